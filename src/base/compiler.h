@@ -1,0 +1,22 @@
+/* The few things that compilers spell differently. */
+#pragma once
+
+#if defined(_MSC_VER) && !defined(__clang__)
+#define SN_INLINE static __forceinline
+#define SN_PRINTF(format_index, first_index)
+#define SN_PREFETCH(address) ((void)(address))
+#else
+#if defined(__OPTIMIZE__) && !defined(__SANITIZE_ADDRESS__)
+#define SN_INLINE static inline __attribute__((always_inline))
+#else
+#define SN_INLINE static inline
+#endif
+#define SN_PRINTF(format_index, first_index)                                                       \
+    __attribute__((format(printf, format_index, first_index)))
+#define SN_PREFETCH(address) __builtin_prefetch(address)
+#endif
+
+#define SN_COUNT(array) (sizeof(array) / sizeof((array)[0]))
+
+/* The index that refers to nothing. */
+#define SN_NONE 0xffffffffu

@@ -1,0 +1,49 @@
+#include "base/sort.h"
+
+#include <string.h>
+
+static void insertion_sort(uint64_t *keys, size_t count) {
+    for (size_t i = 1; i < count; i++) {
+        uint64_t key = keys[i];
+        size_t at = i;
+        for (; at > 0 && keys[at - 1] > key; at--) keys[at] = keys[at - 1];
+        keys[at] = key;
+    }
+}
+
+/* An in-place radix sort from the highest byte in which keys differ: linear on any input, and at
+ * most eight calls deep. */
+void sn_sort_keys(uint64_t *keys, size_t count) {
+    if (count <= 48) {
+        insertion_sort(keys, count);
+        return;
+    }
+    uint64_t differing = 0, descents = 0;
+    for (size_t i = 1; i < count; i++) {
+        differing |= keys[i] ^ keys[0];
+        descents += keys[i] < keys[i - 1];
+    }
+    if (!descents) return;
+    unsigned shift = 0;
+    while (differing >> shift > 255) shift++;
+
+    uint32_t next[256], end[256];
+    memset(end, 0, sizeof end);
+    for (size_t i = 0; i < count; i++) end[keys[i] >> shift & 255]++;
+    for (uint32_t bucket = 0, total = 0; bucket < 256; bucket++) {
+        next[bucket] = total;
+        total += end[bucket];
+        end[bucket] = total;
+    }
+    for (uint32_t bucket = 0; bucket < 256; bucket++) {
+        while (next[bucket] < end[bucket]) {
+            uint64_t key = keys[next[bucket]];
+            uint32_t home = next[key >> shift & 255]++;
+            if ((key >> shift & 255) == bucket) continue;
+            keys[next[bucket]] = keys[home];
+            keys[home] = key;
+        }
+    }
+    for (uint32_t bucket = 0, begin = 0; bucket < 256; begin = end[bucket++])
+        sn_sort_keys(keys + begin, end[bucket] - begin);
+}

@@ -1,0 +1,16 @@
+/* The threads that share a step. One leads; the others take chunks of the loops that it starts. */
+#pragma once
+
+#include "base/memory.h"
+
+typedef struct sn_team sn_team;
+
+/* Handles items begin to end - 1. `worker` is below sn_team_size and is for picking scratch memory:
+ * results must not depend on it, nor on how the items were split. */
+typedef void sn_loop(void *context, uint32_t begin, uint32_t end, uint32_t worker);
+
+/* A NULL team is the calling thread alone. */
+uint32_t sn_team_size(const sn_team *team);
+
+/* Runs `loop` over `count` items in chunks of at least `grain`, and returns when all are done. */
+void sn_team_for(sn_team *team, uint32_t count, uint32_t grain, sn_loop *loop, void *context);

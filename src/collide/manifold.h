@@ -1,0 +1,56 @@
+/* Contact points between two forms. Everything here is in world axes, measured from an origin that
+ * the caller picks near the pair, so that floats are enough. */
+#pragma once
+
+#include "geometry/form.h"
+
+#define SN_MANIFOLD_POINTS 4
+#define SN_MAX_MANIFOLDS 8 /* for one pair; only meshes give more than one */
+
+/* A form, and how it is expected to move in the coming step. */
+typedef struct {
+    const sn_form *form;
+    sn_frame frame;
+    sn_vec3 center;      /* its body's centre of mass */
+    sn_vec3 translation; /* of that centre */
+    sn_vec3 rotation;    /* about it, as a rotation vector */
+} sn_mover;
+
+typedef struct {
+    sn_vec3 lever_a, lever_b; /* from each body's centre of mass to the point */
+    float separation;         /* now; negative in overlap */
+    uint32_t feature;         /* the same from step to step while the same features touch */
+} sn_manifold_point;
+
+/* The solver keeps the normal and levers fixed for a step, and tracks each separation as
+ * separation + dot(normal, moved_b + turned_b x lever_b - moved_a - turned_a x lever_a). */
+typedef struct {
+    sn_vec3 normal; /* from A to B */
+    uint32_t count;
+    sn_manifold_point points[SN_MANIFOLD_POINTS];
+} sn_manifold;
+
+/* What a pair remembers to make its next test quicker. All zero is empty. */
+typedef struct {
+    uint32_t words[4];
+} sn_pair_cache;
+
+/* Finds the points that are within `margin` now or will meet in the coming step, and leaves out
+ * those that the motion only passes by. At least one form is convex. Returns the count. */
+uint32_t sn_collide(const sn_mover *a, const sn_mover *b, float margin, sn_pair_cache *cache,
+                    sn_manifold out[SN_MAX_MANIFOLDS]);
+
+/* The fraction of the motion at which the two first overlap by `depth`, or 1 if they never do. */
+float sn_time_of_impact(const sn_mover *a, const sn_mover *b, float depth);
+
+bool sn_forms_overlap(const sn_form *a, sn_frame frame_a, const sn_form *b, sn_frame frame_b);
+
+typedef struct {
+    sn_vec3 point, normal;
+    float fraction;
+    uint32_t triangle;
+} sn_cast_hit;
+
+/* Moves convex form `a` along `translation` until it touches `b`. */
+bool sn_cast_form(const sn_form *a, sn_frame frame_a, sn_vec3 translation, const sn_form *b,
+                  sn_frame frame_b, sn_cast_hit *hit);

@@ -1,0 +1,39 @@
+/* Bodies. Like all of the model they are plain data, linked by slot numbers. */
+#pragma once
+
+#include "math/rotation.h"
+
+typedef struct {
+    /* The state. It is kept for the principal frame: at the centre of mass, along the axes of
+     * inertia. */
+    sn_point center;
+    sn_quat orientation;
+    sn_vec3 velocity, spin;
+    sn_vec3 force, torque; /* for the next step */
+    sn_vec3 slow_spin;     /* the direct solver's low-passed spin, which it does not damp */
+
+    float mass;      /* above 0 whatever the type */
+    sn_vec3 inertia; /* principal moments, above 0 */
+    float linear_damping, angular_damping, gravity_scale;
+    sn_frame principal; /* the principal frame on the body */
+    sn_pose pose;       /* of the origin; follows the state */
+
+    float reach;     /* no point of its shapes is further from the centre of mass */
+    float rest_time; /* how long it has been slow enough to sleep */
+    uint32_t type, flags;
+    uint32_t first_shape;
+    uint32_t first_joint; /* an end: see sn_joint_data.next */
+    uint32_t first_pair;
+    uint64_t user_data;
+    sn_mass given_mass; /* as in the def */
+} sn_body_data;
+
+/* Whether forces move it. */
+static inline bool sn_body_is_dynamic(const sn_body_data *body) {
+    return body->type == SN_DYNAMIC && !(body->flags & SN_BODY_FROZEN);
+}
+
+static inline void sn_body_derive_pose(sn_body_data *body) {
+    body->pose.q = quat_mul(body->orientation, quat_inverse(body->principal.q));
+    body->pose.p = point_add(body->center, v3_neg(quat_rotate(body->pose.q, body->principal.p)));
+}

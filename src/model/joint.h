@@ -1,0 +1,60 @@
+/* Joints, their drives, and gears. */
+#pragma once
+
+#include "math/rotation.h"
+
+/* A joint's coordinates, in the order of the SN_LIMIT_ bits. The ellipse is the distance of the
+ * swing from its boundary. */
+enum { SN_X, SN_Y, SN_Z, SN_TWIST, SN_SWING_Y, SN_SWING_Z, SN_LENGTH, SN_ELLIPSE, SN_COORDINATES };
+
+enum { SN_MOTOR, SN_SPRING };
+
+/* Only a drive that differs from the default has one. */
+typedef struct {
+    sn_drive def;
+    /* Solver results, by SN_MOTOR and SN_SPRING, along the drive's axes. */
+    float load[2][3]; /* in the last substep: the warm start */
+    float mean[2][3]; /* over the last step */
+    uint32_t capped;  /* a bit for each */
+    uint32_t curve_count;
+    sn_curve_point curve[SN_MAX_CURVE_POINTS];
+} sn_drive_data;
+
+typedef struct {
+    uint32_t bodies[2]; /* bodies[0] is SN_NONE for the world */
+
+    /* Solver results. Loads are forces, not impulses, so that they suit any step length. */
+    float load[SN_COORDINATES]; /* in the last substep: the warm start */
+    sn_vec3 force, torque;      /* means over the last step */
+    float strain_time;          /* how long the choice of path has looked wrong */
+    uint8_t path;     /* SN_SOLVER_WIDE or SN_SOLVER_DIRECT; SN_SOLVER_AUTO before any step */
+    uint8_t strained; /* its load has sent the mechanism to the direct path */
+    uint8_t solver, collide; /* as in the def */
+    double twist;            /* near the true twist, to count turns from */
+
+    sn_frame frames[2];
+    sn_vec3 remainder; /* of frames[0].p */
+    sn_range ranges[SN_ELLIPSE];
+    sn_softness softness[2]; /* by SN_LINEAR and SN_ANGULAR */
+    uint32_t drives[3];      /* by SN_LINEAR and so on; SN_NONE for the default */
+    float break_force, break_torque;
+    uint32_t flags;
+    uint32_t gear_count; /* gears with a term on it */
+    uint32_t winch;      /* the gear that has its rope's length as a term, or SN_NONE */
+
+    /* Each body's joints form a list of ends. An end is joint * 2 + side. */
+    uint32_t next[2], previous[2];
+    uint64_t user_data;
+} sn_joint_data;
+
+typedef struct {
+    uint32_t joints[3];      /* the third may be SN_NONE */
+    uint32_t coordinates[3]; /* SN_X to SN_Z, SN_TWIST or SN_LENGTH */
+    float weights[3];
+    float slip_torque, break_torque;
+    uint32_t flags;
+    double phase;     /* the sum that it holds */
+    float load, mean; /* solver results; a term's joint gets weight * load */
+    uint32_t slipping;
+    uint64_t user_data;
+} sn_gear_data;

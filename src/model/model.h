@@ -1,0 +1,52 @@
+/* All that a world simulates. */
+#pragma once
+
+#include "base/bits.h"
+#include "base/pool.h"
+#include "model/body.h"
+#include "model/contact.h"
+#include "model/joint.h"
+#include "model/shape.h"
+
+typedef struct {
+    sn_vec3 gravity;
+    uint32_t substeps, solver, sleep;
+    float sleep_speed, sleep_time, bounce_speed;
+} sn_settings;
+
+typedef struct {
+    sn_memory memory;
+    sn_settings settings;
+
+    SN_POOL(sn_body_data) bodies;
+    SN_POOL(sn_shape_data) shapes;
+    SN_POOL(sn_geometry_data) geometries;
+    SN_POOL(sn_joint_data) joints;
+    SN_POOL(sn_drive_data) drives;
+    SN_POOL(sn_gear_data) gears;
+    SN_POOL(sn_contact_data) contacts;
+
+    /* The bodies that the next step moves: dynamic ones that are not asleep or frozen, and
+     * kinematic ones in motion. Dynamic bodies joined by joints or gears are awake together. */
+    sn_bits awake;
+
+    /* The substep length that wide stiffness is set for. It follows the real one slowly, so that an
+     * uneven step does not shake what hangs. 0 before the first step. */
+    float steady_tick;
+
+    /* The solver caches a plan. Set this when anything changes that the plan reads: the awake set,
+     * the settings, a body's type or mass, the pose of a body that is not awake and has joints, or
+     * any part of a joint or gear. Not needed for a drive's target or velocity, nor for a cap that
+     * stays above zero. */
+    bool replan;
+} sn_model;
+
+static inline sn_form sn_shape_form(const sn_model *model, const sn_shape_data *shape) {
+    sn_form form = {shape->type, shape->half_extents, shape->radius, shape->half_height, NULL,
+                    NULL};
+    if (shape->geometry != SN_NONE) {
+        form.hull = model->geometries.data[shape->geometry].hull;
+        form.mesh = model->geometries.data[shape->geometry].mesh;
+    }
+    return form;
+}

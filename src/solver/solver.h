@@ -1,0 +1,34 @@
+/* Moves the awake bodies through one step. Results depend on the model and the contacts alone: the
+ * solver holds nothing that a save would need. */
+#pragma once
+
+#include "base/team.h"
+#include "model/model.h"
+
+typedef struct sn_solver sn_solver;
+
+sn_solver *sn_solver_create(sn_memory *memory);
+void sn_solver_destroy(sn_solver *solver, sn_memory *memory);
+
+/* The instruction set that `simd` stands for on this CPU, or SN_SIMD_BEST (0) if there is none. */
+uint32_t sn_solver_resolve_simd(uint32_t simd);
+
+typedef struct {
+    float dt;
+    uint32_t simd; /* resolved */
+    sn_team *team;
+    /* Slots in model->contacts, in an order that a save preserves. Each has an awake dynamic body;
+     * a body that is not awake is taken as fixed. */
+    const uint32_t *contacts;
+    uint32_t contact_count;
+} sn_solver_input;
+
+/* Plans the step and makes every allocation. False if memory runs out; the model is as it was. */
+bool sn_solver_prepare(sn_solver *solver, sn_model *model, const sn_solver_input *input);
+
+/* Cannot fail. Writes each awake body's state and pose and clears its force and torque; writes the
+ * solver results of joints, drives, gears and contacts, and the solver's fields of `stats`. */
+void sn_solver_run(sn_solver *solver, sn_model *model, sn_stats *stats);
+
+/* The awake joints that have a finite break threshold, in slot order, as of the last prepare. */
+const sn_indices *sn_solver_breakable_joints(const sn_solver *solver);
