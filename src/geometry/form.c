@@ -1,0 +1,109 @@
+/* Bounds, radii and mass of each kind of form. */
+#include "geometry/form.h"
+
+#include "geometry/mesh.h"
+
+static sn_aabb around(sn_vec3 center, sn_vec3 reach) {
+    return (sn_aabb){v3_sub(center, reach), v3_add(center, reach)};
+}
+
+static sn_vec3 turned_extents(sn_quat q, sn_vec3 half) {
+    sn_mat3 m = mat3_from_quat(q);
+    return mat3_apply((sn_mat3){v3_abs(m.x), v3_abs(m.y), v3_abs(m.z)}, half);
+}
+
+static sn_aabb turned_box(sn_aabb box, sn_frame frame) {
+    return around(frame_apply(frame, v3_scale(v3_add(box.lower, box.upper), 0.5f)),
+                  turned_extents(frame.q, v3_scale(v3_sub(box.upper, box.lower), 0.5f)));
+}
+
+/* Along a world axis a rim reaches radius * sine. The sine comes from the other two components,
+ * since 1 - cosine^2 loses half its digits when the cylinder is nearly upright. */
+static sn_vec3 rim_extents(sn_vec3 axis, float radius) {
+    sn_vec3 s = v3_mul(axis, axis);
+    return v3_scale(v3(sqrtf(s.y + s.z), sqrtf(s.x + s.z), sqrtf(s.x + s.y)), radius);
+}
+
+sn_aabb sn_form_bounds(const sn_form *form, sn_frame frame) {
+    sn_vec3 ball = v3(form->radius, form->radius, form->radius);
+    switch (form->type) {
+    case SN_SPHERE: return around(frame.p, ball);
+    case SN_BOX: return around(frame.p, turned_extents(frame.q, form->half_extents));
+    case SN_CAPSULE:
+    case SN_CYLINDER: {
+        sn_vec3 axis = mat3_from_quat(frame.q).y;
+        sn_vec3 end = form->type == SN_CAPSULE ? ball : rim_extents(axis, form->radius);
+        return around(frame.p, v3_add_scaled(end, v3_abs(axis), form->half_height));
+    }
+    case SN_HULL: {
+        /* The turned box is loose for round hulls, and the outer ball for long ones. */
+        float radius = form->hull->outer_radius;
+        sn_aabb box = turned_box(form->hull->bounds, frame);
+        sn_aabb outer = around(frame_apply(frame, form->hull->center), v3(radius, radius, radius));
+        return (sn_aabb){v3_max(box.lower, outer.lower), v3_min(box.upper, outer.upper)};
+    }
+    case SN_PLANE: return around(v3_zero(), v3(INFINITY, INFINITY, INFINITY));
+    default: return turned_box(form->mesh->bounds, frame);
+    }
+}
+
+static sn_mass centered_mass(float mass, sn_vec3 inertia) {
+    return (sn_mass){mass, v3_zero(), inertia, v3_zero()};
+}
+
+/* A cylinder, with or without a half ball on each end. A half ball's centre of mass is 3r/8 from
+ * its flat face, which gives the h^2 + 3hr/4 of the parallel axis theorem. */
+static sn_mass rod_mass(float r, float h, bool capped) {
+    float disc = (float)SN_PI * r * r;
+    float barrel = disc * 2 * h, caps = capped ? disc * r * 4 / 3 : 0;
+    float along = (barrel / 2 + caps * 0.4f) * r * r;
+    float across = barrel * (r * r / 4 + h * h / 3) + caps * (0.4f * r * r + h * h + 0.75f * h * r);
+    return centered_mass(barrel + caps, v3(across, along, across));
+}
+
+static sn_mass box_mass(sn_vec3 half) {
+    float volume = 8 * half.x * half.y * half.z;
+    sn_vec3 s = v3_mul(half, half);
+    return centered_mass(volume, v3_scale(v3(s.y + s.z, s.x + s.z, s.x + s.y), volume / 3));
+}
+
+sn_mass sn_form_mass(const sn_form *form) {
+    switch (form->type) {
+    case SN_SPHERE: return rod_mass(form->radius, 0, true);
+    case SN_BOX: return box_mass(form->half_extents);
+    case SN_CAPSULE: return rod_mass(form->radius, form->half_height, true);
+    case SN_CYLINDER: return rod_mass(form->radius, form->half_height, false);
+    case SN_HULL: return form->hull->unit_mass;
+    default: return centered_mass(0, v3_zero());
+    }
+}
+
+float sn_form_inner_radius(const sn_form *form) {
+    switch (form->type) {
+    case SN_SPHERE:
+    case SN_CAPSULE: return form->radius;
+    case SN_BOX:
+        return sn_min(form->half_extents.x, sn_min(form->half_extents.y, form->half_extents.z));
+    case SN_CYLINDER: return sn_min(form->radius, form->half_height);
+    case SN_HULL: return form->hull->inner_radius;
+    default: return 0;
+    }
+}
+
+static float furthest_corner(sn_aabb box) {
+    return v3_length(v3_max(v3_abs(box.lower), v3_abs(box.upper)));
+}
+
+float sn_form_outer_radius(const sn_form *form) {
+    switch (form->type) {
+    case SN_SPHERE: return form->radius;
+    case SN_BOX: return v3_length(form->half_extents);
+    case SN_CAPSULE: return form->radius + form->half_height;
+    case SN_CYLINDER: return v3_length(v3(form->radius, form->half_height, 0));
+    case SN_HULL:
+        return sn_min(v3_length(form->hull->center) + form->hull->outer_radius,
+                      furthest_corner(form->hull->bounds));
+    case SN_PLANE: return INFINITY;
+    default: return furthest_corner(form->mesh->bounds);
+    }
+}
