@@ -117,6 +117,13 @@ enum {
 #define SN_MAX_STEP 1.0f      /* s */
 #define SN_MAX_SPEED 1.0e6f   /* m/s and rad/s */
 #define SN_MAX_DISTANCE 1.0e9 /* m from the origin, on each axis */
+#define SN_MIN_LENGTH 1.0e-6f /* m: a shape's radius or half extent */
+#define SN_MAX_LENGTH 1.0e7f  /* m: a size, or an offset on a body */
+#define SN_MIN_MASS 1.0e-9f   /* kg. What shapes add up to is clamped to the limits instead. */
+#define SN_MAX_MASS 1.0e15f
+#define SN_MIN_INERTIA 1.0e-18f /* kg m^2 */
+#define SN_MAX_INERTIA 1.0e24f
+#define SN_MAX_FORCE 1.0e18f /* N and N m applied on each axis; stiffness and damping too */
 
 /* Rotations and frames ------------------------------------------------------------------------- */
 

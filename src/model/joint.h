@@ -9,6 +9,9 @@ enum { SN_X, SN_Y, SN_Z, SN_TWIST, SN_SWING_Y, SN_SWING_Z, SN_LENGTH, SN_ELLIPSE
 
 enum { SN_MOTOR, SN_SPRING };
 
+#define SN_DEFAULT_DRIVE                                                                           \
+    { .motor_axes = 7, .servo_speed = INFINITY, .spring_axes = 7, .spring = {8, 1}, }
+
 /* Only a drive that differs from the default has one. */
 typedef struct {
     sn_drive def;

@@ -15,6 +15,17 @@ typedef struct {
 } sn_settings;
 
 typedef struct {
+    uint32_t kind;
+    SN_ARRAY(uint64_t) words;
+} sn_record_data;
+
+/* Where a kinematic body is to be after the next step. */
+typedef struct {
+    sn_pose pose;
+    uint32_t body;
+} sn_target;
+
+typedef struct {
     sn_memory memory;
     sn_settings settings;
 
@@ -25,6 +36,10 @@ typedef struct {
     SN_POOL(sn_drive_data) drives;
     SN_POOL(sn_gear_data) gears;
     SN_POOL(sn_contact_data) contacts;
+    SN_POOL(sn_record_data) records;
+
+    /* At most one for each body, which is kinematic and awake. The step empties it. */
+    SN_ARRAY(sn_target) targets;
 
     /* The bodies that the next step moves: dynamic ones that are not asleep or frozen, and
      * kinematic ones in motion. Dynamic bodies joined by joints or gears are awake together. */

@@ -1,0 +1,27 @@
+/* What every API function shares. The pattern is:
+ *
+ *     sn_call call;
+ *     if (SN_CHANGING(&call, world) && sn_check_this(&call, ...) && sn_check_that(&call, ...))
+ *         do_it();
+ *     return sn_end(&call);
+ *
+ * Between the start and sn_end the floating-point mode is the default one, whatever the host's. */
+#pragma once
+
+#include "api/defs.h"
+#include "model/rules.h"
+#include "world/world.h"
+
+/* These start a call, and are false if the world is NULL. sn_end must follow either way. */
+#define SN_CHANGING(call, world) (sn_begin(call, __func__, world, world) && (world))
+#define SN_READING(call, world) (sn_begin(call, __func__, world, NULL) && (world))
+
+bool sn_begin(sn_call *call, const char *function, const sn_world *world, sn_world *changing);
+sn_status sn_end(sn_call *call);
+
+/* Validates a caller's shape def of any known size, into its form and its frame. */
+bool sn_check_form(sn_call *call, const sn_world *world, const sn_shape_def *def, sn_form *form,
+                   sn_frame *frame);
+
+/* Writes the handles of the live slots to `out`, an array of any handle type, and counts them. */
+size_t sn_list_slots(const sn_slots *slots, void *out, size_t capacity);

@@ -1,0 +1,43 @@
+/* What the model accepts. The API and the loader both ask here. Rotations are normalised in place. */
+#pragma once
+
+#include "base/call.h"
+#include "model/model.h"
+
+bool sn_check_rotation(sn_call *call, const char *field, sn_quat *q);
+bool sn_check_pose(sn_call *call, const char *field, sn_pose *pose);
+bool sn_check_frame(sn_call *call, const char *field, sn_frame *frame, float limit);
+
+/* The slot of a live handle. */
+bool sn_check_handle(sn_call *call, const char *field, const sn_slots *slots, uint64_t handle,
+                     uint32_t *slot);
+
+/* Whether one more of `kind`, such as "bodies", stays within SN_MAX_OBJECTS. */
+bool sn_check_room(sn_call *call, const char *kind, const sn_slots *slots);
+
+bool sn_check_settings(sn_call *call, const sn_settings *settings);
+
+bool sn_check_body_state(sn_call *call, sn_body_state *state);
+bool sn_check_body_def(sn_call *call, sn_body_def *def);
+
+/* Fills `shape` with all but its links. */
+bool sn_check_shape_def(sn_call *call, const sn_model *model, sn_shape_def *def,
+                        sn_shape_data *shape);
+
+/* Whether a body of this type can carry a shape of that one. */
+bool sn_check_carrier(sn_call *call, uint32_t body_type, uint32_t shape_type);
+
+/* `bodies` receives the slots of def->a and def->b. */
+bool sn_check_joint_def(sn_call *call, const sn_model *model, sn_joint_def *def,
+                        uint32_t bodies[2]);
+bool sn_check_joint_bodies(sn_call *call, const sn_model *model, sn_body a, sn_body b,
+                           uint32_t bodies[2]);
+bool sn_check_curve(sn_call *call, const sn_curve_point *points, size_t count);
+
+/* Fills the joints, coordinates and settings of `gear`. `self` is its slot, or SN_NONE if new. */
+bool sn_check_gear_def(sn_call *call, const sn_model *model, const sn_gear_def *def, uint32_t self,
+                       sn_gear_data *gear);
+
+/* Whether the gears on a joint would still make sense with these ranges. */
+bool sn_check_geared_ranges(sn_call *call, const sn_model *model, uint32_t joint,
+                            const sn_range ranges[SN_ELLIPSE]);
