@@ -13,6 +13,10 @@ endif()
 include(cmake/flags.cmake)
 add_subdirectory(src)
 
+if(SINEW_TESTS OR SINEW_BENCH)
+  add_subdirectory(scenes)
+endif()
+
 if(SINEW_TESTS)
   enable_testing()
   add_subdirectory(tests)

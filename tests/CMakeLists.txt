@@ -7,7 +7,7 @@ sinew_set_flags(sinew_test_support)
 target_include_directories(sinew_test_support PUBLIC
   ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/src)
 target_include_directories(sinew_test_support SYSTEM PUBLIC ${CMOCKA_INCLUDE_DIR})
-target_link_libraries(sinew_test_support PUBLIC sinew::sinew ${CMOCKA_LIBRARY})
+target_link_libraries(sinew_test_support PUBLIC sinew_scenes ${CMOCKA_LIBRARY})
 
 # Each test_*.c is one program.
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS test_*.c)

@@ -1,0 +1,55 @@
+/* Reading a scene, in its own space and units. All but scene_joint_state come from the bodies'
+ * poses, velocities and masses alone. */
+#pragma once
+
+#include "scene.h"
+
+dpose scene_pose(const scene *s, sn_body body); /* SN_WORLD too */
+dvec scene_center(const scene *s, sn_body body);
+dvec scene_velocity(const scene *s, sn_body body);
+dvec scene_spin(const scene *s, sn_body body);
+
+/* Frame B as seen from frame A, and its (twist, swing_y, swing_z). */
+dpose scene_joint_pose(const scene *s, sn_joint joint);
+dvec scene_joint_angles(const scene *s, sn_joint joint);
+
+/* How far a joint is outside its linear ranges, its swing ellipse and its twist range. The twist
+ * is taken within half a turn of its range's middle. */
+typedef struct {
+    double gap, swing, twist;
+} scene_strain;
+
+scene_strain scene_joint_strain(const scene *s, sn_joint joint);
+
+/* The worst of each over all the scene's joints, and the sum of their gaps. */
+scene_strain scene_worst_strain(const scene *s);
+double scene_total_gap(const scene *s);
+
+/* Sums over the scene's dynamic bodies. Height and angular momentum are about its origin. */
+typedef struct {
+    double mass, kinetic, potential;
+    dvec center, momentum, angular_momentum;
+} scene_totals;
+
+scene_totals scene_sum(const scene *s);
+double scene_energy(const scene *s);
+
+/* What the library reports. */
+sn_joint_state scene_joint_state(const scene *s, sn_joint joint);
+
+/* Follows an angle past half a turn, given its last value. */
+static inline double unwrapped(double angle, double last) {
+    return last + remainder(angle - last, 2 * PI);
+}
+
+/* The greater of two figures, keeping a NaN. */
+static inline double worse(double a, double b) { return a >= b || isnan(a) ? a : b; }
+
+/* Times an oscillation by its upward crossings of zero. */
+typedef struct {
+    double value, time, first, last;
+    int crossings;
+} scene_timer;
+
+void scene_timer_sample(scene_timer *timer, double time, double value);
+double scene_timer_period(const scene_timer *timer); /* NaN before two crossings */
