@@ -5,6 +5,12 @@
 
 typedef struct sn_team sn_team;
 
+typedef struct {
+    uint32_t count;          /* of threads, counting the caller's */
+    sn_task_hook *run_tasks; /* NULL: the built-in pool */
+    void *context;
+} sn_team_def;
+
 /* Handles items begin to end - 1. `worker` is below sn_team_size and is for picking scratch memory:
  * results must not depend on it, nor on how the items were split. */
 typedef void sn_loop(void *context, uint32_t begin, uint32_t end, uint32_t worker);

@@ -18,12 +18,13 @@ typedef struct {
     sn_frame principal; /* the principal frame on the body */
     sn_pose pose;       /* of the origin; follows the state */
 
-    float reach;     /* no point of its shapes is further from the centre of mass */
-    float rest_time; /* how long it has been slow enough to sleep */
+    float reach;         /* no point of its shapes is further from the centre of mass */
+    float rest_time;     /* how long it has been slow enough to sleep */
+    sn_vec3 rest_motion; /* its motion half way through that time */
     uint32_t type, flags;
     uint32_t first_shape;
     uint32_t first_joint; /* an end: see sn_joint_data.next */
-    uint32_t first_pair;
+    uint32_t first_pair;  /* an end: see sn_pair_data.next */
     uint64_t user_data;
     sn_mass given_mass; /* as in the def */
 } sn_body_data;

@@ -19,5 +19,6 @@ typedef struct {
     /* The speed at which a contact stopped in mid-step had been approaching, until it bounces. */
     float bounce;
 
-    uint32_t next; /* of the same pair of shapes */
+    float computed_separations[SN_MANIFOLD_POINTS]; /* at the poses that the pair remembers */
+    uint32_t next;                                  /* of the same pair of shapes */
 } sn_contact_data;

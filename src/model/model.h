@@ -6,6 +6,7 @@
 #include "model/body.h"
 #include "model/contact.h"
 #include "model/joint.h"
+#include "model/pair.h"
 #include "model/shape.h"
 
 typedef struct {
@@ -35,6 +36,7 @@ typedef struct {
     SN_POOL(sn_joint_data) joints;
     SN_POOL(sn_drive_data) drives;
     SN_POOL(sn_gear_data) gears;
+    SN_POOL(sn_pair_data) pairs;
     SN_POOL(sn_contact_data) contacts;
     SN_POOL(sn_record_data) records;
 
@@ -44,6 +46,10 @@ typedef struct {
     /* The bodies that the next step moves: dynamic ones that are not asleep or frozen, and
      * kinematic ones in motion. Dynamic bodies joined by joints or gears are awake together. */
     sn_bits awake;
+
+    uint32_t steps;    /* taken so far; it wraps */
+    uint32_t searches; /* for new pairs so far; it wraps */
+    float banked_time; /* too short to have been stepped yet */
 
     /* The substep length that wide stiffness is set for. It follows the real one slowly, so that an
      * uneven step does not shake what hangs. 0 before the first step. */

@@ -1,0 +1,32 @@
+/* A pair is two shapes that may meet and whose padded boxes overlap. */
+#pragma once
+
+#include "collide/manifold.h"
+
+enum {
+    SN_PAIR_SENSOR = 1,   /* shapes[0] is a sensor */
+    SN_PAIR_TOUCHING = 2, /* its beginning has been reported, and its end has not */
+    SN_PAIR_STALE = 4,    /* new or edited: nothing that it remembers can be trusted */
+    /* One of its shapes was destroyed while they touched. It is in no list and has no contact, and
+     * waits for the next step to report its end. */
+    SN_PAIR_GONE = 8,
+    SN_PAIR_FLAGS = 15
+};
+
+typedef struct {
+    uint32_t shapes[2], bodies[2];
+    uint32_t flags;
+    uint32_t first_contact; /* or SN_NONE */
+    uint32_t tested_at;     /* sn_model.steps when the narrow phase last saw it */
+
+    /* The bodies when the manifolds were last computed: B's centre from A's, and their
+     * orientations. */
+    sn_vec3 offset;
+    sn_quat orientations[2];
+
+    /* Once the pair is gone, the generations of shapes[0], shapes[1], bodies[0] and bodies[1]. */
+    sn_pair_cache cache;
+
+    /* Each body's pairs form a list of ends. An end is pair * 2 + side. */
+    uint32_t next[2], previous[2];
+} sn_pair_data;
