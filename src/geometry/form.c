@@ -3,18 +3,14 @@
 
 #include "geometry/mesh.h"
 
-static sn_aabb around(sn_vec3 center, sn_vec3 reach) {
-    return (sn_aabb){v3_sub(center, reach), v3_add(center, reach)};
-}
-
 static sn_vec3 turned_extents(sn_quat q, sn_vec3 half) {
     sn_mat3 m = mat3_from_quat(q);
     return mat3_apply((sn_mat3){v3_abs(m.x), v3_abs(m.y), v3_abs(m.z)}, half);
 }
 
 static sn_aabb turned_box(sn_aabb box, sn_frame frame) {
-    return around(frame_apply(frame, v3_scale(v3_add(box.lower, box.upper), 0.5f)),
-                  turned_extents(frame.q, v3_scale(v3_sub(box.upper, box.lower), 0.5f)));
+    return sn_aabb_around(frame_apply(frame, v3_scale(v3_add(box.lower, box.upper), 0.5f)),
+                          turned_extents(frame.q, v3_scale(v3_sub(box.upper, box.lower), 0.5f)));
 }
 
 /* Along a world axis a rim reaches radius * sine. The sine comes from the other two components,
@@ -27,22 +23,23 @@ static sn_vec3 rim_extents(sn_vec3 axis, float radius) {
 sn_aabb sn_form_bounds(const sn_form *form, sn_frame frame) {
     sn_vec3 ball = v3(form->radius, form->radius, form->radius);
     switch (form->type) {
-    case SN_SPHERE: return around(frame.p, ball);
-    case SN_BOX: return around(frame.p, turned_extents(frame.q, form->half_extents));
+    case SN_SPHERE: return sn_aabb_around(frame.p, ball);
+    case SN_BOX: return sn_aabb_around(frame.p, turned_extents(frame.q, form->half_extents));
     case SN_CAPSULE:
     case SN_CYLINDER: {
         sn_vec3 axis = mat3_from_quat(frame.q).y;
         sn_vec3 end = form->type == SN_CAPSULE ? ball : rim_extents(axis, form->radius);
-        return around(frame.p, v3_add_scaled(end, v3_abs(axis), form->half_height));
+        return sn_aabb_around(frame.p, v3_add_scaled(end, v3_abs(axis), form->half_height));
     }
     case SN_HULL: {
         /* The turned box is loose for round hulls, and the outer ball for long ones. */
         float radius = form->hull->outer_radius;
         sn_aabb box = turned_box(form->hull->bounds, frame);
-        sn_aabb outer = around(frame_apply(frame, form->hull->center), v3(radius, radius, radius));
+        sn_aabb outer =
+            sn_aabb_around(frame_apply(frame, form->hull->center), v3(radius, radius, radius));
         return (sn_aabb){v3_max(box.lower, outer.lower), v3_min(box.upper, outer.upper)};
     }
-    case SN_PLANE: return around(v3_zero(), v3(INFINITY, INFINITY, INFINITY));
+    case SN_PLANE: return sn_aabb_around(v3_zero(), v3(INFINITY, INFINITY, INFINITY));
     default: return turned_box(form->mesh->bounds, frame);
     }
 }

@@ -1,0 +1,118 @@
+/* Hulls, meshes and height fields. */
+#include "model/geometries.h"
+
+#include "api/check.h"
+#include "geometry/hull.h"
+#include "geometry/mesh.h"
+
+static const sn_mesh_def mesh_defaults = {.vertex_stride = sizeof(sn_vec3), .index_size = 4};
+static const sn_layout mesh_layout = {"sn_mesh_def", &mesh_defaults, {sizeof(sn_mesh_def), 0}};
+
+/* Far more than any vertex format. A larger stride is surely a negative one. */
+#define MAX_STRIDE 65536
+
+static bool check_room(sn_call *call, const sn_world *world) {
+    return sn_check_room(call, "geometries", &world->model.geometries.slots);
+}
+
+/* A stride of 0 becomes that of packed points. */
+static bool check_stride(sn_call *call, const char *field, sn_cloud *cloud) {
+    if (cloud->stride == 0) cloud->stride = sizeof(sn_vec3);
+    return sn_check_count(call, field, cloud->stride, sizeof(sn_vec3), MAX_STRIDE);
+}
+
+/* Ends a create call with what it built: a hull, a mesh, or after a failure neither. */
+static sn_geometry finish(sn_call *call, sn_world *world, sn_hull *hull, sn_mesh *mesh) {
+    sn_geometry handle = {0};
+    if (hull || mesh) {
+        uint32_t slot = sn_geometry_add(&world->model, sn_geometry_of(hull, mesh));
+        if (sn_check_memory(call, slot != SN_NONE))
+            handle.id = sn_slot_handle(&world->model.geometries.slots, slot);
+    }
+    sn_end(call);
+    return handle;
+}
+
+sn_geometry sn_hull_create(sn_world *world, const void *points, size_t count, size_t stride) {
+    sn_call call;
+    sn_cloud cloud = {points, count, stride};
+    sn_hull *hull = NULL;
+    if (SN_CHANGING(&call, world) && sn_check_pointer(&call, "points", points) &&
+        sn_check_count(&call, "count", count, 4, SN_MAX_VERTICES) &&
+        check_stride(&call, "stride", &cloud) && check_room(&call, world))
+        hull = sn_hull_build(&call, &world->model.memory, cloud);
+    return finish(&call, world, hull, NULL);
+}
+
+sn_status sn_mesh_def_init(sn_mesh_def *def, size_t size) {
+    return sn_init_def(&mesh_layout, def, size);
+}
+
+static bool read_mesh_def(sn_call *call, const sn_mesh_def *given, sn_mesh_source *source) {
+    sn_mesh_def def;
+    if (!sn_read_def(call, &mesh_layout, given, &def)) return false;
+    *source = (sn_mesh_source){{def.vertices, def.vertex_count, def.vertex_stride},
+                               def.indices,
+                               def.index_size,
+                               def.triangle_count,
+                               NULL};
+    return sn_check_pointer(call, "vertices", def.vertices) &&
+           sn_check_count(call, "vertex_count", def.vertex_count, 3, SN_MAX_VERTICES) &&
+           sn_check_count(call, "triangle_count", def.triangle_count, 1, SN_MAX_VERTICES) &&
+           check_stride(call, "vertex_stride", &source->vertices) &&
+           sn_check_flags(call, "flags", def.flags, 0) &&
+           (def.index_size == 2 || def.index_size == 4 ||
+            sn_fail(call, SN_INVALID_ARGUMENT, "index_size is %u; it must be 2 or 4",
+                    (unsigned)def.index_size));
+}
+
+sn_geometry sn_mesh_create(sn_world *world, const sn_mesh_def *def) {
+    sn_call call;
+    sn_mesh_source source;
+    sn_mesh *mesh = NULL;
+    if (SN_CHANGING(&call, world) && read_mesh_def(&call, def, &source) && check_room(&call, world))
+        mesh = sn_mesh_build(&call, &world->model.memory, &source);
+    return finish(&call, world, NULL, mesh);
+}
+
+sn_geometry sn_height_field_create(sn_world *world, const float *heights, uint32_t columns,
+                                   uint32_t rows, sn_vec3 scale) {
+    sn_call call;
+    sn_mesh *mesh = NULL;
+    if (SN_CHANGING(&call, world) && sn_check_pointer(&call, "heights", heights) &&
+        check_room(&call, world))
+        mesh = sn_height_field_build(&call, &world->model.memory, heights, columns, rows, scale);
+    return finish(&call, world, NULL, mesh);
+}
+
+static bool find_geometry(sn_call *call, const sn_world *world, sn_geometry geometry,
+                          uint32_t *slot) {
+    return sn_check_handle(call, "geometry", &world->model.geometries.slots, geometry.id, slot);
+}
+
+sn_status sn_geometry_destroy(sn_world *world, sn_geometry geometry) {
+    sn_call call;
+    uint32_t slot;
+    if (SN_CHANGING(&call, world) && find_geometry(&call, world, geometry, &slot)) {
+        unsigned users = world->model.geometries.data[slot].users;
+        if (users) {
+            sn_fail(&call, SN_INVALID_ARGUMENT, "geometry is in use by %u shape%s", users,
+                    users == 1 ? "" : "s");
+        } else {
+            sn_geometry_remove(&world->model, slot);
+        }
+    }
+    return sn_end(&call);
+}
+
+size_t sn_geometry_triangles(const sn_world *world, sn_geometry geometry, sn_vec3 *corners,
+                             size_t capacity) {
+    sn_call call;
+    uint32_t slot;
+    size_t count = 0;
+    if (SN_READING(&call, world) && find_geometry(&call, world, geometry, &slot) &&
+        sn_check_array(&call, "corners", corners, capacity))
+        count = sn_geometry_list_triangles(&world->model.geometries.data[slot], corners, capacity);
+    sn_end(&call);
+    return count;
+}

@@ -1,0 +1,78 @@
+/* Axis-aligned boxes, at rest and in motion. */
+#pragma once
+
+#include "geometry/form.h"
+
+SN_INLINE sn_aabb sn_aabb_empty(void) {
+    return (sn_aabb){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
+}
+
+SN_INLINE sn_aabb sn_aabb_around(sn_vec3 center, sn_vec3 reach) {
+    return (sn_aabb){v3_sub(center, reach), v3_add(center, reach)};
+}
+
+SN_INLINE sn_aabb sn_aabb_join(sn_aabb a, sn_aabb b) {
+    return (sn_aabb){v3_min(a.lower, b.lower), v3_max(a.upper, b.upper)};
+}
+
+SN_INLINE sn_aabb sn_aabb_with(sn_aabb box, sn_vec3 point) {
+    return sn_aabb_join(box, (sn_aabb){point, point});
+}
+
+SN_INLINE sn_aabb sn_aabb_of_triangle(const sn_vec3 corners[3]) {
+    return sn_aabb_with(sn_aabb_with((sn_aabb){corners[0], corners[0]}, corners[1]), corners[2]);
+}
+
+SN_INLINE bool sn_aabb_meets(sn_aabb a, sn_aabb b) {
+    return (a.lower.x <= b.upper.x) & (b.lower.x <= a.upper.x) & (a.lower.y <= b.upper.y) &
+           (b.lower.y <= a.upper.y) & (a.lower.z <= b.upper.z) & (b.lower.z <= a.upper.z);
+}
+
+/* The largest magnitude of any coordinate, which sets the size of rounding errors. */
+SN_INLINE float sn_aabb_magnitude(sn_aabb box) {
+    sn_vec3 far_corner = v3_max(v3_abs(box.lower), v3_abs(box.upper));
+    return sn_max(far_corner.x, sn_max(far_corner.y, far_corner.z));
+}
+
+/* A box that moves along a line. */
+typedef struct {
+    sn_aabb start;
+    sn_aabb swept; /* all that it passes through */
+    sn_vec3 translation;
+    sn_vec3 inverse; /* of each part of the translation; 0 where it hardly moves */
+    float limit;     /* the fraction of the way that is still of interest; a visitor may lower it */
+} sn_box_path;
+
+SN_INLINE float sn_path_inverse(float distance) {
+    return fabsf(distance) > 1e-20f ? 1 / distance : 0;
+}
+
+SN_INLINE sn_box_path sn_path_of(sn_aabb box, sn_vec3 way) {
+    sn_aabb end = {v3_add(box.lower, way), v3_add(box.upper, way)};
+    sn_vec3 inverse = v3(sn_path_inverse(way.x), sn_path_inverse(way.y), sn_path_inverse(way.z));
+    return (sn_box_path){box, sn_aabb_join(box, end), way, inverse, 1};
+}
+
+/* Narrows span to when the motion along one axis is from `near_gap` to `far_gap`. */
+SN_INLINE void sn_path_clip(float span[2], float near_gap, float far_gap, float inverse) {
+    if (inverse == 0) return;
+    float a = near_gap * inverse, b = far_gap * inverse;
+    span[0] = sn_max(span[0], sn_min(a, b));
+    span[1] = sn_min(span[1], sn_max(a, b));
+}
+
+/* The fraction at which the path first meets `box`, or INFINITY. Rounding errs towards meeting. */
+SN_INLINE float sn_path_entry(const sn_box_path *path, sn_aabb box) {
+    if (!sn_aabb_meets(path->swept, box)) return INFINITY;
+    sn_vec3 a = v3_sub(box.lower, path->start.upper), b = v3_sub(box.upper, path->start.lower);
+    float span[2] = {0, path->limit};
+    sn_path_clip(span, a.x, b.x, path->inverse.x);
+    sn_path_clip(span, a.y, b.y, path->inverse.y);
+    sn_path_clip(span, a.z, b.z, path->inverse.z);
+    float entry = span[0] * (1 - 1e-6f);
+    return entry <= span[1] ? entry : INFINITY;
+}
+
+SN_INLINE bool sn_path_meets(const sn_box_path *path, sn_aabb box) {
+    return sn_path_entry(path, box) <= path->limit;
+}

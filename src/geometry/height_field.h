@@ -1,0 +1,9 @@
+/* Height fields. Triangle 2 * (row * (columns - 1) + column) is the half of a cell at its lowest
+ * column and row, and the next is the other half. */
+#pragma once
+
+#include "geometry/mesh.h"
+
+sn_triangle sn_height_field_triangle(const sn_height_field *field, uint32_t index);
+void sn_height_field_follow(const sn_height_field *field, const sn_box_path *path,
+                            sn_triangle_visitor *visit, void *context);

@@ -1,0 +1,211 @@
+/* Checks a hull's outline, and derives its planes, edges, radii and mass. */
+#include "geometry/hull.h"
+
+#include <float.h>
+
+#include "base/sort.h"
+#include "geometry/bounds.h"
+#include "math/precise.h"
+
+sn_point sn_polygon_area(const sn_vec3 *vertices, const uint16_t *corners, uint32_t count) {
+    sn_point sum = d3(0, 0, 0), apex = d3_from(vertices[corners[0]]);
+    for (uint32_t i = 2; i < count; i++)
+        sum = d3_add(sum, d3_cross(d3_sub(d3_from(vertices[corners[i - 1]]), apex),
+                                   d3_sub(d3_from(vertices[corners[i]]), apex)));
+    return sum;
+}
+
+static double highest(const sn_hull_outline *outline, sn_vec3 normal) {
+    double top = -(double)INFINITY;
+    for (uint32_t i = 0; i < outline->vertex_count; i++) {
+        double height = d3_dot(d3_from(normal), d3_from(outline->vertices[i]));
+        top = height > top ? height : top;
+    }
+    return top;
+}
+
+double sn_face_thickness(const sn_hull_outline *outline, const uint16_t *corners, uint32_t count,
+                         sn_vec3 normal) {
+    double bottom = (double)INFINITY;
+    for (uint32_t i = 0; i < count; i++) {
+        double height = d3_dot(d3_from(normal), d3_from(outline->vertices[corners[i]]));
+        bottom = height < bottom ? height : bottom;
+    }
+    return highest(outline, normal) - bottom;
+}
+
+/* Whether the faces share out the corners, none has a vertex twice, and three meet at each. */
+static bool has_proper_loops(const sn_hull_outline *outline) {
+    uint16_t last_face[SN_HULL_MAX_VERTICES] = {0}, uses[SN_HULL_MAX_VERTICES] = {0};
+    uint32_t next = 0;
+    for (uint32_t face = 0; face < outline->face_count; face++) {
+        uint32_t end = next + outline->sides[face];
+        if (outline->sides[face] < 3 || end > outline->corner_count) return false;
+        for (; next < end; next++) {
+            uint32_t vertex = outline->corners[next];
+            if (vertex >= outline->vertex_count || last_face[vertex] == face + 1) return false;
+            last_face[vertex] = (uint16_t)(face + 1);
+            uses[vertex]++;
+        }
+    }
+    for (uint32_t i = 0; i < outline->vertex_count; i++)
+        if (uses[i] < 3) return false;
+    /* Euler's formula, with two corners for each edge. */
+    return next == outline->corner_count &&
+           next + 4 == 2 * (outline->vertex_count + outline->face_count);
+}
+
+/* False unless each side of a face is met by just one side that runs the other way. */
+static bool pair_sides(const sn_hull *hull, sn_hull_edge *edges) {
+    const uint64_t falling = (uint64_t)1 << 16;
+    uint64_t keys[SN_HULL_MAX_CORNERS]; /* lower vertex, higher vertex, direction, face */
+    uint32_t count = 0;
+    for (uint32_t f = 0; f < hull->face_count; f++) {
+        const sn_hull_face *face = &hull->faces[f];
+        for (uint32_t i = 0; i < face->count; i++) {
+            uint64_t a = hull->corners[face->first + i];
+            uint64_t b = hull->corners[face->first + (i + 1) % face->count];
+            keys[count++] = (a < b ? a << 48 | b << 32 : b << 48 | a << 32 | falling) | f;
+        }
+    }
+    sn_sort_keys(keys, count);
+    for (uint32_t i = 0; i + 1 < count; i += 2) {
+        uint64_t out = keys[i], back = keys[i + 1];
+        if (out & falling || (out | falling) >> 16 != back >> 16) return false;
+        edges[i / 2] = (sn_hull_edge){{(uint16_t)(out >> 48), (uint16_t)(out >> 32)},
+                                      {(uint16_t)out, (uint16_t)back}};
+    }
+    return true;
+}
+
+/* Whether each face is flat, wound about its unit normal, and has all of the hull behind it. */
+static bool is_convex(const sn_hull *hull, const sn_hull_outline *outline) {
+    double size = d3_length(d3_sub(d3_from(hull->bounds.upper), d3_from(hull->bounds.lower)));
+    double slack = 20 * SN_HULL_TOLERANCE * size +
+                   (double)(100 * FLT_EPSILON * sn_aabb_magnitude(hull->bounds));
+    for (uint32_t f = 0; f < hull->face_count; f++) {
+        const sn_hull_face *face = &hull->faces[f];
+        const uint16_t *corners = hull->corners + face->first;
+        sn_point area = sn_polygon_area(hull->vertices, corners, face->count);
+        if (!(fabsf(v3_length(face->normal) - 1) < 1e-5f) ||
+            d3_dot(area, d3_from(face->normal)) < -slack * slack ||
+            sn_face_thickness(outline, corners, face->count, face->normal) > slack)
+            return false;
+    }
+    return true;
+}
+
+/* Integrals over the volume of 1, of p, of (xx, yy, zz) and of (xy, yz, zx). */
+typedef struct {
+    double volume;
+    sn_point first, squares, products;
+} moments;
+
+static sn_point cycled(sn_point p) { return d3(p.y, p.z, p.x); }
+
+/* For a tetrahedron with a corner at the origin, the integral of p_i p_j is volume / 20 times the
+ * sum of p_i p_j over its corners and over their sum. */
+static void add_tetrahedron(moments *m, sn_point a, sn_point b, sn_point c) {
+    double volume = d3_dot(a, d3_cross(b, c)) / 6;
+    sn_point terms[4] = {a, b, c, d3_add(d3_add(a, b), c)};
+    m->volume += volume;
+    m->first = d3_add_scaled(m->first, terms[3], volume / 4);
+    for (int i = 0; i < 4; i++) {
+        m->squares = d3_add_scaled(m->squares, d3_mul(terms[i], terms[i]), volume / 20);
+        m->products = d3_add_scaled(m->products, d3_mul(terms[i], cycled(terms[i])), volume / 20);
+    }
+}
+
+static moments moments_about(const sn_hull *hull, sn_point origin) {
+    moments m = {0};
+    for (uint32_t f = 0; f < hull->face_count; f++) {
+        const uint16_t *corners = hull->corners + hull->faces[f].first;
+        for (uint32_t i = 2; i < hull->faces[f].count; i++)
+            add_tetrahedron(&m, d3_sub(d3_from(hull->vertices[corners[0]]), origin),
+                            d3_sub(d3_from(hull->vertices[corners[i - 1]]), origin),
+                            d3_sub(d3_from(hull->vertices[corners[i]]), origin));
+    }
+    return m;
+}
+
+static bool weigh(sn_call *call, sn_hull *hull) {
+    sn_point origin = d3_from(hull->vertices[0]);
+    moments m = moments_about(hull, origin);
+    if (!(m.volume > 0)) return sn_fail(call, SN_INVALID_ARGUMENT, "the hull has no volume");
+    sn_point center = d3_add_scaled(origin, m.first, 1 / m.volume);
+    m = moments_about(hull, center);
+    sn_point s = m.squares, inertia = d3(s.y + s.z, s.x + s.z, s.x + s.y);
+    if (!(s.x > 0 && s.y > 0 && s.z > 0 && d3_length(inertia) > 1e-30))
+        return sn_fail(call, SN_LIMIT_EXCEEDED, "the hull is too small to have an inertia");
+    if (d3_length(inertia) > 1e30)
+        return sn_fail(call, SN_LIMIT_EXCEEDED, "the hull is too large: its inertia overflows");
+    hull->center = d3_round(center);
+    hull->unit_mass = (sn_mass){(float)m.volume, hull->center, d3_round(inertia),
+                                d3_round(d3(-m.products.x, -m.products.z, -m.products.y))};
+    return true;
+}
+
+static bool measure_radii(sn_call *call, sn_hull *hull) {
+    hull->inner_radius = INFINITY;
+    for (uint32_t f = 0; f < hull->face_count; f++) {
+        const sn_hull_face *face = &hull->faces[f];
+        double depth = (double)face->offset - d3_dot(d3_from(face->normal), d3_from(hull->center));
+        hull->inner_radius = sn_min(hull->inner_radius, (float)depth);
+    }
+    for (uint32_t i = 0; i < hull->vertex_count; i++)
+        hull->outer_radius =
+            sn_max(hull->outer_radius, v3_length(v3_sub(hull->vertices[i], hull->center)));
+    return hull->inner_radius > 0 || sn_fail(call, SN_INVALID_ARGUMENT, "the hull has no inside");
+}
+
+/* Copies the outline to the memory after `hull`, and returns where the edges go. */
+static sn_hull_edge *lay_out(sn_hull *hull, const sn_hull_outline *outline) {
+    sn_vec3 *vertices = (sn_vec3 *)(hull + 1);
+    sn_hull_face *faces = (sn_hull_face *)(vertices + outline->vertex_count);
+    uint16_t *corners = (uint16_t *)(faces + outline->face_count);
+    sn_hull_edge *edges = (sn_hull_edge *)(corners + outline->corner_count);
+    *hull = (sn_hull){.vertices = vertices,
+                      .faces = faces,
+                      .edges = edges,
+                      .corners = corners,
+                      .vertex_count = outline->vertex_count,
+                      .face_count = outline->face_count,
+                      .edge_count = outline->corner_count / 2,
+                      .corner_count = outline->corner_count,
+                      .bounds = sn_aabb_empty()};
+    for (uint32_t i = 0; i < outline->vertex_count; i++) {
+        vertices[i] = outline->vertices[i];
+        hull->bounds = sn_aabb_with(hull->bounds, vertices[i]);
+    }
+    for (uint32_t f = 0, first = 0; f < outline->face_count; first += outline->sides[f++]) {
+        sn_vec3 normal = outline->normals[f];
+        faces[f] = (sn_hull_face){normal, (float)highest(outline, normal), (uint16_t)first,
+                                  outline->sides[f]};
+    }
+    memcpy(corners, outline->corners, outline->corner_count * sizeof *corners);
+    return edges;
+}
+
+static bool check_surface(sn_call *call, bool sound) {
+    return sound ||
+           sn_fail(call, SN_INVALID_ARGUMENT, "the hull's faces are not a closed convex surface");
+}
+
+sn_hull *sn_hull_assemble(sn_call *call, sn_memory *memory, const sn_hull_outline *outline) {
+    sn_cloud vertices = {outline->vertices, outline->vertex_count, sizeof(sn_vec3)};
+    if (!sn_check_cloud(call, "vertices", vertices) ||
+        !check_surface(call, has_proper_loops(outline)))
+        return NULL;
+    size_t bytes = sizeof(sn_hull) + outline->vertex_count * sizeof(sn_vec3) +
+                   outline->face_count * sizeof(sn_hull_face) +
+                   outline->corner_count * (sizeof(uint16_t) + sizeof(sn_hull_edge) / 2);
+    sn_hull *hull = sn_allocate(memory, bytes);
+    if (!sn_check_memory(call, hull != NULL)) return NULL;
+    sn_hull_edge *edges = lay_out(hull, outline);
+    hull->bytes = bytes;
+    if (check_surface(call, pair_sides(hull, edges) && is_convex(hull, outline)) &&
+        weigh(call, hull) && measure_radii(call, hull))
+        return hull;
+    sn_release(memory, hull, bytes);
+    return NULL;
+}

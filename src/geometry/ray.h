@@ -1,0 +1,15 @@
+/* Ray casts against forms. They work in double, so a small form is hit exactly from far away. */
+#pragma once
+
+#include "geometry/form.h"
+
+typedef struct {
+    double fraction;
+    sn_vec3 normal;
+    uint32_t triangle;
+} sn_ray_hit;
+
+/* In the form's frame, and no further than the fraction `limit`. A ray that starts inside a solid
+ * form hits it at 0, with a normal of zero. Of triangles hit at once, the lowest numbered wins. */
+bool sn_form_cast_ray(const sn_form *form, sn_point origin, sn_point translation, double limit,
+                      sn_ray_hit *hit);

@@ -1,0 +1,56 @@
+#include "model/geometries.h"
+
+#include "geometry/mesh.h"
+
+sn_geometry_data sn_geometry_of(sn_hull *hull, sn_mesh *mesh) {
+    sn_geometry_data geometry = {.type = SN_HULL, .hull = hull, .mesh = mesh};
+    if (mesh) geometry.type = mesh->field.heights ? SN_HEIGHT_FIELD : SN_MESH;
+    geometry.fingerprint = sn_geometry_fingerprint(&geometry);
+    return geometry;
+}
+
+void sn_geometry_release(sn_memory *memory, sn_geometry_data *geometry) {
+    if (geometry->hull) sn_release(memory, geometry->hull, geometry->hull->bytes);
+    if (geometry->mesh) sn_release(memory, geometry->mesh, geometry->mesh->bytes);
+    geometry->hull = NULL;
+    geometry->mesh = NULL;
+}
+
+uint32_t sn_geometry_add(sn_model *model, sn_geometry_data geometry) {
+    if (!SN_POOL_RESERVE(&model->memory, model->geometries, 1)) {
+        sn_geometry_release(&model->memory, &geometry);
+        return SN_NONE;
+    }
+    uint32_t slot = sn_slots_take(&model->geometries.slots);
+    model->geometries.data[slot] = geometry;
+    return slot;
+}
+
+void sn_geometry_remove(sn_model *model, uint32_t slot) {
+    sn_geometry_release(&model->memory, &model->geometries.data[slot]);
+    sn_slots_give(&model->geometries.slots, slot);
+}
+
+static size_t list_hull_triangles(const sn_hull *hull, sn_vec3 *corners, size_t capacity) {
+    size_t count = 0;
+    for (uint32_t f = 0; f < hull->face_count; f++) {
+        const uint16_t *loop = hull->corners + hull->faces[f].first;
+        for (uint32_t i = 2; i < hull->faces[f].count; i++, count++) {
+            if (count >= capacity) continue;
+            corners[3 * count] = hull->vertices[loop[0]];
+            corners[3 * count + 1] = hull->vertices[loop[i - 1]];
+            corners[3 * count + 2] = hull->vertices[loop[i]];
+        }
+    }
+    return count;
+}
+
+size_t sn_geometry_list_triangles(const sn_geometry_data *geometry, sn_vec3 *corners,
+                                  size_t capacity) {
+    if (geometry->hull) return list_hull_triangles(geometry->hull, corners, capacity);
+    for (size_t i = 0; i < geometry->mesh->triangle_count && i < capacity; i++) {
+        sn_triangle triangle = sn_mesh_triangle_at(geometry->mesh, (uint32_t)i);
+        memcpy(corners + 3 * i, triangle.corners, sizeof triangle.corners);
+    }
+    return geometry->mesh->triangle_count;
+}

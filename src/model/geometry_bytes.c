@@ -1,0 +1,192 @@
+/* Geometries to and from the words that model/geometries.h lays out. */
+#include "geometry/hull.h"
+#include "geometry/mesh.h"
+#include "model/geometries.h"
+
+typedef struct {
+    uint8_t *out; /* may be NULL */
+    size_t size;
+    uint64_t hash;
+} writer;
+
+static void put_word(writer *w, uint32_t word) {
+    if (w->out)
+        for (size_t i = 0; i < 4; i++) w->out[w->size + i] = (uint8_t)(word >> 8 * i);
+    w->size += 4;
+    w->hash = (w->hash ^ w->hash >> 32 ^ word) * 0x9e3779b97f4a7c15u + 1;
+}
+
+static void put_floats(writer *w, const void *floats, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        uint32_t word;
+        memcpy(&word, (const uint8_t *)floats + 4 * i, sizeof word);
+        put_word(w, word);
+    }
+}
+
+static void put_hull(writer *w, const sn_hull *hull) {
+    put_word(w, hull->vertex_count);
+    put_word(w, hull->face_count);
+    put_word(w, hull->corner_count);
+    put_floats(w, hull->vertices, 3 * hull->vertex_count);
+    for (uint32_t i = 0; i < hull->face_count; i++) {
+        put_floats(w, &hull->faces[i].normal, 3);
+        put_word(w, hull->faces[i].count);
+    }
+    for (uint32_t i = 0; i < hull->corner_count; i++) put_word(w, hull->corners[i]);
+}
+
+static void put_mesh(writer *w, const sn_mesh *mesh) {
+    put_word(w, mesh->vertex_count);
+    put_word(w, mesh->triangle_count);
+    put_floats(w, mesh->vertices, 3 * mesh->vertex_count);
+    for (uint32_t i = 0; i < mesh->triangle_count; i++)
+        for (int k = 0; k < 3; k++) put_word(w, mesh->triangles[i].corners[k]);
+    for (uint32_t i = 0; i < mesh->triangle_count; i++) put_word(w, mesh->triangles[i].number);
+}
+
+static void put_height_field(writer *w, const sn_height_field *field) {
+    put_word(w, field->columns);
+    put_word(w, field->rows);
+    put_floats(w, &field->spacing_x, 1);
+    put_floats(w, &field->spacing_z, 1);
+    put_floats(w, field->heights, field->columns * field->rows);
+}
+
+static writer put_geometry(const sn_geometry_data *geometry, writer w) {
+    if (geometry->type == SN_HULL) put_hull(&w, geometry->hull);
+    if (geometry->type == SN_MESH) put_mesh(&w, geometry->mesh);
+    if (geometry->type == SN_HEIGHT_FIELD) put_height_field(&w, &geometry->mesh->field);
+    return w;
+}
+
+size_t sn_geometry_encode(const sn_geometry_data *geometry, uint8_t *out) {
+    return put_geometry(geometry, (writer){out, 0, 0}).size;
+}
+
+uint64_t sn_geometry_fingerprint(const sn_geometry_data *geometry) {
+    return put_geometry(geometry, (writer){NULL, 0, geometry->type}).hash;
+}
+
+/* Reading -------------------------------------------------------------------------------------- */
+
+typedef struct {
+    sn_call *call;
+    sn_memory *memory;
+    const uint8_t *next;
+    size_t left; /* bytes */
+} reader;
+
+/* Zero past the end, which check_rest then refuses. */
+static uint32_t take_word(reader *r) {
+    if (r->left < 4) return 0;
+    uint32_t word = 0;
+    for (int i = 0; i < 4; i++) word |= (uint32_t)*r->next++ << 8 * i;
+    r->left -= 4;
+    return word;
+}
+
+static void take_floats(reader *r, float *floats, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        uint32_t word = take_word(r);
+        float value;
+        memcpy(&value, &word, sizeof value);
+        floats[i] = value;
+    }
+}
+
+static sn_vec3 take_vector(reader *r) {
+    float parts[3];
+    take_floats(r, parts, 3);
+    return v3(parts[0], parts[1], parts[2]);
+}
+
+/* Too large a value stays too large, for the hull's own checks to refuse. */
+static uint16_t take_short(reader *r) {
+    uint32_t word = take_word(r);
+    return (uint16_t)(word < UINT16_MAX ? word : UINT16_MAX);
+}
+
+static bool take_count(reader *r, const char *name, uint32_t least, uint32_t most,
+                       uint32_t *count) {
+    *count = take_word(r);
+    return sn_check_count(r->call, name, *count, least, most);
+}
+
+/* Comes before anything is allocated, so that a false count costs nothing. */
+static bool check_rest(const reader *r, uint64_t words) {
+    return r->left == 4 * words ||
+           sn_fail(r->call, SN_INVALID_ARGUMENT, "the geometry's counts do not match its size");
+}
+
+static sn_hull *take_hull(reader *r) {
+    sn_hull_outline o;
+    if (!take_count(r, "vertex count", 4, SN_HULL_MAX_VERTICES, &o.vertex_count) ||
+        !take_count(r, "face count", 4, SN_HULL_MAX_FACES, &o.face_count) ||
+        !take_count(r, "corner count", 12, SN_HULL_MAX_CORNERS, &o.corner_count) ||
+        !check_rest(r, 3 * o.vertex_count + 4 * o.face_count + o.corner_count))
+        return NULL;
+    for (uint32_t i = 0; i < o.vertex_count; i++) o.vertices[i] = take_vector(r);
+    for (uint32_t i = 0; i < o.face_count; i++) {
+        o.normals[i] = take_vector(r);
+        o.sides[i] = take_short(r);
+    }
+    for (uint32_t i = 0; i < o.corner_count; i++) o.corners[i] = take_short(r);
+    return sn_hull_assemble(r->call, r->memory, &o);
+}
+
+static sn_mesh *take_mesh(reader *r) {
+    uint32_t vertex_count, triangle_count;
+    if (!take_count(r, "vertex count", 3, SN_MAX_VERTICES, &vertex_count) ||
+        !take_count(r, "triangle count", 1, SN_MAX_VERTICES, &triangle_count) ||
+        !check_rest(r, 3 * vertex_count + 4 * triangle_count))
+        return NULL;
+    size_t bytes = r->left;
+    float *vertices = sn_allocate(r->memory, bytes);
+    if (!sn_check_memory(r->call, vertices != NULL)) return NULL;
+    uint32_t *indices = (uint32_t *)(vertices + 3 * vertex_count);
+    uint32_t *numbers = indices + 3 * triangle_count;
+    take_floats(r, vertices, 3 * vertex_count);
+    for (uint32_t i = 0; i < 3 * triangle_count; i++) indices[i] = take_word(r);
+    bool numbered = true;
+    for (uint32_t i = 0; i < triangle_count && numbered; i++)
+        numbered = take_count(r, "a triangle's number", 0, SN_MAX_VERTICES - 1, &numbers[i]);
+
+    sn_mesh_source source = {
+        {vertices, vertex_count, sizeof(sn_vec3)}, indices, 4, triangle_count, numbers};
+    sn_mesh *mesh = numbered ? sn_mesh_build(r->call, r->memory, &source) : NULL;
+    sn_release(r->memory, vertices, bytes);
+    return mesh;
+}
+
+static sn_mesh *take_height_field(reader *r) {
+    uint32_t columns, rows;
+    if (!take_count(r, "columns", 2, SN_MAX_VERTICES, &columns) ||
+        !take_count(r, "rows", 2, SN_MAX_VERTICES, &rows) ||
+        !check_rest(r, 2 + (uint64_t)columns * rows))
+        return NULL;
+    size_t bytes = r->left;
+    float *values = sn_allocate(r->memory, bytes);
+    if (!sn_check_memory(r->call, values != NULL)) return NULL;
+    take_floats(r, values, bytes / 4);
+    sn_mesh *mesh = sn_height_field_build(r->call, r->memory, values + 2, columns, rows,
+                                          v3(values[0], 1, values[1]));
+    sn_release(r->memory, values, bytes);
+    return mesh;
+}
+
+bool sn_geometry_decode(sn_call *call, sn_memory *memory, uint32_t type, const uint8_t *bytes,
+                        size_t size, sn_geometry_data *out) {
+    reader r = {call, memory, bytes, size};
+    sn_hull *hull = NULL;
+    sn_mesh *mesh = NULL;
+    switch (type) {
+    case SN_HULL: hull = take_hull(&r); break;
+    case SN_MESH: mesh = take_mesh(&r); break;
+    case SN_HEIGHT_FIELD: mesh = take_height_field(&r); break;
+    default: sn_fail(call, SN_INVALID_ARGUMENT, "type %u is not a geometry", (unsigned)type);
+    }
+    if (!hull && !mesh) return false;
+    *out = sn_geometry_of(hull, mesh);
+    return true;
+}
