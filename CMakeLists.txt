@@ -19,5 +19,6 @@ endif()
 
 if(SINEW_TESTS)
   enable_testing()
+  add_subdirectory(demo)
   add_subdirectory(tests)
 endif()

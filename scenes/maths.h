@@ -8,6 +8,8 @@
 
 #define PI 3.14159265358979323846
 #define DEGREE (PI / 180)
+#define MM 1e-3
+#define PERCENT 1e-2
 #define GRAVITY 9.81
 
 typedef sn_point dvec;

@@ -121,7 +121,13 @@ scene_totals scene_sum(const scene *s) {
 
 double scene_energy(const scene *s) {
     scene_totals sum = scene_sum(s);
-    return sum.kinetic + sum.potential;
+    double rising = s->def->weightless ? 0 : worse(sum.momentum.y, 0);
+    return sum.kinetic + sum.potential - GRAVITY * rising * s->dt / s->variant.substeps / 2;
+}
+
+double scene_droop(const scene *s, sn_body body) {
+    dvec along = dq_rotate(scene_pose(s, body).q, dv(1, 0, 0));
+    return atan2(-along.y, along.x);
 }
 
 sn_joint_state scene_joint_state(const scene *s, sn_joint joint) {

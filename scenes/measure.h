@@ -32,7 +32,13 @@ typedef struct {
 } scene_totals;
 
 scene_totals scene_sum(const scene *s);
+
+/* Kinetic plus potential energy. A first-order step of length h shows g h p / 2 too much while the
+ * upward momentum is p, and gives it back on the way down; that much is taken off. */
 double scene_energy(const scene *s);
+
+/* How far a body's X axis points below level, up to half a turn, in the XY plane. */
+double scene_droop(const scene *s, sn_body body);
 
 /* What the library reports. */
 sn_joint_state scene_joint_state(const scene *s, sn_joint joint);
