@@ -22,7 +22,7 @@ typedef struct {
     int count;     /* of links or copies, in scenes that read it */
     dvec turn;     /* a rotation vector */
     dvec origin;   /* where the scene is in the world */
-    bool reversed; /* creates bodies, joints and gears in the opposite order */
+    bool reversed; /* creates everything in the opposite order; not for kits or shows */
     bool sleep;
     uint32_t solver, simd, threads, substeps;
     double rate; /* steps a second; 60 */
