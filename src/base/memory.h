@@ -3,6 +3,7 @@
 
 #include <sinew/sinew.h>
 #include <stdbool.h>
+#include <string.h>
 
 #include "base/compiler.h"
 
@@ -41,3 +42,10 @@ bool sn_array_grow(sn_memory *memory, void *data, uint32_t *capacity, size_t nee
 #define SN_FREE_ARRAY(memory, array)                                                               \
     (sn_release(memory, (array).data, (array).capacity * sizeof *(array).data),                    \
      (array).data = NULL, (array).count = (array).capacity = 0)
+
+/* Whether two objects of one type, which has no padding, hold the same bits. */
+#define SN_SAME_BITS(a, b) sn_same_bytes(&(a), &(b), sizeof(a))
+
+static inline bool sn_same_bytes(const void *a, const void *b, size_t size) {
+    return memcmp(a, b, size) == 0;
+}

@@ -25,6 +25,7 @@ typedef struct {
     uint32_t first_shape;
     uint32_t first_joint; /* an end: see sn_joint_data.next */
     uint32_t first_pair;  /* an end: see sn_pair_data.next */
+    uint32_t target; /* its place in sn_model.targets, if the entry there names it */
     uint64_t user_data;
     sn_mass given_mass; /* as in the def */
 } sn_body_data;

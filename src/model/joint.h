@@ -43,6 +43,7 @@ typedef struct {
     float break_force, break_torque;
     uint32_t flags;
     uint32_t gear_count; /* gears with a term on it */
+    uint32_t first_gear; /* those terms form a list; a term is gear * 3 + 0, 1 or 2 */
     uint32_t winch;      /* the gear that has its rope's length as a term, or SN_NONE */
 
     /* Each body's joints form a list of ends. An end is joint * 2 + side. */
@@ -59,5 +60,12 @@ typedef struct {
     double phase;     /* the sum that it holds */
     float load, mean; /* solver results; a term's joint gets weight * load */
     uint32_t slipping;
+    uint32_t next[3]; /* terms on the same joint */
     uint64_t user_data;
 } sn_gear_data;
+
+static inline bool sn_range_is_locked(sn_range range) { return range.lower == range.upper; }
+
+static inline uint32_t sn_gear_terms(const sn_gear_data *gear) {
+    return gear->joints[2] == SN_NONE ? 2 : 3;
+}

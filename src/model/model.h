@@ -46,6 +46,8 @@ typedef struct {
     /* The bodies that the next step moves: dynamic ones that are not asleep or frozen, and
      * kinematic ones in motion. Dynamic bodies joined by joints or gears are awake together. */
     sn_bits awake;
+    sn_bits woken;    /* those whose touching neighbours have yet to be woken too */
+    sn_indices queue; /* scratch for floods, with room for every body */
 
     uint32_t steps;    /* taken so far; it wraps */
     uint32_t searches; /* for new pairs so far; it wraps */
@@ -61,6 +63,26 @@ typedef struct {
      * stays above zero. */
     bool replan;
 } sn_model;
+
+/* Releases all that the model holds, and leaves its arrays empty. */
+void sn_model_free(sn_model *model);
+
+/* Makes the sets and the scratch large enough for `bodies` slots. */
+bool sn_model_cover(sn_model *model, size_t bodies);
+
+/* Walks the ends of the joints on a body. */
+#define SN_EACH_END(end, model, body)                                                              \
+    for (uint32_t end = (model)->bodies.data[body].first_joint; (end) != SN_NONE;                  \
+         (end) = (model)->joints.data[(end) / 2].next[(end) % 2])
+
+/* Walks the terms of the gears on a joint. */
+#define SN_EACH_TERM(term, model, joint)                                                           \
+    for (uint32_t term = (model)->joints.data[joint].first_gear; (term) != SN_NONE;                \
+         (term) = (model)->gears.data[(term) / 3].next[(term) % 3])
+
+#define SN_EACH_SHAPE(shape, model, body)                                                          \
+    for (uint32_t shape = (model)->bodies.data[body].first_shape; (shape) != SN_NONE;              \
+         (shape) = (model)->shapes.data[shape].next)
 
 static inline sn_form sn_shape_form(const sn_model *model, const sn_shape_data *shape) {
     sn_form form = {shape->type, shape->half_extents, shape->radius, shape->half_height, NULL,

@@ -4,6 +4,9 @@
 #include "base/call.h"
 #include "model/model.h"
 
+/* A bound on damping, friction, gravity and other plain factors, far above any use. */
+#define SN_MAX_FACTOR 1.0e6f
+
 bool sn_check_rotation(sn_call *call, const char *field, sn_quat *q);
 bool sn_check_pose(sn_call *call, const char *field, sn_pose *pose);
 bool sn_check_frame(sn_call *call, const char *field, sn_frame *frame, float limit);

@@ -1,0 +1,27 @@
+/* Making, changing and removing gears. The caller sets the phase. */
+#pragma once
+
+#include "model/model.h"
+
+/* The one coordinate among x, y, z and twist that is not locked, or SN_NONE. */
+uint32_t sn_free_axis(const sn_range ranges[SN_ELLIPSE]);
+
+sn_gear_def sn_gear_describe(const sn_model *model, const sn_gear_data *gear);
+
+/* The pool has room. */
+uint32_t sn_gear_add(sn_model *model, const sn_gear_data *given);
+
+/* Puts a gear on the lists of its joints. */
+void sn_gear_link(sn_model *model, uint32_t gear);
+
+/* True if it has to mesh again. */
+bool sn_gear_edit(sn_model *model, uint32_t gear, const sn_gear_data *given);
+void sn_gear_remove(sn_model *model, uint32_t gear);
+
+/* As when it breaks. */
+void sn_gear_switch_off(sn_model *model, uint32_t gear);
+
+static inline void sn_gear_unload(sn_gear_data *gear) {
+    gear->load = gear->mean = 0;
+    gear->slipping = 0;
+}

@@ -1,0 +1,30 @@
+/* Making, changing and removing joints. Input has passed model/rules.h. */
+#pragma once
+
+#include "model/model.h"
+
+/* The def's ranges, by coordinate. */
+void sn_joint_def_ranges(const sn_joint_def *def, sn_range ranges[SN_ELLIPSE]);
+sn_joint_def sn_joint_describe(const sn_model *model, const sn_joint_data *joint);
+
+/* Makes room for the def's drives, and for the joint itself if `joint` is SN_NONE. */
+bool sn_joint_reserve(sn_model *model, uint32_t joint, const sn_joint_def *def);
+uint32_t sn_joint_add(sn_model *model, const sn_joint_def *def, const uint32_t bodies[2]);
+
+/* True if the gears on it have to mesh again. */
+bool sn_joint_edit(sn_model *model, uint32_t joint, const sn_joint_def *def);
+
+/* With the gears on it. */
+void sn_joint_remove(sn_model *model, uint32_t joint);
+
+/* As when it breaks. */
+void sn_joint_switch_off(sn_model *model, uint32_t joint);
+
+/* After a jump in the pose: of the twists a whole turn apart that it could be, takes the one
+ * nearest the range, and of those the one nearest the last. */
+void sn_joint_find_twist(const sn_model *model, sn_joint_data *joint);
+
+/* Whether it stops its two bodies from colliding. */
+static inline bool sn_joint_blocks_contact(const sn_joint_data *joint) {
+    return !joint->collide && !(joint->flags & SN_JOINT_OFF) && joint->bodies[0] != SN_NONE;
+}

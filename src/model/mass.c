@@ -1,0 +1,158 @@
+#include "model/mass.h"
+
+#include "model/bodies.h"
+
+/* No moment is less than this share of the largest: below it a float cannot tell it from zero. */
+#define LEAST_MOMENT 1e-6
+/* Products of inertia this small beside their moments are rounding errors of the shapes' frames. */
+#define NEGLIGIBLE_PRODUCT 1e-9
+
+typedef struct {
+    double mass;
+    double center[3];
+    double tensor[3][3]; /* about the centre */
+} distribution;
+
+static void rotate_pair(double *a, double *b, double cosine, double sine) {
+    double first = *a;
+    *a = cosine * first - sine * *b;
+    *b = sine * first + cosine * *b;
+}
+
+/* One Jacobi rotation about `axis`, which clears the product of the other two. The axes are kept
+ * as a quaternion, so they stay right-handed. */
+static bool clear_product(double m[3][3], double q[4], int axis) {
+    int i = (axis + 1) % 3, j = (axis + 2) % 3;
+    if (fabs(m[i][j]) <= NEGLIGIBLE_PRODUCT * (fabs(m[i][i]) + fabs(m[j][j]))) return false;
+    double cotangent = (m[j][j] - m[i][i]) / (2 * m[i][j]); /* of twice the angle */
+    double tangent = (cotangent < 0 ? -1 : 1) / (fabs(cotangent) + sqrt(1 + cotangent * cotangent));
+    double cosine = 1 / sqrt(1 + tangent * tangent), sine = tangent * cosine;
+    for (int k = 0; k < 3; k++) rotate_pair(&m[k][i], &m[k][j], cosine, sine);
+    for (int k = 0; k < 3; k++) rotate_pair(&m[i][k], &m[j][k], cosine, sine);
+    double half_cosine = sqrt((1 + cosine) / 2), half_sine = sine / (2 * half_cosine);
+    rotate_pair(&q[i], &q[j], half_cosine, half_sine);
+    rotate_pair(&q[axis], &q[3], half_cosine, half_sine);
+    return true;
+}
+
+void sn_principal_axes(const double tensor[3][3], double moments[3], sn_quat *axes) {
+    double m[3][3], q[4] = {0, 0, 0, 1};
+    memcpy(m, tensor, sizeof m);
+    bool turned = true;
+    for (int sweep = 0; sweep < 16 && turned; sweep++) {
+        turned = false;
+        for (int axis = 0; axis < 3; axis++) turned |= clear_product(m, q, axis);
+    }
+    for (int i = 0; i < 3; i++) moments[i] = m[i][i];
+    *axes = (sn_quat){(float)q[0], (float)q[1], (float)q[2], (float)q[3]};
+}
+
+void sn_mass_tensor(const sn_mass *mass, double tensor[3][3]) {
+    for (int i = 0; i < 3; i++) tensor[i][i] = v3_at(mass->inertia, i);
+    tensor[0][1] = tensor[1][0] = mass->products.x;
+    tensor[0][2] = tensor[2][0] = mass->products.y;
+    tensor[1][2] = tensor[2][1] = mass->products.z;
+}
+
+static void rotation_matrix(sn_quat q, double r[3][3]) {
+    double v[3] = {q.x, q.y, q.z}, w = q.w;
+    double scale = 2 / (v[0] * v[0] + v[1] * v[1] + v[2] * v[2] + w * w);
+    for (int i = 0; i < 3; i++) {
+        int j = (i + 1) % 3, k = (i + 2) % 3;
+        r[i][i] = 1 - scale * (v[j] * v[j] + v[k] * v[k]);
+        r[j][i] = scale * (v[i] * v[j] + v[k] * w);
+        r[i][j] = scale * (v[i] * v[j] - v[k] * w);
+    }
+}
+
+static double dot(const double a[3], const double b[3]) {
+    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+}
+
+/* `mass`, multiplied by `scale` and placed at `frame`. */
+static distribution placed(const sn_mass *mass, double scale, sn_frame frame) {
+    double r[3][3], local[3][3], center[3] = {mass->center.x, mass->center.y, mass->center.z};
+    rotation_matrix(frame.q, r);
+    sn_mass_tensor(mass, local);
+    distribution d = {.mass = scale * mass->mass};
+    for (int i = 0; i < 3; i++) {
+        d.center[i] = v3_at(frame.p, i) + dot(r[i], center);
+        double row[3] = {dot(r[i], local[0]), dot(r[i], local[1]), dot(r[i], local[2])};
+        for (int j = 0; j <= i; j++) d.tensor[i][j] = d.tensor[j][i] = scale * dot(row, r[j]);
+    }
+    return d;
+}
+
+/* The parallel-axis terms of two masses about their common centre add up to that of their reduced
+ * mass at their separation, so nothing large has to cancel. */
+static void merge(distribution *sum, const distribution *part) {
+    double share = part->mass / (sum->mass + part->mass), reduced = sum->mass * share, apart[3];
+    for (int i = 0; i < 3; i++) apart[i] = part->center[i] - sum->center[i];
+    for (int i = 0; i < 3; i++) {
+        for (int j = 0; j < 3; j++) {
+            double shift = (i == j ? dot(apart, apart) : 0) - apart[i] * apart[j];
+            sum->tensor[i][j] += part->tensor[i][j] + reduced * shift;
+        }
+        sum->center[i] += share * apart[i];
+    }
+    sum->mass += part->mass;
+}
+
+static distribution distribution_of(const sn_model *model, uint32_t body) {
+    const sn_body_data *data = &model->bodies.data[body];
+    if (data->given_mass.mass > 0) return placed(&data->given_mass, 1, frame_identity());
+    distribution sum = {0};
+    /* A static body may have a whole level's shapes, and no use for their mass. */
+    if (data->type != SN_STATIC) {
+        SN_EACH_SHAPE(slot, model, body) {
+            const sn_shape_data *shape = &model->shapes.data[slot];
+            sn_form form = sn_shape_form(model, shape);
+            sn_mass unit = sn_form_mass(&form);
+            if (!(unit.mass > 0) || shape->flags & SN_SHAPE_SENSOR) continue;
+            double density = shape->mass > 0 ? (double)shape->mass / unit.mass : shape->density;
+            distribution part = placed(&unit, density, shape->frame);
+            if (part.mass > 0) merge(&sum, &part);
+        }
+    }
+    return sum.mass > 0 ? sum : (distribution){1, {0, 0, 0}, {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
+}
+
+static double clamped(double x, double lower, double upper) {
+    return x < lower ? lower : x > upper ? upper : x;
+}
+
+static sn_vec3 usable_moments(const double moments[3], double scale) {
+    double largest = moments[0];
+    for (int i = 1; i < 3; i++) largest = moments[i] > largest ? moments[i] : largest;
+    float usable[3];
+    for (int i = 0; i < 3; i++)
+        usable[i] = (float)clamped(scale * clamped(moments[i], LEAST_MOMENT * largest, largest),
+                                   SN_MIN_INERTIA, SN_MAX_INERTIA);
+    return v3(usable[0], usable[1], usable[2]);
+}
+
+void sn_body_update_mass(sn_model *model, uint32_t body) {
+    sn_body_data *data = &model->bodies.data[body];
+    const distribution sum = distribution_of(model, body);
+    double moments[3], mass = clamped(sum.mass, SN_MIN_MASS, SN_MAX_MASS);
+    sn_frame principal = {.p = v3((float)sum.center[0], (float)sum.center[1], (float)sum.center[2])};
+    sn_principal_axes(sum.tensor, moments, &principal.q);
+    data->mass = (float)mass;
+    data->inertia = usable_moments(moments, mass / sum.mass);
+    if (!SN_SAME_BITS(principal, data->principal)) {
+        sn_vec3 shift = quat_rotate(data->pose.q, v3_sub(principal.p, data->principal.p));
+        data->velocity = v3_add(data->velocity, v3_cross(data->spin, shift));
+        data->principal = principal;
+        sn_body_derive_state(data);
+    }
+    sn_body_update_reach(model, body);
+    model->replan = true;
+}
+
+sn_mass sn_body_mass(const sn_body_data *body) {
+    sn_mass moments = {.mass = body->mass, .inertia = body->inertia};
+    distribution d = placed(&moments, 1, body->principal);
+    return (sn_mass){body->mass, body->principal.p,
+                     v3((float)d.tensor[0][0], (float)d.tensor[1][1], (float)d.tensor[2][2]),
+                     v3((float)d.tensor[0][1], (float)d.tensor[0][2], (float)d.tensor[1][2])};
+}

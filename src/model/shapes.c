@@ -1,0 +1,102 @@
+#include "model/shapes.h"
+
+#include "model/bodies.h"
+#include "model/mass.h"
+#include "model/wake.h"
+
+/* The fields that a shape and its def have in common. */
+#define SHARED_FIELDS(from)                                                                        \
+    .type = (from)->type, .flags = (from)->flags, .group = (from)->group,                          \
+    .category = (from)->category, .mask = (from)->mask, .frame = (from)->frame,                    \
+    .half_extents = (from)->half_extents, .radius = (from)->radius,                                \
+    .half_height = (from)->half_height, .friction = (from)->friction,                              \
+    .restitution = (from)->restitution, .rolling_resistance = (from)->rolling_resistance,          \
+    .density = (from)->density, .mass = (from)->mass, .user_data = (from)->user_data
+
+sn_shape_data sn_shape_from_def(const sn_shape_def *def, uint32_t geometry) {
+    return (sn_shape_data){SHARED_FIELDS(def), .geometry = geometry};
+}
+
+sn_shape_def sn_shape_describe(const sn_model *model, const sn_shape_data *shape) {
+    sn_shape_def def = {.size = sizeof def, SHARED_FIELDS(shape)};
+    if (shape->geometry != SN_NONE)
+        def.geometry.id = sn_slot_handle(&model->geometries.slots, shape->geometry);
+    return def;
+}
+
+static void use_geometry(sn_model *model, const sn_shape_data *shape, int change) {
+    if (shape->geometry != SN_NONE)
+        model->geometries.data[shape->geometry].users += (uint32_t)change;
+}
+
+/* `shape` is the one added or changed, or NULL after a removal. */
+static void update_body(sn_model *model, uint32_t body, const sn_shape_data *shape) {
+    sn_body_data *data = &model->bodies.data[body];
+    if (data->type != SN_STATIC) {
+        sn_body_update_mass(model, body);
+        sn_wake_body(model, body);
+    } else if (shape) {
+        /* Only growing the reach keeps each edit of a level with many shapes quick. */
+        data->reach = sn_max(data->reach, sn_shape_reach(model, shape));
+    }
+}
+
+uint32_t sn_shape_add(sn_model *model, uint32_t body, const sn_shape_data *given) {
+    uint32_t slot = sn_slots_take(&model->shapes.slots);
+    sn_shape_data *shape = &model->shapes.data[slot];
+    *shape = *given;
+    shape->body = body;
+    shape->previous = SN_NONE;
+    shape->next = model->bodies.data[body].first_shape;
+    if (shape->next != SN_NONE) model->shapes.data[shape->next].previous = slot;
+    model->bodies.data[body].first_shape = slot;
+    use_geometry(model, shape, 1);
+    update_body(model, body, shape);
+    return slot;
+}
+
+uint32_t sn_shape_changes(const sn_shape_data *from, const sn_shape_data *to) {
+    uint32_t changes = 0;
+    if (from->type != to->type || from->geometry != to->geometry ||
+        !SN_SAME_BITS(from->frame, to->frame) ||
+        !SN_SAME_BITS(from->half_extents, to->half_extents) || from->radius != to->radius ||
+        from->half_height != to->half_height || from->flags != to->flags)
+        changes |= SN_EDIT_FORM | SN_EDIT_MASS;
+    if (from->group != to->group || from->category != to->category || from->mask != to->mask)
+        changes |= SN_EDIT_FILTER;
+    if (from->friction != to->friction || from->restitution != to->restitution ||
+        from->rolling_resistance != to->rolling_resistance)
+        changes |= SN_EDIT_SURFACE;
+    if (from->density != to->density || from->mass != to->mass) changes |= SN_EDIT_MASS;
+    return changes;
+}
+
+void sn_shape_edit(sn_model *model, uint32_t shape, const sn_shape_data *given) {
+    sn_shape_data *data = &model->shapes.data[shape], old = *data;
+    *data = *given;
+    data->body = old.body;
+    data->next = old.next;
+    data->previous = old.previous;
+    use_geometry(model, &old, -1);
+    use_geometry(model, data, 1);
+    uint32_t changes = sn_shape_changes(&old, data);
+    if (changes & SN_EDIT_MASS) update_body(model, data->body, data);
+    if (changes) sn_wake_body(model, data->body);
+}
+
+void sn_shape_discard(sn_model *model, uint32_t shape) {
+    const sn_shape_data *data = &model->shapes.data[shape];
+    if (data->next != SN_NONE) model->shapes.data[data->next].previous = data->previous;
+    if (data->previous != SN_NONE)
+        model->shapes.data[data->previous].next = data->next;
+    else
+        model->bodies.data[data->body].first_shape = data->next;
+    use_geometry(model, data, -1);
+    sn_slots_give(&model->shapes.slots, shape);
+}
+
+void sn_shape_remove(sn_model *model, uint32_t shape) {
+    uint32_t body = model->shapes.data[shape].body;
+    sn_shape_discard(model, shape);
+    update_body(model, body, NULL);
+}
