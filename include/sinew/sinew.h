@@ -112,6 +112,7 @@ enum {
 /* Input past one of these limits is refused with SN_LIMIT_EXCEEDED. */
 #define SN_MAX_OBJECTS 16000000  /* of each kind: bodies, shapes, joints and so on */
 #define SN_MAX_VERTICES 16000000 /* in a mesh, height field or point cloud; triangles too */
+#define SN_MAX_RECORD_WORDS 64000000
 #define SN_MAX_SUBSTEPS 256
 #define SN_MAX_THREADS 64
 #define SN_MAX_STEP 1.0f      /* s */
@@ -223,6 +224,11 @@ SN_API size_t sn_world_shapes(const sn_world *world, sn_shape *out, size_t capac
 SN_API size_t sn_world_geometries(const sn_world *world, sn_geometry *out, size_t capacity);
 SN_API size_t sn_world_joints(const sn_world *world, sn_joint *out, size_t capacity);
 SN_API size_t sn_world_gears(const sn_world *world, sn_gear *out, size_t capacity);
+
+/* 1 if the handle is live. Events may name what has since been destroyed; asking is no error. */
+SN_API int32_t sn_body_exists(const sn_world *world, sn_body body);
+SN_API int32_t sn_shape_exists(const sn_world *world, sn_shape shape);
+SN_API int32_t sn_joint_exists(const sn_world *world, sn_joint joint);
 
 /* What the last step did. */
 typedef struct {
@@ -735,7 +741,7 @@ SN_API sn_status sn_record_write(sn_world *world, sn_record record, size_t first
                                  const uint64_t *words, size_t count);
 
 /* The record's words, until it is next resized or the world is loaded or restored. NULL if it is
- * stale or of another kind. */
+ * stale or of another kind, which is no error. */
 SN_API const uint64_t *sn_record_words(const sn_world *world, sn_record record, uint32_t kind,
                                        size_t *count);
 SN_API size_t sn_world_records(const sn_world *world, uint32_t kind, sn_record *out,

@@ -23,5 +23,13 @@ sn_status sn_end(sn_call *call);
 bool sn_check_form(sn_call *call, const sn_world *world, const sn_shape_def *def, sn_form *form,
                    sn_frame *frame);
 
-/* Writes the handles of the live slots to `out`, an array of any handle type, and counts them. */
-size_t sn_list_slots(const sn_slots *slots, void *out, size_t capacity);
+/* Handles to slots, named as the arguments are. */
+static inline bool sn_find_body(sn_call *call, const sn_world *world, sn_body body,
+                                uint32_t *slot) {
+    return sn_check_handle(call, "body", &world->model.bodies.slots, body.id, slot);
+}
+
+static inline bool sn_find_joint(sn_call *call, const sn_world *world, sn_joint joint,
+                                 uint32_t *slot) {
+    return sn_check_handle(call, "joint", &world->model.joints.slots, joint.id, slot);
+}

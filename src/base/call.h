@@ -6,6 +6,7 @@
 #include <stdbool.h>
 
 #include "base/compiler.h"
+#include "base/float_mode.h"
 
 #define SN_MESSAGE_SIZE 256
 
@@ -27,6 +28,8 @@ typedef struct {
     /* What is being checked, if not NULL: messages start with "item[index]: part.". */
     const char *item, *part;
     size_t index;
+
+    sn_float_mode host_mode;
 } sn_call;
 
 /* Notes the failure, as "function: " and the text. Returns false. */

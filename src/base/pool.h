@@ -33,6 +33,11 @@ typedef struct {
      (pool).capacity = 0, SN_FREE_ARRAY(memory, (pool).slots),                                     \
      (pool).slots.live = (pool).slots.first_free = 0)
 
+/* What `count` will be after one more call of sn_slots_take. */
+static inline uint32_t sn_slots_needed(const sn_slots *slots) {
+    return slots->count + (slots->first_free == 0);
+}
+
 static inline uint32_t sn_slots_take(sn_slots *slots) {
     uint32_t slot;
     if (slots->first_free) {

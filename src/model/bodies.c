@@ -8,10 +8,6 @@ bool sn_body_reserve(sn_model *model) {
            sn_model_cover(model, (size_t)model->bodies.slots.live + 1);
 }
 
-static bool is_driven(const sn_body_data *body) {
-    return body->type == SN_KINEMATIC && !(body->flags & SN_BODY_FROZEN);
-}
-
 static bool has_target(const sn_model *model, uint32_t body) {
     uint32_t target = model->bodies.data[body].target;
     return target < model->targets.count && model->targets.data[target].body == body;
@@ -92,7 +88,7 @@ float sn_shape_reach(const sn_model *model, const sn_shape_data *shape) {
 
 void sn_body_update_reach(sn_model *model, uint32_t body) {
     float reach = 0;
-    SN_EACH_SHAPE(shape, model, body) {
+    SN_EACH_SHAPE (shape, model, body) {
         reach = sn_max(reach, sn_shape_reach(model, &model->shapes.data[shape]));
     }
     model->bodies.data[body].reach = reach;
@@ -110,7 +106,7 @@ void sn_body_teleport(sn_model *model, uint32_t body, sn_pose pose) {
 
 void sn_body_set_motion(sn_model *model, uint32_t body, sn_vec3 velocity, sn_vec3 spin) {
     sn_body_data *data = &model->bodies.data[body];
-    if (!sn_body_is_dynamic(data) && !is_driven(data)) return;
+    if (!sn_body_is_dynamic(data) && !sn_body_is_driven(data)) return;
     /* What the caller sets is steady motion, not a vibration for the solver to damp. */
     data->slow_spin = v3_add(data->slow_spin, v3_sub(spin, data->spin));
     data->velocity = velocity;
@@ -130,9 +126,9 @@ void sn_body_set_kind(sn_model *model, uint32_t body, uint32_t type, uint32_t fl
     bool was_static = data->type == SN_STATIC;
     data->type = type;
     data->flags = flags;
-    if (!is_driven(data)) drop_target(model, body);
+    if (!sn_body_is_driven(data)) drop_target(model, body);
     if (!sn_body_is_dynamic(data)) data->force = data->torque = v3_zero();
-    if (!sn_body_is_dynamic(data) && !is_driven(data)) sn_body_stop(model, body);
+    if (!sn_body_is_dynamic(data) && !sn_body_is_driven(data)) sn_body_stop(model, body);
     if (was_static != (type == SN_STATIC)) sn_body_update_mass(model, body);
     rouse(model, body);
     sn_wake_partners(model, body);
@@ -158,7 +154,7 @@ bool sn_body_construction(sn_model *model, uint32_t body, sn_indices *list) {
     list->data[list->count++] = body;
     sn_bits_add(&listed, body);
     for (uint32_t i = 0; i < list->count; i++) {
-        SN_EACH_END(end, model, list->data[i]) {
+        SN_EACH_END (end, model, list->data[i]) {
             const sn_joint_data *joint = &model->joints.data[end / 2];
             uint32_t other = joint->bodies[1 - end % 2];
             if (joint->flags & SN_JOINT_OFF || other == SN_NONE || sn_bits_has(&listed, other) ||

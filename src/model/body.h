@@ -25,7 +25,7 @@ typedef struct {
     uint32_t first_shape;
     uint32_t first_joint; /* an end: see sn_joint_data.next */
     uint32_t first_pair;  /* an end: see sn_pair_data.next */
-    uint32_t target; /* its place in sn_model.targets, if the entry there names it */
+    uint32_t target;      /* its place in sn_model.targets, if the entry there names it */
     uint64_t user_data;
     sn_mass given_mass; /* as in the def */
 } sn_body_data;
@@ -33,6 +33,11 @@ typedef struct {
 /* Whether forces move it. */
 static inline bool sn_body_is_dynamic(const sn_body_data *body) {
     return body->type == SN_DYNAMIC && !(body->flags & SN_BODY_FROZEN);
+}
+
+/* Whether its velocity or a target moves it. */
+static inline bool sn_body_is_driven(const sn_body_data *body) {
+    return body->type == SN_KINEMATIC && !(body->flags & SN_BODY_FROZEN);
 }
 
 static inline void sn_body_derive_pose(sn_body_data *body) {

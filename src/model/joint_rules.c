@@ -186,7 +186,7 @@ bool sn_check_gear_def(sn_call *call, const sn_model *model, const sn_gear_def *
 
 bool sn_check_geared_ranges(sn_call *call, const sn_model *model, uint32_t joint,
                             const sn_range ranges[SN_ELLIPSE]) {
-    SN_EACH_TERM(term, model, joint) {
+    SN_EACH_TERM (term, model, joint) {
         uint32_t coordinate = model->gears.data[term / 3].coordinates[term % 3];
         if (coordinate == SN_LENGTH && isinf(ranges[SN_LENGTH].upper))
             return sn_fail(call, SN_INVALID_ARGUMENT,

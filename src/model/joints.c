@@ -144,7 +144,9 @@ void sn_joint_switch_off(sn_model *model, uint32_t joint) {
         sn_drive_unload(&model->drives.data[data->drives[which]], SN_MOTOR);
         sn_drive_unload(&model->drives.data[data->drives[which]], SN_SPRING);
     }
-    SN_EACH_TERM(term, model, joint) { sn_gear_unload(&model->gears.data[term / 3]); }
+    SN_EACH_TERM (term, model, joint) {
+        sn_gear_unload(&model->gears.data[term / 3]);
+    }
     model->replan = true;
 }
 
@@ -188,8 +190,7 @@ bool sn_joint_edit(sn_model *model, uint32_t joint, const sn_joint_def *def) {
     if (jumped) sn_joint_find_twist(model, data);
     sn_wake_joint(model, joint);
     model->replan = true;
-    return jumped ||
-           (data->winch != SN_NONE && old.ranges[SN_LENGTH].upper != def->distance.upper);
+    return jumped || (data->winch != SN_NONE && old.ranges[SN_LENGTH].upper != def->distance.upper);
 }
 
 void sn_joint_remove(sn_model *model, uint32_t joint) {

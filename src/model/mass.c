@@ -104,7 +104,7 @@ static distribution distribution_of(const sn_model *model, uint32_t body) {
     distribution sum = {0};
     /* A static body may have a whole level's shapes, and no use for their mass. */
     if (data->type != SN_STATIC) {
-        SN_EACH_SHAPE(slot, model, body) {
+        SN_EACH_SHAPE (slot, model, body) {
             const sn_shape_data *shape = &model->shapes.data[slot];
             sn_form form = sn_shape_form(model, shape);
             sn_mass unit = sn_form_mass(&form);
@@ -135,7 +135,8 @@ void sn_body_update_mass(sn_model *model, uint32_t body) {
     sn_body_data *data = &model->bodies.data[body];
     const distribution sum = distribution_of(model, body);
     double moments[3], mass = clamped(sum.mass, SN_MIN_MASS, SN_MAX_MASS);
-    sn_frame principal = {.p = v3((float)sum.center[0], (float)sum.center[1], (float)sum.center[2])};
+    sn_frame principal = {.p =
+                              v3((float)sum.center[0], (float)sum.center[1], (float)sum.center[2])};
     sn_principal_axes(sum.tensor, moments, &principal.q);
     data->mass = (float)mass;
     data->inertia = usable_moments(moments, mass / sum.mass);

@@ -7,7 +7,7 @@ void sn_model_free(sn_model *model) {
     for (uint32_t i = 0; i < model->geometries.slots.count; i++)
         if (sn_slot_is_live(&model->geometries.slots, i))
             sn_geometry_release(memory, &model->geometries.data[i]);
-    for (uint32_t i = 0; i < model->records.slots.count; i++)
+    for (uint32_t i = 0; i < model->records.capacity; i++)
         SN_FREE_ARRAY(memory, model->records.data[i].words);
     SN_FREE_POOL(memory, model->bodies);
     SN_FREE_POOL(memory, model->shapes);
@@ -15,6 +15,7 @@ void sn_model_free(sn_model *model) {
     SN_FREE_POOL(memory, model->joints);
     SN_FREE_POOL(memory, model->drives);
     SN_FREE_POOL(memory, model->gears);
+    SN_FREE_POOL(memory, model->pairs);
     SN_FREE_POOL(memory, model->contacts);
     SN_FREE_POOL(memory, model->records);
     SN_FREE_ARRAY(memory, model->targets);

@@ -11,8 +11,7 @@ bool sn_check_rotation(sn_call *call, const char *field, sn_quat *q) {
         return sn_fail(call, SN_INVALID_ARGUMENT,
                        "%s.q is (%g, %g, %g, %g); its length must be from 0.9 to 1.1", field, q->x,
                        q->y, q->z, q->w);
-    /* One that is as near unit as floats get keeps its bits, so that get and set round-trip. */
-    if (fabsf(squared - 1) > 1e-6f) *q = quat_normalize(*q);
+    *q = sn_unit_rotation(*q);
     return true;
 }
 
@@ -42,6 +41,21 @@ bool sn_check_handle(sn_call *call, const char *field, const sn_slots *slots, ui
     return sn_fail(call, SN_STALE_HANDLE,
                    "%s (slot %lu, generation %lu) has been destroyed or is not from this world",
                    field, (unsigned long)(uint32_t)handle, (unsigned long)(handle >> 32));
+}
+
+bool sn_check_handles(sn_call *call, const char *field, const sn_slots *slots, const void *handles,
+                      size_t count) {
+    if (!sn_check_array(call, field, handles, count)) return false;
+    for (size_t i = 0; i < count; i++) {
+        uint64_t handle;
+        memcpy(&handle, (const char *)handles + i * sizeof handle, sizeof handle);
+        uint32_t slot = sn_slots_find(slots, handle);
+        if (slot != SN_NONE) continue;
+        call->item = field;
+        call->index = i;
+        return sn_check_handle(call, "it", slots, handle, &slot);
+    }
+    return true;
 }
 
 bool sn_check_room(sn_call *call, const char *kind, const sn_slots *slots) {
@@ -96,8 +110,15 @@ bool sn_check_body_def(sn_call *call, sn_body_def *def) {
            sn_check_flags(call, "flags", def->flags, SN_BODY_NEVER_SLEEPS | SN_BODY_FROZEN) &&
            sn_check_number(call, "linear_damping", def->linear_damping, 0, SN_MAX_FACTOR) &&
            sn_check_number(call, "angular_damping", def->angular_damping, 0, SN_MAX_FACTOR) &&
-           sn_check_number(call, "gravity_scale", def->gravity_scale, -SN_MAX_FACTOR, SN_MAX_FACTOR) &&
+           sn_check_number(call, "gravity_scale", def->gravity_scale, -SN_MAX_FACTOR,
+                           SN_MAX_FACTOR) &&
            check_mass(call, &def->mass);
+}
+
+bool sn_check_target(sn_call *call, const sn_body_data *body, sn_pose *pose) {
+    return sn_check_pose(call, "pose", pose) &&
+           (sn_body_is_driven(body) ||
+            sn_fail(call, SN_INVALID_ARGUMENT, "body must be kinematic, and not frozen"));
 }
 
 /* A size that the shape's type has no use for may be zero. */
@@ -123,8 +144,8 @@ static bool check_geometry(sn_call *call, const sn_model *model, const sn_shape_
     *slot = SN_NONE;
     if (def->type < SN_HULL || def->type == SN_PLANE)
         return !def->geometry.id ||
-               sn_fail(call, SN_INVALID_ARGUMENT, "geometry is given, but type is %s, which has none",
-                       type_names[def->type]);
+               sn_fail(call, SN_INVALID_ARGUMENT,
+                       "geometry is given, but type is %s, which has none", type_names[def->type]);
     if (!sn_check_handle(call, "geometry", &model->geometries.slots, def->geometry.id, slot))
         return false;
     uint32_t type = model->geometries.data[*slot].type;

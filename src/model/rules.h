@@ -1,4 +1,5 @@
-/* What the model accepts. The API and the loader both ask here. Rotations are normalised in place. */
+/* What the model accepts. The API and the loader both ask here. Rotations are normalised in place.
+ */
 #pragma once
 
 #include "base/call.h"
@@ -6,6 +7,11 @@
 
 /* A bound on damping, friction, gravity and other plain factors, far above any use. */
 #define SN_MAX_FACTOR 1.0e6f
+
+/* One that is as near unit as floats get keeps its bits, so that get and set round-trip. */
+static inline sn_quat sn_unit_rotation(sn_quat q) {
+    return fabsf(quat_dot(q, q) - 1) > 1e-6f ? quat_normalize(q) : q;
+}
 
 bool sn_check_rotation(sn_call *call, const char *field, sn_quat *q);
 bool sn_check_pose(sn_call *call, const char *field, sn_pose *pose);
@@ -15,6 +21,10 @@ bool sn_check_frame(sn_call *call, const char *field, sn_frame *frame, float lim
 bool sn_check_handle(sn_call *call, const char *field, const sn_slots *slots, uint64_t handle,
                      uint32_t *slot);
 
+/* An array of any handle type, all of them live. */
+bool sn_check_handles(sn_call *call, const char *field, const sn_slots *slots, const void *handles,
+                      size_t count);
+
 /* Whether one more of `kind`, such as "bodies", stays within SN_MAX_OBJECTS. */
 bool sn_check_room(sn_call *call, const char *kind, const sn_slots *slots);
 
@@ -22,6 +32,7 @@ bool sn_check_settings(sn_call *call, const sn_settings *settings);
 
 bool sn_check_body_state(sn_call *call, sn_body_state *state);
 bool sn_check_body_def(sn_call *call, sn_body_def *def);
+bool sn_check_target(sn_call *call, const sn_body_data *body, sn_pose *pose);
 
 /* Fills `shape` with all but its links. */
 bool sn_check_shape_def(sn_call *call, const sn_model *model, sn_shape_def *def,

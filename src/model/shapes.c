@@ -55,33 +55,33 @@ uint32_t sn_shape_add(sn_model *model, uint32_t body, const sn_shape_data *given
     return slot;
 }
 
-uint32_t sn_shape_changes(const sn_shape_data *from, const sn_shape_data *to) {
-    uint32_t changes = 0;
-    if (from->type != to->type || from->geometry != to->geometry ||
-        !SN_SAME_BITS(from->frame, to->frame) ||
-        !SN_SAME_BITS(from->half_extents, to->half_extents) || from->radius != to->radius ||
-        from->half_height != to->half_height || from->flags != to->flags)
-        changes |= SN_EDIT_FORM | SN_EDIT_MASS;
-    if (from->group != to->group || from->category != to->category || from->mask != to->mask)
-        changes |= SN_EDIT_FILTER;
-    if (from->friction != to->friction || from->restitution != to->restitution ||
-        from->rolling_resistance != to->rolling_resistance)
-        changes |= SN_EDIT_SURFACE;
-    if (from->density != to->density || from->mass != to->mass) changes |= SN_EDIT_MASS;
-    return changes;
+static bool same_mass(const sn_shape_data *a, const sn_shape_data *b) {
+    return a->type == b->type && a->geometry == b->geometry && a->flags == b->flags &&
+           SN_SAME_BITS(a->frame, b->frame) && SN_SAME_BITS(a->half_extents, b->half_extents) &&
+           a->radius == b->radius && a->half_height == b->half_height && a->density == b->density &&
+           a->mass == b->mass;
 }
 
-void sn_shape_edit(sn_model *model, uint32_t shape, const sn_shape_data *given) {
+static bool same_surface(const sn_shape_data *a, const sn_shape_data *b) {
+    return a->group == b->group && a->category == b->category && a->mask == b->mask &&
+           a->friction == b->friction && a->restitution == b->restitution &&
+           a->rolling_resistance == b->rolling_resistance;
+}
+
+bool sn_shape_edit(sn_model *model, uint32_t shape, const sn_shape_data *given) {
     sn_shape_data *data = &model->shapes.data[shape], old = *data;
     *data = *given;
     data->body = old.body;
+    data->box = old.box;
+    data->boxed_at = old.boxed_at;
     data->next = old.next;
     data->previous = old.previous;
+    if (same_mass(&old, data) && same_surface(&old, data)) return false;
     use_geometry(model, &old, -1);
     use_geometry(model, data, 1);
-    uint32_t changes = sn_shape_changes(&old, data);
-    if (changes & SN_EDIT_MASS) update_body(model, data->body, data);
-    if (changes) sn_wake_body(model, data->body);
+    if (!same_mass(&old, data)) update_body(model, data->body, data);
+    sn_wake_body(model, data->body);
+    return true;
 }
 
 void sn_shape_discard(sn_model *model, uint32_t shape) {

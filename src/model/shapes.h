@@ -10,10 +10,8 @@ sn_shape_def sn_shape_describe(const sn_model *model, const sn_shape_data *shape
 /* The pool has room. */
 uint32_t sn_shape_add(sn_model *model, uint32_t body, const sn_shape_data *given);
 
-/* What an edit has changed. */
-enum { SN_EDIT_FORM = 1, SN_EDIT_FILTER = 2, SN_EDIT_SURFACE = 4, SN_EDIT_MASS = 8 };
-uint32_t sn_shape_changes(const sn_shape_data *from, const sn_shape_data *to);
-void sn_shape_edit(sn_model *model, uint32_t shape, const sn_shape_data *given);
+/* True if anything but the user data has changed. */
+bool sn_shape_edit(sn_model *model, uint32_t shape, const sn_shape_data *given);
 
 void sn_shape_remove(sn_model *model, uint32_t shape);
 

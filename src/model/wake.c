@@ -10,7 +10,7 @@ static void visit_joint(const sn_joint_data *joint, uint32_t except, sn_body_vis
 
 static void visit_gears(const sn_model *model, uint32_t joint, uint32_t except,
                         sn_body_visitor *visit, void *context) {
-    SN_EACH_TERM(term, model, joint) {
+    SN_EACH_TERM (term, model, joint) {
         const sn_gear_data *gear = &model->gears.data[term / 3];
         if (gear->flags & SN_GEAR_OFF) continue;
         for (uint32_t i = 0; i < sn_gear_terms(gear); i++)
@@ -20,7 +20,7 @@ static void visit_gears(const sn_model *model, uint32_t joint, uint32_t except,
 }
 
 void sn_joined_bodies(const sn_model *model, uint32_t body, sn_body_visitor *visit, void *context) {
-    SN_EACH_END(end, model, body) {
+    SN_EACH_END (end, model, body) {
         const sn_joint_data *joint = &model->joints.data[end / 2];
         if (joint->flags & SN_JOINT_OFF) continue;
         visit_joint(joint, body, visit, context);

@@ -1,0 +1,30 @@
+#include "api/edits.h"
+
+#include "model/joints.h"
+#include "solver/readout.h"
+
+void sn_mesh_gears(sn_model *model, uint32_t joint) {
+    SN_EACH_TERM (term, model, joint) {
+        sn_gear_data *gear = &model->gears.data[term / 3];
+        gear->phase = sn_gear_sum(model, gear);
+        model->replan = true;
+    }
+}
+
+void sn_after_teleport(sn_world *world, uint32_t body) {
+    sn_model *model = &world->model;
+    SN_EACH_END (end, model, body) {
+        sn_joint_find_twist(model, &model->joints.data[end / 2]);
+    }
+    SN_EACH_END (end, model, body) {
+        sn_mesh_gears(model, end / 2);
+    }
+    sn_world_body_changed(world, body);
+}
+
+void sn_destroy_joint(sn_world *world, uint32_t joint) {
+    const uint32_t *bodies = world->model.joints.data[joint].bodies;
+    uint32_t a = bodies[0], b = bodies[1];
+    sn_joint_remove(&world->model, joint);
+    sn_world_joint_changed(world, a, b);
+}

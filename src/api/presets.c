@@ -1,0 +1,61 @@
+/* The named joints, as settings of the one joint. */
+#include "api/check.h"
+
+static void lock(sn_joint_def *def, int32_t preset) {
+    const sn_range locked = {0, 0};
+    if (preset == SN_DRIVE || preset == SN_DISTANCE) return;
+    def->y = def->z = locked;
+    if (preset != SN_SLIDER) def->x = locked;
+    if (preset == SN_POINT) return;
+    def->swing_y = def->swing_z = locked;
+    if (preset != SN_HINGE) def->twist = locked;
+}
+
+/* Pose `at` as seen from a body, in double, so that the frame is as exact as a float allows however
+ * long its lever. `remainder` receives what the float lost. */
+static sn_frame frame_on(sn_pose body, sn_pose at, sn_vec3 *remainder) {
+    double q[3] = {-body.q.x, -body.q.y, -body.q.z}, w = body.q.w, t[3], local[3];
+    double v[3] = {at.p.x - body.p.x, at.p.y - body.p.y, at.p.z - body.p.z};
+    double scale = 2 / (q[0] * q[0] + q[1] * q[1] + q[2] * q[2] + w * w);
+    for (int i = 0, j = 1, k = 2; i < 3; j = k, k = i++) t[i] = scale * (q[j] * v[k] - q[k] * v[j]);
+    for (int i = 0, j = 1, k = 2; i < 3; j = k, k = i++)
+        local[i] = v[i] + w * t[i] + (q[j] * t[k] - q[k] * t[j]);
+    sn_vec3 p = v3((float)local[0], (float)local[1], (float)local[2]);
+    *remainder = point_sub((sn_point){local[0], local[1], local[2]}, (sn_point){p.x, p.y, p.z});
+    return (sn_frame){p, sn_unit_rotation(quat_mul(quat_inverse(body.q), at.q))};
+}
+
+static void place(sn_joint_def *def, const sn_model *model, const uint32_t bodies[2],
+                  const sn_pose at[2]) {
+    sn_pose a = {.q.w = 1};
+    if (bodies[0] != SN_NONE) a = model->bodies.data[bodies[0]].pose;
+    sn_vec3 lost;
+    def->frame_b = frame_on(model->bodies.data[bodies[1]].pose, at[1], &lost);
+    def->frame_a = frame_on(a, at[0], &lost);
+    /* Near its body the loss is under a micrometre, and a remainder would only get in the way of
+     * a caller who moves the frame. */
+    if (v3_length(lost) > 1e-6f) def->frame_a_remainder = lost;
+}
+
+sn_status sn_joint_def_init(sn_joint_def *def, size_t size, const sn_world *world, int32_t preset,
+                            sn_body a, sn_body b, const sn_pose *at, const sn_pose *at_b) {
+    sn_call call;
+    uint32_t bodies[2];
+    if (SN_READING(&call, world) &&
+        sn_check_choice(&call, "preset", (uint32_t)preset, SN_DRIVE + 1) &&
+        sn_check_joint_bodies(&call, &world->model, a, b, bodies)) {
+        sn_pose poses[2] = {at ? *at : world->model.bodies.data[bodies[1]].pose};
+        poses[1] = at_b ? *at_b : poses[0];
+        if (sn_check_pose(&call, "at", &poses[0]) && sn_check_pose(&call, "at_b", &poses[1])) {
+            sn_joint_def full = *(const sn_joint_def *)sn_joint_layout.defaults;
+            full.a = a;
+            full.b = b;
+            place(&full, &world->model, bodies, poses);
+            lock(&full, preset);
+            float distance = v3_length(point_sub(poses[1].p, poses[0].p));
+            if (preset == SN_DISTANCE) full.distance = (sn_range){distance, distance};
+            sn_write_struct(&call, &sn_joint_layout, &full, def, size);
+        }
+    }
+    return sn_end(&call);
+}
