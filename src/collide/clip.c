@@ -1,0 +1,210 @@
+#include "collide/clip.h"
+
+#include "collide/patch.h"
+
+enum { MAX_POINTS = 2 * SN_PATCH_CORNERS + 8, NEAREST_POINT_FEATURE = 0x20000 | SN_FEATURE_OF_B };
+
+/* The points found so far. One patch, the incident one, is cut to the outline of the other. */
+typedef struct {
+    sn_vec3 normal;
+    float least, reach, tolerance;
+    float rounding_a, rounding;
+    bool incident_is_b;
+    uint32_t count;
+    sn_manifold_point points[MAX_POINTS + 1];
+} collector;
+
+/* Adds a point of the incident core, `distance` from the other core. */
+SN_INLINE void collect(collector *c, sn_vec3 point, float distance, uint32_t feature) {
+    float separation = sn_max(distance - c->rounding, c->least);
+    if (!(separation <= c->reach) || c->count == MAX_POINTS) return;
+    float to_a = c->incident_is_b ? c->rounding_a - c->rounding - separation : c->rounding_a;
+    sn_vec3 on_a = v3_add_scaled(point, c->normal, to_a);
+    c->points[c->count++] =
+        (sn_manifold_point){on_a, v3_add_scaled(on_a, c->normal, separation), separation,
+                            c->incident_is_b ? feature | SN_FEATURE_OF_B : feature};
+}
+
+/* Such that dot(origin - p, slope) is the way from p to the patch's plane along `direction`. */
+SN_INLINE sn_vec3 slope_to(const sn_patch *patch, sn_vec3 direction) {
+    return v3_scale(patch->normal, 1 / v3_dot(patch->normal, direction));
+}
+
+typedef struct {
+    sn_vec3 at;
+    uint32_t feature, edge; /* the name of the edge that leaves it */
+} vertex;
+
+/* Keeps the part of a point, line or polygon where dot(p - corner, outward) <= allowance. */
+SN_INLINE uint32_t cut(const vertex *in, uint32_t count, bool closed, sn_vec3 corner,
+                       sn_vec3 outward, float allowance, uint32_t name, vertex *out) {
+    uint32_t kept = 0;
+    float first = v3_dot(v3_sub(in[0].at, corner), outward) - allowance, here = first;
+    for (uint32_t i = 0; i < count && kept + 2 <= MAX_POINTS; i++) {
+        if (here <= 0) out[kept++] = in[i];
+        bool last = i + 1 == count;
+        if (last && !closed) break;
+        const vertex *to = last ? in : in + i + 1;
+        float there = last ? first : v3_dot(v3_sub(to->at, corner), outward) - allowance;
+        if ((here <= 0) != (there <= 0))
+            out[kept++] =
+                (vertex){v3_add_scaled(in[i].at, v3_sub(to->at, in[i].at), here / (here - there)),
+                         joint_feature(in[i].edge, name), here <= 0 && closed ? name : in[i].edge};
+        here = there;
+    }
+    return kept;
+}
+
+/* `direction` runs from the incident patch to the polygon. */
+static void clip_to_polygon(collector *c, const sn_patch *incident, const sn_patch *polygon,
+                            sn_vec3 direction) {
+    vertex buffers[2][MAX_POINTS], *kept = buffers[0];
+    uint32_t count = incident->count;
+    for (uint32_t i = 0; i < count; i++)
+        kept[i] = (vertex){incident->corners[i], incident->features[i], incident->features[i]};
+    for (uint32_t e = 0; e < polygon->count && count > 0; e++) {
+        sn_vec3 from = polygon->corners[e],
+                to = polygon->corners[e + 1 < polygon->count ? e + 1 : 0];
+        sn_vec3 outward = v3_cross(direction, v3_sub(to, from));
+        vertex *out = buffers[(e + 1) % 2];
+        count = cut(kept, count, incident->count > 2, from, outward,
+                    c->tolerance * v3_length(outward), polygon->features[e] + 0x10000, out);
+        kept = out;
+    }
+    sn_vec3 slope = slope_to(polygon, direction);
+    for (uint32_t i = 0; i < count; i++)
+        collect(c, kept[i].at, v3_dot(v3_sub(polygon->origin, kept[i].at), slope), kept[i].feature);
+}
+
+/* Adds the disc's rim points that lie over the incident polygon. */
+static void collect_rim(collector *c, const sn_patch *incident, const sn_patch *disc,
+                        sn_vec3 direction) {
+    if (v3_dot(incident->normal, direction) < 0.1f) return;
+    sn_vec3 slope = slope_to(incident, direction);
+    for (uint32_t r = 0; r < disc->count; r++) {
+        sn_vec3 rim = disc->corners[r];
+        bool inside = true;
+        for (uint32_t i = 0; i < incident->count && inside; i++) {
+            sn_vec3 from = incident->corners[i], to = incident->corners[(i + 1) % incident->count];
+            inside = v3_dot(v3_cross(v3_sub(to, from), v3_sub(rim, from)), direction) >= 0;
+        }
+        float distance = v3_dot(v3_sub(rim, incident->origin), slope);
+        if (inside)
+            collect(c, v3_add_scaled(rim, direction, -distance), distance,
+                    disc->features[r] + 0x10000);
+    }
+}
+
+static void clip_to_disc(collector *c, const sn_patch *incident, const sn_patch *disc,
+                         sn_vec3 direction) {
+    sn_vec3 slope = slope_to(disc, direction);
+    float radius = disc->radius + c->tolerance;
+    for (uint32_t i = 0; i < incident->count; i++) {
+        sn_vec3 from = incident->corners[i];
+        sn_vec3 edge = v3_sub(incident->corners[(i + 1) % incident->count], from);
+        float height = v3_dot(v3_sub(disc->origin, from), slope), rise = -v3_dot(edge, slope);
+        /* The edge's shadow on the disc's plane, from the disc's centre. */
+        sn_vec3 start = v3_add_scaled(v3_sub(from, disc->origin), direction, height);
+        sn_vec3 run = v3_add_scaled(edge, direction, rise);
+        if (v3_dot(start, start) <= radius * radius)
+            collect(c, from, height, incident->features[i]);
+        float squared = v3_dot(run, run);
+        if (squared < 1e-20f || (incident->count == 2 && i == 1)) continue;
+        float middle = -v3_dot(start, run) / squared;
+        sn_vec3 nearest = v3_add_scaled(start, run, middle);
+        float chord = (radius * radius - v3_dot(nearest, nearest)) / squared;
+        for (uint32_t end = 0; end < 2 && chord > 0; end++) {
+            float t = middle + (end ? sqrtf(chord) : -sqrtf(chord));
+            if (t > 0 && t < 1)
+                collect(c, v3_add_scaled(from, edge, t), height + rise * t,
+                        joint_feature(incident->features[i], end));
+        }
+    }
+    if (incident->count > 2) collect_rim(c, incident, disc, direction);
+}
+
+/* Two lines that lie along each other touch at both ends of the stretch that they share. Where one
+ * is off to the side of the other, the surfaces curve apart with the given radius. */
+static void clip_to_line(collector *c, const sn_patch *a, const sn_patch *b, float radius) {
+    sn_vec3 run = v3_sub(a->corners[1], a->corners[0]),
+            other = v3_sub(b->corners[1], b->corners[0]);
+    float length = v3_length(other);
+    sn_vec3 axis = v3_unit_or(other, v3_zero());
+    float start = v3_dot(v3_sub(a->corners[0], b->corners[0]), axis), along = v3_dot(run, axis);
+    if (along * along <= 0.96f * v3_dot(run, run)) return;
+    float ends[2] = {sn_clamp(start, 0, length), sn_clamp(start + along, 0, length)};
+    if (fabsf(ends[1] - ends[0]) <= 2 * c->tolerance) return;
+    for (uint32_t i = 0; i < 2; i++) {
+        sn_vec3 point = v3_add_scaled(a->corners[0], run, (ends[i] - start) / along);
+        sn_vec3 between = v3_sub(v3_add_scaled(b->corners[0], axis, ends[i]), point);
+        sn_vec3 aside = square_to(between, c->normal);
+        float squared = v3_dot(aside, aside), most = 0.5f * radius + c->tolerance;
+        if (squared > most * most) continue;
+        float curve = radius > 0 ? squared / (2 * radius) : 0;
+        collect(c, point, v3_dot(between, c->normal) + curve, a->features[i]);
+    }
+}
+
+SN_INLINE float side_radius(const sn_solid *solid) {
+    return solid->kind == SN_SOLID_CYLINDER ? solid->half.x : solid->rounding;
+}
+
+static void clip_patches(collector *c, const sn_solid *a, const sn_solid *b, sn_patch *patch_a) {
+    sn_patch patch_b;
+    sn_patch_facing(b, v3_neg(c->normal), &patch_b);
+    float facing_a = v3_dot(patch_a->normal, c->normal);
+    float facing_b = -v3_dot(patch_b.normal, c->normal);
+    if (sn_max(facing_a, facing_b) < 0.3f) {
+        if (patch_a->count > 2) sn_patch_keep_edge(patch_a, c->normal);
+        if (patch_b.count > 2) sn_patch_keep_edge(&patch_b, v3_neg(c->normal));
+        if (patch_a->count == 2 && patch_b.count == 2)
+            clip_to_line(c, patch_a, &patch_b, side_radius(a) + side_radius(b));
+        return;
+    }
+    c->incident_is_b = facing_a > facing_b + 1e-3f;
+    const sn_patch *incident = c->incident_is_b ? &patch_b : patch_a;
+    const sn_patch *outline = c->incident_is_b ? patch_a : &patch_b;
+    sn_vec3 direction = c->incident_is_b ? v3_neg(c->normal) : c->normal;
+    if (outline->radius > 0)
+        clip_to_disc(c, incident, outline, direction);
+    else
+        clip_to_polygon(c, incident, outline, direction);
+}
+
+void sn_clip(const sn_solid *a, const sn_solid *b, const sn_gap *gap, float reach, float slop,
+             sn_manifold *out) {
+    collector c;
+    c.normal = gap->normal;
+    c.least = gap->distance;
+    c.reach = reach;
+    /* Outlines are a little generous, so that flush edges keep their corners from step to step. */
+    c.tolerance = 0.25f * slop;
+    c.rounding_a = a->rounding;
+    c.rounding = a->rounding + b->rounding;
+    c.incident_is_b = false;
+    c.count = 0;
+
+    sn_patch patch;
+    sn_patch_facing(a, c.normal, &patch);
+    if (b->kind != SN_SOLID_PLANE) {
+        clip_patches(&c, a, b, &patch);
+    } else {
+        for (uint32_t i = 0; i<patch.count; i += patch.radius> 0 ? 2 : 1)
+            collect(&c, patch.corners[i], v3_dot(v3_sub(b->center, patch.corners[i]), c.normal),
+                    patch.features[i]);
+    }
+
+    /* Patches that meet at a rim or a corner may overlap nowhere, or miss the deepest point. */
+    bool missed = gap->has_point && gap->distance <= reach;
+    for (uint32_t i = 0; i < c.count; i++)
+        missed = missed && c.points[i].separation > gap->distance + 0.05f * slop;
+    if (missed)
+        c.points[c.count++] =
+            (sn_manifold_point){gap->point, v3_add_scaled(gap->point, c.normal, gap->distance),
+                                gap->distance, NEAREST_POINT_FEATURE};
+
+    out->normal = c.normal;
+    out->count =
+        c.count > SN_MANIFOLD_POINTS ? sn_spread(c.points, c.count, c.normal, slop) : c.count;
+    for (uint32_t i = 0; i < out->count; i++) out->points[i] = c.points[i];
+}

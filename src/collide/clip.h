@@ -1,0 +1,21 @@
+/* From a gap to contact points: where the two facing patches overlap, seen along the normal. */
+#pragma once
+
+#include "collide/gap.h"
+#include "collide/manifold.h"
+
+/* In a feature: the point depends on B, and not on A alone. */
+#define SN_FEATURE_OF_B 0x40000000u
+
+/* Finds the points no further apart than `reach`. Their levers are from the origin. */
+void sn_clip(const sn_solid *a, const sn_solid *b, const sn_gap *gap, float reach, float slop,
+             sn_manifold *out);
+
+/* Moves up to four points to the front, the deepest and then those that span the most, and returns
+ * how many. Points within about a slop of the others' span are left out. */
+uint32_t sn_spread(sn_manifold_point *points, uint32_t count, sn_vec3 normal, float slop);
+
+/* The feature of a point that two features make together. */
+SN_INLINE uint32_t joint_feature(uint32_t first, uint32_t second) {
+    return ((first + 1) * 0x9e3779b1u + second * 0x85ebca6bu) >> 2 | 0xc0000000u;
+}

@@ -1,0 +1,60 @@
+/* Distance and overlap of two cores from their support points. Both searches work on the set of
+ * differences a - b, in double: a normal must stay exact as the distance goes to zero. */
+#pragma once
+
+#include "collide/solid.h"
+
+typedef struct {
+    sn_vec3 normal; /* from A to B */
+    float distance;
+    sn_vec3 point; /* on A's core */
+} sn_core_gap;
+
+/* Stops early, with a lower bound, once the distance is known to be over `limit`. */
+sn_core_gap sn_gjk(const sn_solid *a, const sn_solid *b, float limit);
+
+/* What follows is shared with the search for the least overlap. */
+
+typedef struct {
+    sn_point at;  /* a - b */
+    sn_vec3 on_a; /* from A's centre */
+} sn_difference;
+
+typedef struct {
+    sn_difference points[4];
+    double weights[4];
+    uint32_t count;
+} sn_simplex;
+
+sn_difference sn_furthest_difference(const sn_solid *a, const sn_solid *b, sn_point direction);
+
+/* Returns the simplex's point nearest the origin, and keeps only the corners that make it up. */
+sn_point sn_simplex_reduce(sn_simplex *simplex);
+sn_vec3 sn_simplex_point_on_a(const sn_simplex *simplex, const sn_solid *a);
+
+/* Grows a simplex that holds or touches the origin (the expanding polytope algorithm). */
+sn_core_gap sn_epa(const sn_solid *a, const sn_solid *b, const sn_simplex *simplex);
+
+SN_INLINE sn_point wide(sn_vec3 v) { return (sn_point){v.x, v.y, v.z}; }
+SN_INLINE sn_vec3 narrow(sn_point p) { return v3((float)p.x, (float)p.y, (float)p.z); }
+SN_INLINE double wide_dot(sn_point a, sn_point b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
+SN_INLINE sn_point wide_scale(sn_point a, double s) {
+    return (sn_point){a.x * s, a.y * s, a.z * s};
+}
+SN_INLINE sn_point wide_sub(sn_point a, sn_point b) {
+    return (sn_point){a.x - b.x, a.y - b.y, a.z - b.z};
+}
+SN_INLINE sn_point wide_cross(sn_point a, sn_point b) {
+    return (sn_point){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+
+/* Twice the triangle's area, along its normal. */
+SN_INLINE sn_point wide_area(sn_point a, sn_point b, sn_point c) {
+    return wide_cross(wide_sub(b, a), wide_sub(c, a));
+}
+
+/* The length that both searches measure their tolerances by. */
+SN_INLINE double search_scale(const sn_solid *a, const sn_solid *b) {
+    return b->kind == SN_SOLID_TRIANGLE ? a->outer_radius
+                                        : sn_min(a->outer_radius, b->outer_radius);
+}

@@ -1,0 +1,102 @@
+/* When two forms first meet: times of impact, casts and overlap tests. */
+#include "collide/mesh_view.h"
+
+/* The search for the first time that the distance falls to `target`. */
+typedef struct {
+    float target, tolerance;
+    bool found;
+    float time;
+    sn_gap gap;
+    uint32_t triangle;
+    sn_mesh_view view;
+} search;
+
+static bool search_solids(search *s, const sn_path *a, const sn_path *b) {
+    sn_moment moment = {.time = 0, .a = a->solid, .b = b->solid};
+    float limit = sn_max(s->target + s->tolerance, 0) + paths_travel(a, b) * s->time;
+    sn_gap_between(&moment.a, &moment.b, limit, &moment.gap);
+    if (!sn_advance(a, b, s->target, s->tolerance, s->time, &moment)) return false;
+    if (s->found && moment.time >= s->time) return false;
+    if (!moment.gap.has_point) {
+        sn_gap searched;
+        sn_gap_by_search(&moment.a, &moment.b, INFINITY, &searched);
+        moment.gap.point = searched.point;
+    }
+    s->found = true;
+    s->time = moment.time;
+    s->gap = moment.gap;
+    return true;
+}
+
+static bool search_triangle(void *context, const sn_triangle *triangle) {
+    search *s = context;
+    if (sn_mesh_view_load(&s->view, triangle) &&
+        search_solids(s, &s->view.mover, &s->view.triangle))
+        s->triangle = triangle->index;
+    return s->time > 0;
+}
+
+static void search_in_order(search *s, const sn_mover *a, const sn_mover *b) {
+    if (!sn_form_is_convex(a->form)) return;
+    if (solid_kind(b->form) != SN_SOLID_TRIANGLE) {
+        sn_path path_a, path_b;
+        path_place(&path_a, a);
+        path_place(&path_b, b);
+        paths_set_motion(a, b, &path_a, &path_b);
+        search_solids(s, &path_a, &path_b);
+        return;
+    }
+    sn_mesh_view_init(&s->view, a, b);
+    sn_mesh_view_visit(&s->view, b->form->mesh, sn_max(s->target, 0) + s->tolerance,
+                       search_triangle, s);
+    s->gap.normal = quat_rotate(b->frame.q, s->gap.normal);
+    s->gap.point = v3_add(a->frame.p, quat_rotate(b->frame.q, s->gap.point));
+}
+
+/* Afterwards the gap's normal runs from A to B, and its point is on B. */
+static bool first_meeting(search *s, const sn_mover *a, const sn_mover *b, float target,
+                          float tolerance) {
+    *s = (search){.target = target, .tolerance = tolerance, .time = 1};
+    if (solid_kind(a->form) <= solid_kind(b->form)) {
+        search_in_order(s, a, b);
+        s->gap.point = v3_add_scaled(s->gap.point, s->gap.normal, s->gap.distance);
+    } else {
+        search_in_order(s, b, a);
+        s->gap.normal = v3_neg(s->gap.normal);
+    }
+    return s->found;
+}
+
+/* What counts as touching: a little over the rounding of the sizes involved. */
+static float touch_tolerance(const sn_mover *a, const sn_mover *b) {
+    const sn_form *convex = sn_form_is_convex(a->form) ? a->form : b->form;
+    float size = sn_form_outer_radius(convex);
+    if (sn_form_is_convex(b->form)) size = sn_min(size, sn_form_outer_radius(b->form));
+    return 1e-5f * size + 2e-7f * v3_length(v3_sub(a->translation, b->translation));
+}
+
+static sn_mover sliding(const sn_form *form, sn_frame frame, sn_vec3 translation) {
+    return (sn_mover){form, frame, frame.p, translation, v3_zero()};
+}
+
+float sn_time_of_impact(const sn_mover *a, const sn_mover *b, float depth) {
+    search s;
+    float tolerance = sn_max(0.05f * fabsf(depth), touch_tolerance(a, b));
+    return first_meeting(&s, a, b, -depth, tolerance) ? s.time : 1;
+}
+
+bool sn_forms_overlap(const sn_form *a, sn_frame frame_a, const sn_form *b, sn_frame frame_b) {
+    sn_mover mover_a = sliding(a, frame_a, v3_zero()), mover_b = sliding(b, frame_b, v3_zero());
+    search s;
+    return first_meeting(&s, &mover_a, &mover_b, 0, 0);
+}
+
+bool sn_cast_form(const sn_form *a, sn_frame frame_a, sn_vec3 translation, const sn_form *b,
+                  sn_frame frame_b, sn_cast_hit *hit) {
+    sn_mover mover_a = sliding(a, frame_a, translation), mover_b = sliding(b, frame_b, v3_zero());
+    search s;
+    if (!first_meeting(&s, &mover_a, &mover_b, 0, touch_tolerance(&mover_a, &mover_b)))
+        return false;
+    *hit = (sn_cast_hit){s.gap.point, v3_neg(s.gap.normal), s.time, s.triangle};
+    return true;
+}

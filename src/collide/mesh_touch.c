@@ -1,0 +1,216 @@
+/* A convex solid against a mesh: each triangle is met as a part of the surface round it, and the
+ * points are gathered into one manifold for each normal. */
+#include "collide/mesh_view.h"
+#include "collide/touch.h"
+
+enum { GROUP_POINTS = 24 };
+
+#define FLAT 1e-4f        /* rad: a smaller fold is rounding */
+#define SAME_NORMAL 3e-3f /* rad */
+#define NEAR_NORMAL 0.25f /* rad: as good as the same, once the manifolds have run out */
+
+typedef struct {
+    sn_vec3 normal; /* that of the deepest point */
+    float least;
+    uint32_t count;
+    sn_manifold_point points[GROUP_POINTS];
+} group;
+
+typedef struct {
+    sn_encounter encounter; /* first, so that the clip hook can find the rest */
+    sn_mesh_view view;
+    const sn_triangle *triangle;
+    sn_vec3 facing; /* the triangle's normal, away from the solid's centre */
+    group groups[SN_MAX_MANIFOLDS];
+    uint32_t group_count;
+} gathering;
+
+/* The group that a manifold belongs in, or NULL if all are full of nearer points. */
+static group *group_for(gathering *g, sn_vec3 normal, float least) {
+    group *nearest = NULL, *furthest = g->groups;
+    float angle = INFINITY; /* squared */
+    for (group *candidate = g->groups; candidate < g->groups + g->group_count; candidate++) {
+        sn_vec3 difference = v3_sub(candidate->normal, normal);
+        if (v3_dot(difference, difference) < angle) {
+            angle = v3_dot(difference, difference);
+            nearest = candidate;
+        }
+        if (candidate->least > furthest->least) furthest = candidate;
+    }
+    if (angle < SAME_NORMAL * SAME_NORMAL) return nearest;
+    group *fresh = furthest;
+    if (g->group_count < SN_MAX_MANIFOLDS) {
+        fresh = &g->groups[g->group_count++];
+    } else if (furthest->least < sn_max(least, g->encounter.slop)) {
+        if (angle < NEAR_NORMAL * NEAR_NORMAL) return nearest;
+        if (furthest->least <= least) return NULL;
+    }
+    fresh->normal = normal;
+    fresh->least = least;
+    fresh->count = 0;
+    return fresh;
+}
+
+static float least_separation(const sn_manifold *manifold) {
+    float least = INFINITY;
+    for (uint32_t i = 0; i < manifold->count; i++)
+        least = sn_min(least, manifold->points[i].separation);
+    return least;
+}
+
+static void gather(gathering *g, const sn_manifold *manifold) {
+    float least = least_separation(manifold);
+    group *into = group_for(g, manifold->normal, least);
+    if (!into) return;
+    if (least < into->least) {
+        into->least = least;
+        into->normal = manifold->normal;
+    }
+    if (into->count + manifold->count > GROUP_POINTS)
+        into->count = sn_spread(into->points, into->count, into->normal, g->encounter.slop);
+    for (uint32_t i = 0; i < manifold->count; i++) {
+        sn_manifold_point point = manifold->points[i];
+        /* The solid's own corners keep their names from one triangle to the next. */
+        if (point.feature & SN_FEATURE_OF_B)
+            point.feature = joint_feature(point.feature, g->triangle->index);
+        into->points[into->count++] = point;
+    }
+}
+
+/* The sine of the angle by which the neighbour across an edge folds along `direction`. */
+static float wing_lean(const sn_triangle *triangle, uint32_t edge, sn_vec3 direction) {
+    sn_vec3 from = triangle->corners[edge];
+    sn_vec3 along = v3_unit_or(v3_sub(triangle->corners[(edge + 1) % 3], from), v3_zero());
+    sn_vec3 out = square_to(v3_sub(triangle->wings[edge], from), along);
+    return v3_dot(v3_unit_or(out, v3_zero()), direction);
+}
+
+/* Whether a normal that leaves the triangle at an edge or corner is one of the whole surface: the
+ * surface must end or fold there, and no neighbour may stand in front of it. */
+static bool is_surface_normal(const gathering *g, sn_vec3 outward) {
+    const sn_triangle *triangle = g->triangle;
+    const sn_vec3 *corners = g->view.corners;
+    uint32_t tip = sn_furthest_point(corners, 3, outward);
+    bool folds = false;
+    for (uint32_t k = 0; k < 2; k++) {
+        uint32_t edge = (tip + 2 * k) % 3, other = (tip + 1 + k) % 3;
+        sn_vec3 run = v3_unit_or(v3_sub(corners[other], corners[tip]), v3_zero());
+        bool open = !(triangle->has_wing >> edge & 1);
+        bool folded = open || fabsf(wing_lean(triangle, edge, g->facing)) > FLAT;
+        if (v3_dot(run, outward) > -1e-3f && !folded) return false; /* on a flat edge */
+        folds = folds || folded;
+        sn_vec3 to_wing = v3_sub(triangle->wings[edge], triangle->corners[tip]);
+        if (!open && v3_dot(to_wing, outward) > 1e-3f * v3_length(to_wing)) return false;
+    }
+    return folds;
+}
+
+/* The solid's points over the triangle, measured along its normal. */
+static void clip_to_face(const gathering *g, const sn_solid *solid, float reach, sn_manifold *out) {
+    const sn_solid *triangle = &g->view.triangle.solid;
+    sn_gap gap = {.normal = g->facing};
+    gap.distance = v3_dot(v3_sub(triangle->center, solid->center), g->facing) -
+                   solid_extent(solid, g->facing) - solid->rounding;
+    sn_clip(solid, triangle, &gap, reach, g->encounter.slop, out);
+}
+
+static void clip_to_surface(const sn_encounter *encounter, const sn_solid *solid, const sn_gap *gap,
+                            float reach, sn_manifold *out) {
+    const gathering *g = (const gathering *)encounter;
+    sn_vec3 tilt = v3_cross(gap->normal, g->facing);
+    bool on_face = v3_dot(tilt, tilt) < FLAT * FLAT &&
+                   (v3_dot(gap->normal, g->facing) > 0 || gap->distance > -2 * encounter->slop);
+    if (on_face || is_surface_normal(g, v3_neg(gap->normal))) {
+        sn_clip(solid, &g->view.triangle.solid, gap, reach, encounter->slop, out);
+        return;
+    }
+    clip_to_face(g, solid, reach, out);
+    /* What seems to be under the face while the two are apart has gone round it. */
+    if (gap->distance > 0 && least_separation(out) < -encounter->slop) out->count = 0;
+}
+
+enum { OUT_OF_REACH, MEETS_FACE, MEETS_EDGE };
+
+/* An edge matters only where the surface ends or falls away, and the solid can get to it. */
+static int classify(const gathering *g) {
+    const sn_path *path = &g->view.mover;
+    const sn_solid *solid = &path->solid;
+    const sn_vec3 *corners = g->view.corners;
+    int result = MEETS_FACE;
+    for (uint32_t i = 0; i < 3; i++) {
+        sn_vec3 edge = v3_sub(corners[(i + 1) % 3], corners[i]);
+        sn_vec3 outward = v3_unit_or(v3_cross(edge, g->view.triangle.solid.axes.y), v3_zero());
+        float beyond = v3_dot(v3_sub(solid->center, corners[i]), outward);
+        float moved = v3_dot(path->translation, outward), pad = solid->rounding + path->swing;
+        float nearest = beyond - solid_extent(solid, v3_neg(outward)) + sn_min(moved, 0) - pad;
+        if (nearest > g->encounter.margin) return OUT_OF_REACH;
+        if (result == MEETS_EDGE ||
+            beyond + solid_extent(solid, outward) + sn_max(moved, 0) + pad < 0)
+            continue;
+        if (!(g->triangle->has_wing >> i & 1) || wing_lean(g->triangle, i, g->facing) > FLAT)
+            result = MEETS_EDGE;
+    }
+    return result;
+}
+
+/* With no edge to meet, the triangle is a piece of a plane: takes the points over it when the
+ * solid gets to that plane. False if they are too deep to be trusted without a search. */
+static bool touch_face(gathering *g, float distance, float reach) {
+    const sn_path *path = &g->view.mover;
+    float approach = v3_dot(path->translation, g->facing);
+    float time = distance > 0 && approach > distance ? distance / approach : 0;
+    sn_solid solid;
+    if (time > 0) sn_path_pose(path, time, &solid);
+    sn_manifold manifold;
+    clip_to_face(g, time > 0 ? &solid : &path->solid, reach, &manifold);
+    if (manifold.count == 0) return true;
+    if (distance < 0 && least_separation(&manifold) < -2 * g->encounter.slop) return false;
+    sn_refer_to_now(&g->encounter, time, distance, &manifold);
+    gather(g, &manifold);
+    return true;
+}
+
+static bool touch_triangle(void *context, const sn_triangle *triangle) {
+    gathering *g = context;
+    if (!sn_mesh_view_load(&g->view, triangle)) return true;
+    const sn_path *path = &g->view.mover;
+    const sn_solid *solid = &path->solid, *plane = &g->view.triangle.solid;
+    float height = v3_dot(v3_sub(plane->center, solid->center), plane->axes.y);
+    g->triangle = triangle;
+    g->facing = v3_scale(plane->axes.y, signed_like(1, height));
+    float distance = fabsf(height) - solid_extent(solid, g->facing) - solid->rounding;
+    float closing = sn_max(paths_closing(path, &g->view.triangle, g->facing), 0);
+    if (distance > sn_max(g->encounter.margin, closing)) return true;
+
+    int meeting = classify(g);
+    if (meeting == OUT_OF_REACH) return true;
+    if (meeting == MEETS_FACE && !swings_wide(&g->encounter) &&
+        touch_face(g, distance, g->encounter.margin + closing))
+        return true;
+    sn_manifold manifold;
+    if (sn_touch(&g->encounter, &manifold)) gather(g, &manifold);
+    return true;
+}
+
+uint32_t sn_touch_mesh(const sn_mover *a, const sn_mover *b, float margin,
+                       sn_manifold out[SN_MAX_MANIFOLDS]) {
+    gathering g;
+    sn_mesh_view_init(&g.view, a, b);
+    float slop = slop_for(g.view.mover.solid.inner_radius);
+    g.encounter = (sn_encounter){&g.view.mover, &g.view.triangle, margin, slop, clip_to_surface};
+    g.group_count = 0;
+    sn_mesh_view_visit(&g.view, b->form->mesh, margin, touch_triangle, &g);
+
+    sn_mat3 axes = mat3_from_quat(b->frame.q);
+    for (uint32_t m = 0; m < g.group_count; m++) {
+        group *from = &g.groups[m];
+        out[m].normal = mat3_apply(axes, from->normal);
+        out[m].count = sn_spread(from->points, from->count, from->normal, slop);
+        for (uint32_t i = 0; i < out[m].count; i++) {
+            out[m].points[i] = from->points[i];
+            out[m].points[i].lever_a = mat3_apply(axes, from->points[i].lever_a);
+            out[m].points[i].lever_b = mat3_apply(axes, from->points[i].lever_b);
+        }
+    }
+    return g.group_count;
+}

@@ -1,0 +1,50 @@
+#include "collide/mesh_view.h"
+
+#include "collide/gjk.h"
+
+void sn_mesh_view_init(sn_mesh_view *view, const sn_mover *convex, const sn_mover *mesh) {
+    sn_quat axes = mesh->frame.q;
+    sn_frame frame = frame_between(mesh->frame, convex->frame);
+    view->origin = frame.p;
+    frame.p = v3_zero();
+    solid_place(&view->mover.solid, convex->form, frame);
+    view->mover.pivot = quat_unrotate(axes, v3_sub(convex->center, convex->frame.p));
+    path_set_motion(&view->mover, quat_unrotate(axes, translation_seen_from(convex, mesh)),
+                    quat_unrotate(axes, v3_sub(convex->rotation, mesh->rotation)));
+
+    view->triangle.solid = (sn_solid){.kind = SN_SOLID_TRIANGLE, .corners = view->corners};
+    view->triangle.pivot = quat_unrotate(axes, v3_sub(mesh->center, convex->frame.p));
+    path_hold_still(&view->triangle);
+}
+
+void sn_mesh_view_visit(const sn_mesh_view *view, const sn_mesh *mesh, float margin,
+                        sn_triangle_visitor *visit, void *context) {
+    const sn_path *path = &view->mover;
+    const sn_solid *solid = &path->solid;
+    sn_vec3 upper = v3(solid_extent(solid, v3(1, 0, 0)), solid_extent(solid, v3(0, 1, 0)),
+                       solid_extent(solid, v3(0, 0, 1)));
+    sn_vec3 lower = upper;
+    if (solid->kind == SN_SOLID_HULL)
+        lower = v3(solid_extent(solid, v3(-1, 0, 0)), solid_extent(solid, v3(0, -1, 0)),
+                   solid_extent(solid, v3(0, 0, -1)));
+    float widest = 2 * (solid->outer_radius + v3_length(v3_sub(solid->center, path->pivot)));
+    float pad =
+        solid->rounding + margin + sn_min(path->swing, widest) + 2e-7f * v3_length(view->origin);
+    sn_vec3 middle = v3_add(view->origin, solid->center), pads = v3(pad, pad, pad);
+    sn_aabb box = {v3_sub(middle, v3_add(lower, pads)), v3_add(middle, v3_add(upper, pads))};
+    sn_mesh_visit(mesh, box, path->translation, visit, context);
+}
+
+/* The plane is found in double, so that it is exact here however far away the corners are. */
+bool sn_mesh_view_load(sn_mesh_view *view, const sn_triangle *triangle) {
+    const sn_vec3 *corners = triangle->corners;
+    sn_point area = wide_area(wide(corners[0]), wide(corners[1]), wide(corners[2]));
+    double squared = wide_dot(area, area);
+    if (!(squared > 0)) return false;
+    sn_point normal = wide_scale(area, 1 / sqrt(squared));
+    double offset = wide_dot(normal, wide_sub(wide(corners[0]), wide(view->origin)));
+    view->triangle.solid.axes.y = narrow(normal);
+    view->triangle.solid.center = narrow(wide_scale(normal, offset));
+    for (int i = 0; i < 3; i++) view->corners[i] = v3_sub(corners[i], view->origin);
+    return true;
+}

@@ -1,0 +1,21 @@
+/* A mesh as one moving convex solid meets it. The work is done in the mesh's axes, with the mesh
+ * held still and the origin at the solid, where floats are finest. */
+#pragma once
+
+#include "collide/sweep.h"
+
+typedef struct {
+    sn_path mover;
+    sn_path triangle; /* the one being visited */
+    sn_vec3 corners[3];
+    sn_vec3 origin; /* in the mesh's frame */
+} sn_mesh_view;
+
+void sn_mesh_view_init(sn_mesh_view *view, const sn_mover *convex, const sn_mover *mesh);
+
+/* Visits the triangles that the solid may come within `margin` of. */
+void sn_mesh_view_visit(const sn_mesh_view *view, const sn_mesh *mesh, float margin,
+                        sn_triangle_visitor *visit, void *context);
+
+/* Makes this the view's triangle. False if it has no area. */
+bool sn_mesh_view_load(sn_mesh_view *view, const sn_triangle *triangle);

@@ -1,0 +1,138 @@
+#include "collide/patch.h"
+
+static void line_patch(sn_vec3 middle, sn_vec3 half, sn_patch *patch) {
+    patch->count = v3_is_zero(half) ? 1 : 2;
+    patch->corners[0] = v3_sub(middle, half);
+    patch->corners[1] = v3_add(middle, half);
+    patch->features[0] = 0;
+    patch->features[1] = 1;
+}
+
+/* Eight rim points, the first the deepest. While the end lies flat they are fixed on the cylinder,
+ * and while it is nearly flat they are named by where they are on it, so that loads stay put. */
+static void end_patch(const sn_solid *cylinder, sn_vec3 local, sn_patch *patch) {
+    float side = signed_like(1, local.y), tilt = sqrtf(local.x * local.x + local.z * local.z);
+    float x = tilt > 2e-5f ? local.x / tilt : 1, z = tilt > 2e-5f ? local.z / tilt : 0;
+    uint32_t quarter = 0;
+    if (tilt < 0.01f) quarter = fabsf(x) >= fabsf(z) ? (x > 0 ? 0 : 2) : (z * side < 0 ? 1 : 3);
+
+    patch->count = 8;
+    patch->radius = cylinder->half.x;
+    patch->normal = v3_scale(cylinder->axes.y, side);
+    patch->origin = v3_add_scaled(cylinder->center, patch->normal, cylinder->half.y);
+    sn_vec3 spoke = v3_scale(mat3_apply(cylinder->axes, v3(x, 0, z)), patch->radius);
+    sn_vec3 next = v3_cross(patch->normal, spoke);
+    for (uint32_t i = 0; i < 8; i += 2) {
+        uint32_t feature = (side > 0 ? 16 : 8) + (i + 2 * quarter) % 8;
+        patch->corners[i] = v3_add(patch->origin, spoke);
+        patch->corners[i + 1] = v3_add_scaled(patch->origin, v3_add(spoke, next), 0.70710678f);
+        patch->features[i] = feature;
+        patch->features[i + 1] = (feature + 1) | SN_MINOR_FEATURE;
+        sn_vec3 after = v3_neg(spoke);
+        spoke = next;
+        next = after;
+    }
+}
+
+static void cylinder_patch(const sn_solid *cylinder, sn_vec3 direction, sn_patch *patch) {
+    sn_vec3 local = mat3_apply_transposed(cylinder->axes, direction);
+    if (fabsf(local.y) > 0.7f) {
+        end_patch(cylinder, local, patch);
+        return;
+    }
+    sn_vec3 spoke = v3_unit_or(square_to(direction, cylinder->axes.y), cylinder->axes.x);
+    line_patch(v3_add_scaled(cylinder->center, spoke, cylinder->half.x),
+               v3_scale(cylinder->axes.y, cylinder->half.y), patch);
+}
+
+/* A corner's feature has a bit for each axis along which it is on the positive side. */
+static void box_patch(const sn_solid *box, sn_vec3 direction, sn_patch *patch) {
+    static const uint8_t features[6][4] = {{1, 3, 7, 5}, {4, 6, 2, 0}, {2, 6, 7, 3},
+                                           {1, 5, 4, 0}, {4, 5, 7, 6}, {2, 3, 1, 0}};
+    sn_vec3 local = mat3_apply_transposed(box->axes, direction), size = v3_abs(local);
+    int i = size.y >= size.x && size.y >= size.z ? 1 : size.x >= size.z ? 0 : 2;
+    const sn_vec3 axes[5] = {box->axes.x, box->axes.y, box->axes.z, box->axes.x, box->axes.y};
+    const float half[5] = {box->half.x, box->half.y, box->half.z, box->half.x, box->half.y};
+    float side = signed_like(1, v3_at(local, i));
+    patch->count = 4;
+    patch->normal = v3_scale(axes[i], side);
+    patch->origin = v3_add_scaled(box->center, patch->normal, half[i]);
+    sn_vec3 u = v3_scale(axes[i + 1], half[i + 1]), v = v3_scale(axes[i + 2], half[i + 2] * side);
+    patch->corners[0] = v3_sub(patch->origin, v3_add(u, v));
+    patch->corners[1] = v3_add(patch->origin, v3_sub(u, v));
+    patch->corners[2] = v3_add(patch->origin, v3_add(u, v));
+    patch->corners[3] = v3_sub(patch->origin, v3_sub(u, v));
+    for (int k = 0; k < 4; k++) patch->features[k] = features[2 * i + (side < 0)][k];
+}
+
+static bool face_has_vertex(const sn_hull *hull, const sn_hull_face *face, uint32_t vertex) {
+    for (uint32_t i = 0; i < face->count; i++)
+        if (hull->corners[face->first + i] == vertex) return true;
+    return false;
+}
+
+/* Of the faces at the leading vertex, the one that faces most nearly that way. */
+static void hull_patch(const sn_solid *solid, sn_vec3 direction, sn_patch *patch) {
+    const sn_hull *hull = solid->hull;
+    sn_vec3 local = mat3_apply_transposed(solid->axes, direction);
+    uint32_t tip = sn_furthest_point(hull->vertices, hull->vertex_count, local);
+    const sn_hull_face *face = hull->faces;
+    float best = -2;
+    for (uint32_t f = 0; f < hull->face_count; f++) {
+        float alignment = v3_dot(hull->faces[f].normal, local);
+        if (alignment <= best || !face_has_vertex(hull, &hull->faces[f], tip)) continue;
+        best = alignment;
+        face = &hull->faces[f];
+    }
+    patch->count = face->count < SN_PATCH_CORNERS ? face->count : SN_PATCH_CORNERS;
+    patch->normal = mat3_apply(solid->axes, face->normal);
+    patch->origin = v3_add_scaled(solid->center, patch->normal,
+                                  face->offset - v3_dot(face->normal, hull->center));
+    for (uint32_t i = 0; i < patch->count; i++) {
+        uint32_t vertex = hull->corners[face->first + i * face->count / patch->count];
+        sn_vec3 arm = v3_sub(hull->vertices[vertex], hull->center);
+        patch->corners[i] = v3_add(solid->center, mat3_apply(solid->axes, arm));
+        patch->features[i] = vertex;
+    }
+}
+
+static void triangle_patch(const sn_solid *triangle, sn_vec3 direction, sn_patch *patch) {
+    bool front = v3_dot(triangle->axes.y, direction) >= 0;
+    patch->count = 3;
+    patch->normal = front ? triangle->axes.y : v3_neg(triangle->axes.y);
+    patch->origin = triangle->center;
+    for (uint32_t i = 0; i < 3; i++) {
+        patch->features[i] = front ? i : 2 - i;
+        patch->corners[i] = triangle->corners[patch->features[i]];
+    }
+}
+
+void sn_patch_facing(const sn_solid *solid, sn_vec3 direction, sn_patch *patch) {
+    patch->radius = 0;
+    patch->normal = v3_zero();
+    patch->origin = solid->center;
+    switch (solid->kind) {
+    case SN_SOLID_ROD:
+        line_patch(solid->center, v3_scale(solid->axes.y, solid->half.y), patch);
+        break;
+    case SN_SOLID_CYLINDER: cylinder_patch(solid, direction, patch); break;
+    case SN_SOLID_BOX: box_patch(solid, direction, patch); break;
+    case SN_SOLID_HULL: hull_patch(solid, direction, patch); break;
+    default: triangle_patch(solid, direction, patch);
+    }
+}
+
+void sn_patch_keep_edge(sn_patch *patch, sn_vec3 direction) {
+    uint32_t count = patch->count, tip = sn_furthest_point(patch->corners, count, direction);
+    uint32_t before = (tip + count - 1) % count, after = (tip + 1) % count;
+    sn_vec3 back = v3_unit_or(v3_sub(patch->corners[before], patch->corners[tip]), v3_zero());
+    sn_vec3 on = v3_unit_or(v3_sub(patch->corners[after], patch->corners[tip]), v3_zero());
+    uint32_t from = v3_dot(back, direction) > v3_dot(on, direction) ? before : tip;
+    uint32_t to = (from + 1) % count, feature = patch->features[to];
+    sn_vec3 end = patch->corners[to];
+    patch->corners[0] = patch->corners[from];
+    patch->features[0] = patch->features[from];
+    patch->corners[1] = end;
+    patch->features[1] = feature;
+    patch->count = 2;
+}

@@ -1,0 +1,23 @@
+/* A patch is the part of a core that faces some way: a point, a line, a polygon or a disc. */
+#pragma once
+
+#include "collide/solid.h"
+
+#define SN_PATCH_CORNERS 32
+
+/* In a feature: the point is not a corner of its solid, so a corner is preferred to it. */
+#define SN_MINOR_FEATURE 0x80000000u
+
+typedef struct {
+    uint32_t count;
+    float radius;           /* above 0 for a disc, whose corners are points of its rim */
+    sn_vec3 normal, origin; /* of a polygon or disc: outward, and a point of it (a disc's centre) */
+    sn_vec3 corners[SN_PATCH_CORNERS]; /* counter-clockwise about the normal */
+    uint32_t features[SN_PATCH_CORNERS];
+} sn_patch;
+
+/* The solid is not a plane, and the direction is a unit vector. */
+void sn_patch_facing(const sn_solid *solid, sn_vec3 direction, sn_patch *patch);
+
+/* Cuts a polygon down to the edge that leads along the direction. */
+void sn_patch_keep_edge(sn_patch *patch, sn_vec3 direction);

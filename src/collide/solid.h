@@ -1,0 +1,97 @@
+/* A solid is one convex piece in its place: a core, grown by a rounding radius. */
+#pragma once
+
+#include "geometry/form.h"
+
+/* A pair is always taken with the lower kind as A. A rod is a capsule or a sphere. */
+enum {
+    SN_SOLID_ROD,
+    SN_SOLID_CYLINDER,
+    SN_SOLID_HULL,
+    SN_SOLID_BOX,
+    SN_SOLID_TRIANGLE,
+    SN_SOLID_PLANE
+};
+
+typedef struct {
+    uint32_t kind;
+    sn_vec3 center; /* of a triangle or plane: a point of its plane, near the other solid */
+    sn_mat3 axes;   /* rods, triangles and planes have only y: their axis or normal */
+    sn_vec3 half;   /* the core's half extents; a cylinder's x is its radius */
+    float rounding;
+    float inner_radius, outer_radius;
+    const sn_hull *hull;
+    const sn_vec3 *corners; /* of a triangle, counter-clockwise about its normal */
+} sn_solid;
+
+SN_INLINE uint32_t solid_kind(const sn_form *form) {
+    switch (form->type) {
+    case SN_SPHERE:
+    case SN_CAPSULE: return SN_SOLID_ROD;
+    case SN_CYLINDER: return SN_SOLID_CYLINDER;
+    case SN_HULL: return SN_SOLID_HULL;
+    case SN_BOX: return SN_SOLID_BOX;
+    case SN_PLANE: return SN_SOLID_PLANE;
+    default: return SN_SOLID_TRIANGLE;
+    }
+}
+
+SN_INLINE void solid_make_plane(sn_solid *solid, sn_vec3 point, sn_vec3 normal) {
+    *solid = (sn_solid){
+        .kind = SN_SOLID_PLANE, .center = point, .axes.y = normal, .inner_radius = INFINITY};
+}
+
+/* The form is convex or a plane. */
+SN_INLINE void solid_place(sn_solid *solid, const sn_form *form, sn_frame frame) {
+    solid->kind = solid_kind(form);
+    solid->center = frame.p;
+    solid->axes = mat3_from_quat(frame.q);
+    solid->rounding = 0;
+    solid->hull = form->hull;
+    solid->corners = NULL;
+    if (solid->kind == SN_SOLID_ROD) {
+        solid->half = v3(0, form->type == SN_SPHERE ? 0 : form->half_height, 0);
+        solid->rounding = solid->inner_radius = form->radius;
+        solid->outer_radius = solid->half.y + form->radius;
+    } else if (solid->kind == SN_SOLID_BOX) {
+        solid->half = form->half_extents;
+        solid->inner_radius = sn_min(sn_min(solid->half.x, solid->half.y), solid->half.z);
+        solid->outer_radius = v3_length(solid->half);
+    } else if (solid->kind == SN_SOLID_CYLINDER) {
+        solid->half = v3(form->radius, form->half_height, 0);
+        solid->inner_radius = sn_min(form->radius, form->half_height);
+        solid->outer_radius = v3_length(solid->half);
+    } else if (solid->kind == SN_SOLID_HULL) {
+        solid->half = v3_zero();
+        solid->center = v3_add(frame.p, mat3_apply(solid->axes, form->hull->center));
+        solid->inner_radius = form->hull->inner_radius;
+        solid->outer_radius = form->hull->outer_radius;
+    } else {
+        solid_make_plane(solid, frame.p, solid->axes.y);
+    }
+}
+
+/* The part of `v` that is square to the unit vector `axis`. */
+SN_INLINE sn_vec3 square_to(sn_vec3 v, sn_vec3 axis) {
+    return v3_add_scaled(v, axis, -v3_dot(v, axis));
+}
+
+/* `size` with the sign of `sign`, zero counting as positive. */
+SN_INLINE float signed_like(float size, float sign) { return sign < 0 ? -size : size; }
+
+/* The index of the point that lies furthest along a direction. */
+uint32_t sn_furthest_point(const sn_vec3 *points, uint32_t count, sn_vec3 direction);
+
+/* From the centre to a point of the core that is furthest along a direction. Not for planes. */
+sn_vec3 sn_solid_support(const sn_solid *solid, sn_vec3 direction);
+
+/* dot(direction, support). */
+SN_INLINE float solid_extent(const sn_solid *solid, sn_vec3 direction) {
+    if (solid->kind == SN_SOLID_ROD) return solid->half.y * fabsf(v3_dot(solid->axes.y, direction));
+    if (solid->kind == SN_SOLID_BOX)
+        return v3_dot(solid->half, v3_abs(mat3_apply_transposed(solid->axes, direction)));
+    if (solid->kind == SN_SOLID_CYLINDER)
+        return solid->half.y * fabsf(v3_dot(solid->axes.y, direction)) +
+               solid->half.x * v3_length(v3_cross(solid->axes.y, direction));
+    return v3_dot(direction, sn_solid_support(solid, direction));
+}

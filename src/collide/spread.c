@@ -1,0 +1,79 @@
+/* Chooses the four points that stand for a larger set. */
+#include "collide/clip.h"
+#include "collide/patch.h"
+
+/* A later point must be clearly better to win, so that rounding does not decide ties. */
+#define CLEARLY 1.01f
+
+static void swap_points(sn_manifold_point *points, uint32_t i, uint32_t j) {
+    sn_manifold_point held = points[i];
+    points[i] = points[j];
+    points[j] = held;
+}
+
+/* Among points about as deep as each other, a true corner or else an outer point. */
+static uint32_t deepest(const sn_manifold_point *points, uint32_t count, float slop) {
+    sn_vec3 middle = v3_zero();
+    for (uint32_t i = 0; i < count; i++)
+        middle = v3_add_scaled(middle, points[i].lever_a, 1 / (float)count);
+    float widest = slop * slop + 1e-30f;
+    for (uint32_t i = 0; i < count; i++) {
+        sn_vec3 out = v3_sub(points[i].lever_a, middle);
+        widest = sn_max(widest, v3_dot(out, out));
+    }
+    uint32_t best = 0;
+    float least = INFINITY;
+    for (uint32_t i = 0; i < count; i++) {
+        sn_vec3 out = v3_sub(points[i].lever_a, middle);
+        float favour =
+            v3_dot(out, out) / widest + (points[i].feature & SN_MINOR_FEATURE ? 0.f : 1.f);
+        float score = points[i].separation - 0.04f * slop * favour;
+        if (!(score < least - 0.005f * slop)) continue;
+        least = score;
+        best = i;
+    }
+    return best;
+}
+
+/* How far a point lies outside the point, line or triangle that the chosen ones make, times the
+ * length of the side that it is outside. */
+static float span_added(const sn_manifold_point *chosen, uint32_t count, sn_vec3 point,
+                        sn_vec3 normal) {
+    sn_vec3 first = chosen[0].lever_a;
+    if (count == 1) return v3_length(square_to(v3_sub(point, first), normal));
+    sn_vec3 across = v3_cross(normal, v3_sub(chosen[1].lever_a, first));
+    if (count == 2) return fabsf(v3_dot(v3_sub(point, first), across));
+    float winding = signed_like(1, v3_dot(v3_sub(chosen[2].lever_a, first), across)), most = 0;
+    for (uint32_t i = 0; i < 3; i++) {
+        sn_vec3 side = v3_sub(chosen[(i + 1) % 3].lever_a, chosen[i].lever_a);
+        sn_vec3 out = v3_sub(point, chosen[i].lever_a);
+        most = sn_max(most, winding * v3_dot(v3_cross(out, side), normal));
+    }
+    return most;
+}
+
+uint32_t sn_spread(sn_manifold_point *points, uint32_t count, sn_vec3 normal, float slop) {
+    if (count < 2) return count;
+    swap_points(points, 0, deepest(points, count, slop));
+    float touching = sn_max(points[0].separation, 0), negligible = slop;
+    uint32_t chosen = 1;
+    for (; chosen < SN_MANIFOLD_POINTS; chosen++) {
+        uint32_t best = 0;
+        float most = 0;
+        for (uint32_t i = chosen; i < count; i++) {
+            float span = span_added(points, chosen, points[i].lever_a, normal);
+            if (span <= negligible) continue;
+            /* A point that carries load counts for more than one that is only near. */
+            float score = span * slop / (slop + sn_max(points[i].separation - touching, 0));
+            if (!(points[i].feature & SN_MINOR_FEATURE)) score *= 1.1f;
+            if (!(score > most * CLEARLY)) continue;
+            most = score;
+            best = i;
+        }
+        if (best == 0) break;
+        swap_points(points, chosen, best);
+        if (chosen == 1)
+            negligible = 0.5f * slop * span_added(points, 1, points[1].lever_a, normal);
+    }
+    return chosen;
+}

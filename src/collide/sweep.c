@@ -1,0 +1,78 @@
+#include "collide/sweep.h"
+
+#include "math/angles.h"
+
+enum { MAX_ADVANCES = 48 };
+
+static sn_quat turn_by(sn_vec3 rotation) {
+    float x = 0.25f * v3_dot(rotation, rotation); /* the half angle, squared */
+    if (x > 0.1f) return sn_rotation_to_quat(rotation);
+    sn_vec3 v = v3_scale(rotation, 0.5f - x * (1.f / 12 - x * (1.f / 240 - x * (1.f / 10080))));
+    return (sn_quat){v.x, v.y, v.z, 1 - x * (0.5f - x * (1.f / 24 - x * (1.f / 720)))};
+}
+
+void sn_path_pose(const sn_path *path, float time, sn_solid *solid) {
+    *solid = path->solid;
+    solid->center = v3_add_scaled(solid->center, path->translation, time);
+    if (path->swing == 0) return;
+    sn_mat3 turn = mat3_from_quat(turn_by(v3_scale(path->rotation, time)));
+    sn_vec3 arm = v3_sub(path->solid.center, path->pivot);
+    solid->center = v3_add(solid->center, v3_sub(mat3_apply(turn, arm), arm));
+    solid->axes.y = mat3_apply(turn, solid->axes.y);
+    if (solid->kind == SN_SOLID_ROD) return;
+    solid->axes.x = mat3_apply(turn, solid->axes.x);
+    solid->axes.z = mat3_apply(turn, solid->axes.z);
+}
+
+void sn_moment_at(const sn_path *a, const sn_path *b, float time, sn_moment *moment) {
+    moment->time = time;
+    sn_path_pose(a, time, &moment->a);
+    sn_path_pose(b, time, &moment->b);
+    sn_gap_between(&moment->a, &moment->b, INFINITY, &moment->gap);
+}
+
+/* To first order a point r from the centre advances along d at r . (d x w), so the solid's extent
+ * after time t is its extent now along d + t d x w. That is convex in t, and lies under its chord.
+ * The arcs' curvature adds at most angle * swing * t^2 / 2. */
+static float swing_bound(const sn_path *path, const sn_solid *solid, float time, sn_vec3 direction,
+                         float span) {
+    float curvature = 0.5f * path->angle * path->swing * span;
+    if (curvature >= path->swing) return path->swing;
+    sn_vec3 arm = v3_sub(solid->center, v3_add_scaled(path->pivot, path->translation, time));
+    sn_vec3 lean = v3_cross(direction, visible_rotation(solid, path->rotation));
+    float growth =
+        solid_extent(solid, v3_add_scaled(direction, lean, span)) - solid_extent(solid, direction);
+    float carried = v3_dot(v3_cross(path->rotation, arm), direction);
+    return sn_min(carried + growth / span + curvature, path->swing);
+}
+
+static float closing_bound(const sn_path *a, const sn_path *b, const sn_moment *moment,
+                           float span) {
+    sn_vec3 normal = moment->gap.normal;
+    return v3_dot(v3_sub(a->translation, b->translation), normal) +
+           swing_bound(a, &moment->a, moment->time, normal, span) +
+           swing_bound(b, &moment->b, moment->time, v3_neg(normal), span);
+}
+
+bool sn_advance(const sn_path *a, const sn_path *b, float target, float tolerance, float end,
+                sn_moment *moment) {
+    float span = end;
+    for (int round = 0; round < MAX_ADVANCES; round++) {
+        float left = moment->gap.distance - target, remaining = end - moment->time;
+        if (left <= tolerance) return true;
+        if (remaining <= 0) return false;
+        float closing = closing_bound(a, b, moment, sn_max(remaining, 1e-3f));
+        if (!(closing * remaining > left)) return false;
+        float step = left / closing;
+        /* Over a shorter span the bound is tighter, which may allow a longer step. */
+        if (span < remaining && span > step) {
+            closing = closing_bound(a, b, moment, span);
+            step = sn_max(step, closing * span > left ? left / closing : span);
+        }
+        span = sn_max(3 * step, 1e-3f);
+        float time = moment->time + step;
+        if (time == moment->time) return true; /* as near as a float can tell */
+        sn_moment_at(a, b, time, moment);
+    }
+    return true;
+}

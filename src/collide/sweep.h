@@ -1,0 +1,85 @@
+/* Solids in motion. Time runs from 0 to 1 over the step, at steady velocity and spin. */
+#pragma once
+
+#include "collide/gap.h"
+#include "collide/manifold.h"
+
+typedef struct {
+    sn_solid solid; /* at time 0 */
+    sn_vec3 pivot, translation, rotation;
+    float angle;
+    /* The most that rotation moves the surface in unit time. Spin that only moves a round surface
+     * within itself does not count. */
+    float swing;
+} sn_path;
+
+/* The part of the rotation that changes what the solid covers. */
+SN_INLINE sn_vec3 visible_rotation(const sn_solid *solid, sn_vec3 rotation) {
+    return solid->kind <= SN_SOLID_CYLINDER ? square_to(rotation, solid->axes.y) : rotation;
+}
+
+SN_INLINE void path_set_motion(sn_path *path, sn_vec3 translation, sn_vec3 rotation) {
+    const sn_solid *solid = &path->solid;
+    path->translation = translation;
+    path->rotation = rotation;
+    path->angle = v3_length(rotation);
+    path->swing =
+        v3_length(v3_cross(rotation, v3_sub(solid->center, path->pivot))) +
+        v3_length(visible_rotation(solid, rotation)) * (solid->outer_radius - solid->rounding);
+}
+
+SN_INLINE void path_hold_still(sn_path *path) {
+    path->translation = path->rotation = v3_zero();
+    path->angle = path->swing = 0;
+}
+
+/* How A's centre of mass moves as seen from B, to first order in B's rotation. */
+SN_INLINE sn_vec3 translation_seen_from(const sn_mover *a, const sn_mover *b) {
+    sn_vec3 carried = v3_add(b->translation, v3_cross(b->rotation, v3_sub(a->center, b->center)));
+    return v3_sub(a->translation, carried);
+}
+
+/* Gives all the motion to A, since a plane has no size to bound its own swing by. */
+SN_INLINE void paths_against_plane(const sn_mover *a, const sn_mover *b, sn_path *path_a,
+                                   sn_path *path_b) {
+    path_set_motion(path_a, translation_seen_from(a, b), v3_sub(a->rotation, b->rotation));
+    path_hold_still(path_b);
+}
+
+SN_INLINE void path_place(sn_path *path, const sn_mover *mover) {
+    solid_place(&path->solid, mover->form, mover->frame);
+    path->pivot = mover->center;
+}
+
+SN_INLINE void paths_set_motion(const sn_mover *a, const sn_mover *b, sn_path *path_a,
+                                sn_path *path_b) {
+    if (path_b->solid.kind == SN_SOLID_PLANE) {
+        paths_against_plane(a, b, path_a, path_b);
+        return;
+    }
+    path_set_motion(path_a, a->translation, a->rotation);
+    path_set_motion(path_b, b->translation, b->rotation);
+}
+
+/* The most that the two can close along any direction, and along one, in unit time. */
+SN_INLINE float paths_travel(const sn_path *a, const sn_path *b) {
+    return v3_length(v3_sub(a->translation, b->translation)) + a->swing + b->swing;
+}
+SN_INLINE float paths_closing(const sn_path *a, const sn_path *b, sn_vec3 normal) {
+    return v3_dot(v3_sub(a->translation, b->translation), normal) + a->swing + b->swing;
+}
+
+/* The pair at one time. */
+typedef struct {
+    float time;
+    sn_solid a, b;
+    sn_gap gap;
+} sn_moment;
+
+void sn_path_pose(const sn_path *path, float time, sn_solid *solid);
+void sn_moment_at(const sn_path *a, const sn_path *b, float time, sn_moment *moment);
+
+/* Moves the moment on until the distance is within `tolerance` above `target`, never passing it.
+ * False if that does not happen by `end`; the moment is then the last one looked at. */
+bool sn_advance(const sn_path *a, const sn_path *b, float target, float tolerance, float end,
+                sn_moment *moment);

@@ -1,0 +1,166 @@
+#include "collide/touch.h"
+
+/* A plane acts up to a substep before it is reached, and a substep may be the whole step. */
+#define HORIZON 2.0f
+
+/* How fast the solver will see the point close, in unit time. */
+SN_INLINE float point_closing(const sn_encounter *e, sn_vec3 normal, const sn_manifold_point *p) {
+    sn_vec3 of_a = v3_add(e->a->translation, v3_cross(e->a->rotation, p->lever_a));
+    sn_vec3 of_b = v3_add(e->b->translation, v3_cross(e->b->rotation, p->lever_b));
+    return v3_dot(v3_sub(of_a, of_b), normal);
+}
+
+void sn_refer_to_now(const sn_encounter *encounter, float time, float distance,
+                     sn_manifold *manifold) {
+    sn_vec3 pivot_a = v3_add_scaled(encounter->a->pivot, encounter->a->translation, time);
+    sn_vec3 pivot_b = v3_add_scaled(encounter->b->pivot, encounter->b->translation, time);
+    for (uint32_t i = 0; i < manifold->count; i++) {
+        sn_manifold_point *point = &manifold->points[i];
+        point->lever_a = v3_sub(point->lever_a, pivot_a);
+        point->lever_b = v3_sub(point->lever_b, pivot_b);
+        if (time == 0) continue;
+        /* A point that is parting by then must not seem to be in overlap now. */
+        float now = point->separation + time * point_closing(encounter, manifold->normal, point);
+        point->separation = sn_max(now, sn_min(point->separation, distance));
+    }
+}
+
+static void clip(const sn_encounter *e, const sn_solid *a, const sn_solid *b, const sn_gap *gap,
+                 sn_manifold *out) {
+    float reach = e->margin + sn_max(paths_closing(e->a, e->b, gap->normal), 0);
+    if (e->clip)
+        e->clip(e, a, gap, reach, out);
+    else
+        sn_clip(a, b, gap, reach, e->slop, out);
+}
+
+static bool manifold_at(const sn_encounter *e, const sn_moment *moment, float distance_now,
+                        sn_manifold *out) {
+    clip(e, &moment->a, &moment->b, &moment->gap, out);
+    sn_refer_to_now(e, moment->time, distance_now, out);
+    return out->count > 0;
+}
+
+static bool predicts_impact(const sn_encounter *e, const sn_manifold *manifold) {
+    for (uint32_t i = 0; i < manifold->count; i++) {
+        float closing = point_closing(e, manifold->normal, &manifold->points[i]);
+        if (closing > 0.02f * e->slop && manifold->points[i].separation < HORIZON * closing)
+            return true;
+    }
+    return false;
+}
+
+/* A lower bound on the width of the area that the points span. */
+static float manifold_width(const sn_manifold *manifold) {
+    if (manifold->count < 3) return 0;
+    sn_vec3 u = v3_sub(manifold->points[1].lever_a, manifold->points[0].lever_a);
+    sn_vec3 v = v3_sub(manifold->points[2].lever_a, manifold->points[0].lever_a);
+    return fabsf(v3_dot(v3_cross(u, v), manifold->normal)) / (v3_length(u) + v3_length(v) + 1e-20f);
+}
+
+/* Whether the two will still meet about this normal wherever the motion takes them across it. */
+static bool normal_lasts(const sn_encounter *e, const sn_gap *gap, const sn_manifold *manifold) {
+    sn_vec3 across = square_to(v3_sub(e->a->translation, e->b->translation), gap->normal);
+    float slide = v3_length(across) + e->a->swing + e->b->swing;
+    float needed = HORIZON * slide + e->slop;
+    if (gap->room > needed || manifold_width(manifold) > needed) return true;
+    /* Round surfaces fall away from their plane by slide^2 / 2r. Against an edge, which may be a
+     * seam in a floor, much less of that can be let pass. */
+    float rounding = e->a->solid.rounding + e->b->solid.rounding;
+    return slide * slide < (e->b->solid.kind == SN_SOLID_ROD ? 1 : 0.02f) * e->slop * rounding;
+}
+
+/* Whether the two only catch each other's edge by less than a slop, as a box does at a seam in the
+ * floor that it has sunk into: pushed on along the normal, they would barely overlap. */
+static bool only_catches(const sn_encounter *e, const sn_gap *gap) {
+    if (e->a->solid.kind == SN_SOLID_ROD) return false;
+    sn_solid pushed = e->a->solid;
+    pushed.center = v3_add_scaled(pushed.center, gap->normal, gap->distance + 3 * e->slop);
+    sn_gap then;
+    sn_gap_between(&pushed, &e->b->solid, 0, &then);
+    return then.distance > -0.75f * e->slop;
+}
+
+SN_INLINE float approach(const sn_encounter *e, sn_vec3 normal) {
+    return v3_dot(v3_sub(e->a->translation, e->b->translation), normal);
+}
+
+static float deepest_point_closing(const sn_encounter *e, const sn_manifold *manifold) {
+    const sn_manifold_point *deepest = manifold->points;
+    for (uint32_t i = 1; i < manifold->count; i++)
+        if (manifold->points[i].separation < deepest->separation) deepest = &manifold->points[i];
+    return point_closing(e, manifold->normal, deepest);
+}
+
+/* The two overlap by a slop at `deep`. The normal at first touch is the more exact, unless that
+ * touch only caught an edge. `out` holds the points of now, if there are any. */
+static bool take_impact(const sn_encounter *e, const sn_gap *now, const sn_moment *deep,
+                        sn_manifold *out) {
+    float rate = approach(e, deep->gap.normal);
+    if (out->count > 0 && !swings_wide(e) && v3_dot(now->normal, deep->gap.normal) > 0.999f &&
+        fabsf(approach(e, now->normal) - rate) <= 0.1f * fabsf(rate) + 0.02f * e->slop)
+        return true;
+    sn_manifold found;
+    if (rate > e->a->swing + e->b->swing && deep->gap.distance < 0) {
+        sn_moment touch;
+        sn_moment_at(e->a, e->b, sn_max(deep->time + deep->gap.distance / rate, 0), &touch);
+        if (fabsf(approach(e, touch.gap.normal) - rate) <= 0.1f * rate &&
+            manifold_at(e, &touch, now->distance, &found)) {
+            *out = found;
+            return true;
+        }
+    }
+    if (manifold_at(e, deep, now->distance, &found)) *out = found;
+    return out->count > 0;
+}
+
+/* The two never overlap by a slop, so the plane of now is in the way for nothing. The one at their
+ * closest serves instead, or none if they are apart and only pass. */
+static bool take_graze(const sn_encounter *e, const sn_gap *now, sn_moment *later,
+                       sn_manifold *out) {
+    float still = 0.02f * e->slop;
+    if (later->time == 0 || approach(e, later->gap.normal) > still)
+        sn_moment_at(e->a, e->b, HORIZON, later);
+    for (int tries = 0; tries < 3; tries++) {
+        if (tries > 0) sn_moment_at(e->a, e->b, 0.25f * later->time, later);
+        if (v3_dot(now->normal, later->gap.normal) > 0.999f &&
+            fabsf(approach(e, v3_sub(now->normal, later->gap.normal))) <= still)
+            break;
+        sn_manifold found;
+        if (manifold_at(e, later, now->distance, &found) &&
+            deepest_point_closing(e, &found) > -5 * still) {
+            *out = found;
+            return true;
+        }
+        if (now->distance > 0) return false;
+    }
+    return !only_catches(e, now);
+}
+
+bool sn_touch(const sn_encounter *encounter, sn_manifold *out) {
+    const sn_encounter *e = encounter;
+    const sn_solid *a = &e->a->solid, *b = &e->b->solid;
+    sn_gap gap;
+    sn_gap_between(a, b, sn_max(e->margin, paths_travel(e->a, e->b)), &gap);
+    bool near = gap.distance <= e->margin;
+    if (!near && !(gap.distance < paths_closing(e->a, e->b, gap.normal))) return false;
+
+    bool wide = swings_wide(e) && gap.distance > e->slop;
+    out->count = 0;
+    if (near || (b->kind == SN_SOLID_PLANE && !wide)) {
+        clip(e, a, b, &gap, out);
+        sn_refer_to_now(e, 0, gap.distance, out);
+        if (!wide && out->count > 0) {
+            if (gap.distance < -e->slop || gap.room == INFINITY) return true;
+            bool threat = predicts_impact(e, out);
+            if ((!threat && a->kind == SN_SOLID_ROD) || normal_lasts(e, &gap, out)) return true;
+            if (!threat) return gap.room > e->slop || !only_catches(e, &gap);
+        }
+    }
+
+    sn_moment later = {0, *a, *b, gap};
+    if (sn_advance(e->a, e->b, -e->slop, 0.25f * e->slop, near ? HORIZON : 1, &later))
+        return take_impact(e, &gap, &later, out);
+    if (out->count == 0) return false;
+    return !predicts_impact(e, out) || take_graze(e, &gap, &later, out);
+}

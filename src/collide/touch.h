@@ -1,0 +1,37 @@
+/* The manifold of one pair of moving solids. The solver takes each point for a plane that lasts the
+ * whole step, so this is where a plane that the motion would only pass by is weeded out, and where
+ * an impact still to come is found. */
+#pragma once
+
+#include "collide/clip.h"
+#include "collide/sweep.h"
+
+typedef struct sn_encounter sn_encounter;
+
+struct sn_encounter {
+    const sn_path *a, *b;
+    float margin;
+    float slop; /* an overlap no deeper than this may be a graze */
+    /* Stands in for sn_clip where B is part of a larger surface; may be NULL. */
+    void (*clip)(const sn_encounter *encounter, const sn_solid *a, const sn_gap *gap, float reach,
+                 sn_manifold *out);
+};
+
+SN_INLINE float slop_for(float inner_radius) { return sn_min(1e-3f, 0.05f * inner_radius); }
+
+/* Whether arcs stray so far from their tangents that the points found now cannot stand for them. */
+SN_INLINE bool swings_wide(const sn_encounter *e) {
+    return e->a->angle * e->a->swing + e->b->angle * e->b->swing > 10 * e->slop;
+}
+
+/* False if there is no point. */
+bool sn_touch(const sn_encounter *encounter, sn_manifold *out);
+
+/* Turns points found at `time`, measured from the origin, into what the solver must be given now.
+ * `distance` is the gap now. */
+void sn_refer_to_now(const sn_encounter *encounter, float time, float distance,
+                     sn_manifold *manifold);
+
+/* The same for a convex A and a mesh or height field B. Returns the count. */
+uint32_t sn_touch_mesh(const sn_mover *a, const sn_mover *b, float margin,
+                       sn_manifold out[SN_MAX_MANIFOLDS]);
