@@ -134,7 +134,6 @@ sn_status sn_body_set_awake(sn_world *world, sn_body body, int32_t awake) {
         if (!sn_body_is_dynamic(&world->model.bodies.data[slot])) {
             if (!awake) sn_body_set_motion(&world->model, slot, v3_zero(), v3_zero());
         } else if (awake) {
-            sn_wake_body(&world->model, slot);
             sn_world_wake(world, slot);
         } else {
             sn_world_put_to_sleep(world, slot);

@@ -46,7 +46,6 @@ typedef struct {
     /* The bodies that the next step moves: dynamic ones that are not asleep or frozen, and
      * kinematic ones in motion. Dynamic bodies joined by joints or gears are awake together. */
     sn_bits awake;
-    sn_bits woken;    /* those whose touching neighbours have yet to be woken too */
     sn_indices queue; /* scratch for floods, with room for every body */
 
     uint32_t steps;    /* taken so far; it wraps */

@@ -33,11 +33,9 @@ void sn_set_awake(sn_model *model, uint32_t body, bool awake) {
     model->replan = true;
     if (awake) {
         sn_bits_add(&model->awake, body);
-        sn_bits_add(&model->woken, body);
         model->bodies.data[body].rest_time = 0;
     } else {
         sn_bits_remove(&model->awake, body);
-        sn_bits_remove(&model->woken, body);
     }
 }
 
