@@ -1,17 +1,31 @@
 cmake_minimum_required(VERSION 3.21)
-project(sinew VERSION 1.0.0 DESCRIPTION "Rigid bodies and joints that hold" LANGUAGES C)
 
-option(SINEW_TESTS "Build the tests, the demo and the examples" ${PROJECT_IS_TOP_LEVEL})
-option(SINEW_BENCH "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL})
+file(STRINGS include/sinew/sinew.h version REGEX "^#define SN_VERSION_")
+string(REGEX MATCHALL "[0-9]+" version "${version}")
+list(JOIN version . version)
+project(sinew VERSION ${version} DESCRIPTION "Rigid bodies and joints that hold" LANGUAGES C)
+
+include(CMakeDependentOption)
+option(SINEW_SHARED "Build a shared library instead of a static one" ${BUILD_SHARED_LIBS})
+option(SINEW_INSTALL "Generate the install rules" ${PROJECT_IS_TOP_LEVEL})
 option(SINEW_WERROR "Treat warnings as errors" OFF)
 set(SINEW_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+# The tests call internal functions, which a shared library hides.
+cmake_dependent_option(SINEW_TESTS "Build the tests, the demo and the examples"
+  ${PROJECT_IS_TOP_LEVEL} "NOT SINEW_SHARED" OFF)
+cmake_dependent_option(SINEW_BENCH "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL} UNIX OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 
+include(GNUInstallDirs)
 include(cmake/flags.cmake)
 add_subdirectory(src)
+
+if(SINEW_INSTALL)
+  include(cmake/install.cmake)
+endif()
 
 if(SINEW_TESTS OR SINEW_BENCH)
   add_subdirectory(scenes)
@@ -21,4 +35,15 @@ if(SINEW_TESTS)
   enable_testing()
   add_subdirectory(demo)
   add_subdirectory(tests)
+  add_subdirectory(tests/package)
+endif()
+
+if(SINEW_BENCH)
+  # Two of the peers are C++. Without a compiler for it they are left out.
+  include(CheckLanguage)
+  check_language(CXX)
+  if(CMAKE_CXX_COMPILER)
+    enable_language(CXX)
+  endif()
+  add_subdirectory(bench)
 endif()

@@ -1,8 +1,19 @@
+# Asks the compiler, because the system's name for its processor may not be the target's.
+include(CheckSymbolExists)
+if(MSVC)
+  string(COMPARE EQUAL "${CMAKE_C_COMPILER_ARCHITECTURE_ID}" x64 SINEW_X86_64)
+else()
+  check_symbol_exists(__x86_64__ "" SINEW_X86_64)
+  check_symbol_exists(__i386__ "" SINEW_X86_32)
+endif()
+
 # The project's own compiler flags. All are private: a consumer inherits none.
 function(sinew_set_flags target)
   set_target_properties(${target} PROPERTIES C_STANDARD 11 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF)
   if(MSVC)
-    target_compile_options(${target} PRIVATE /W3 /fp:precise $<$<BOOL:${SINEW_WERROR}>:/WX>)
+    target_compile_options(${target} PRIVATE /W3 /fp:precise $<$<BOOL:${SINEW_WERROR}>:/WX>
+      $<$<C_COMPILER_ID:Clang>:/clang:-ffp-contract=off>)
+    target_compile_definitions(${target} PRIVATE _CRT_SECURE_NO_WARNINGS)
   else()
     # Fused multiply-adds and a parent project's fast-math would change the bits.
     target_compile_options(${target} PRIVATE
@@ -10,6 +21,10 @@ function(sinew_set_flags target)
       -Wall -Wextra -Wpedantic -Wshadow -Wvla
       $<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes -Wmissing-prototypes>
       $<$<BOOL:${SINEW_WERROR}>:-Werror>)
+  endif()
+  if(SINEW_X86_32)
+    # The x87 unit rounds differently.
+    target_compile_options(${target} PRIVATE -msse2 -mfpmath=sse)
   endif()
   if(NOT WIN32)
     target_compile_definitions(${target} PRIVATE _POSIX_C_SOURCE=200809L)

@@ -1,0 +1,16 @@
+cmake_minimum_required(VERSION 3.21)
+project(consumer LANGUAGES C)
+
+if(DEFINED SINEW_URL)
+  include(FetchContent)
+  FetchContent_Declare(sinew GIT_REPOSITORY ${SINEW_URL} GIT_TAG release)
+  FetchContent_MakeAvailable(sinew)
+elseif(DEFINED SINEW_SOURCE)
+  add_subdirectory(${SINEW_SOURCE} sinew)
+else()
+  find_package(sinew 1.0 REQUIRED)
+endif()
+
+add_executable(consumer main.c)
+target_link_libraries(consumer PRIVATE sinew::sinew)
+set_target_properties(consumer PROPERTIES EXPORT_COMPILE_COMMANDS ON)
