@@ -1,0 +1,37 @@
+/* The small interface through which the benchmark drives each physics engine. */
+#pragma once
+
+#include "blueprint.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct {
+    uint32_t substeps, iterations; /* as multiples of the engine's own defaults */
+    uint32_t threads;
+    uint32_t simd, solver; /* Sinew only, as is sleep */
+    bool sleep;
+} engine_settings;
+
+typedef struct {
+    const char *name;
+    const char *version;
+    bool has_iterations;
+    /* The plan outlives the simulation. */
+    void *(*create)(const blueprint *plan, const engine_settings *settings);
+    void (*step)(void *simulation);
+    sn_pose (*pose)(void *simulation, size_t part);
+    /* Heap bytes not to charge to the engine: the adapter's lists, and scratch never touched. */
+    size_t (*spare_bytes)(void *simulation);
+    void (*destroy)(void *simulation);
+} engine;
+
+extern const engine sinew_engine, box3d_engine, jolt_engine, bullet_engine;
+
+/* The world behind one of sinew_engine's simulations. */
+sn_world *sinew_engine_world(void *opaque);
+
+#ifdef __cplusplus
+}
+#endif

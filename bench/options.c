@@ -1,0 +1,104 @@
+#include "options.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "support.h"
+
+const char *const simd_names[] = {"best", "portable", "SSE2", "AVX2", "NEON", "wasm", NULL};
+const char *const solver_names[] = {"auto", "wide", "direct", NULL};
+static const char *const clock_names[] = {"wall", "thread", NULL};
+
+static const engine *const installed[] = {&sinew_engine,
+#ifdef HAVE_box3d
+                                          &box3d_engine,
+#endif
+#ifdef HAVE_jolt
+                                          &jolt_engine,
+#endif
+#ifdef HAVE_bullet
+                                          &bullet_engine,
+#endif
+                                          NULL};
+
+static void check(bool valid, const char *option, const char *value) {
+    char message[256];
+    snprintf(message, sizeof message, "cannot use '%s %s'; see --help", option, value);
+    require(valid, message);
+}
+
+static uint32_t choice(const char *option, const char *value, const char *const *names) {
+    uint32_t index = 0;
+    while (names[index] && strcasecmp(names[index], value) != 0) index++;
+    check(names[index] != NULL, option, value);
+    return index;
+}
+
+static uint32_t number(const char *option, const char *value) {
+    char *end = NULL;
+    long parsed = strtol(value, &end, 10);
+    check(!*end && parsed >= 1 && parsed <= 1000000, option, value);
+    return (uint32_t)parsed;
+}
+
+static void choose_engines(bench_options *options, char *list) {
+    options->engine_count = 0;
+    for (char *name = strtok(list, ","); name; name = strtok(NULL, ",")) {
+        const engine *const *found = installed;
+        while (*found && strcasecmp((*found)->name, name) != 0) found++;
+        check(*found && options->engine_count < MAX_ENGINES, "--engines", name);
+        options->engines[options->engine_count++] = *found;
+    }
+    check(options->engine_count > 0, "--engines", list);
+}
+
+static void set_option(bench_options *options, const char *option, char *value) {
+    engine_settings *settings = &options->settings;
+    if (!strcmp(option, "--engines")) {
+        choose_engines(options, value);
+    } else if (!strcmp(option, "--threads")) {
+        settings->threads = number(option, value);
+    } else if (!strcmp(option, "--solver")) {
+        settings->solver = choice(option, value, solver_names);
+    } else if (!strcmp(option, "--simd")) {
+        settings->simd = choice(option, value, simd_names);
+    } else if (!strcmp(option, "--clock")) {
+        options->thread_time = choice(option, value, clock_names);
+    } else if (!strcmp(option, "--steps")) {
+        options->steps = number(option, value);
+    } else if (!strcmp(option, "--rounds")) {
+        options->rounds = number(option, value);
+    } else if (!strcmp(option, "--count")) {
+        options->count = number(option, value);
+    } else {
+        check(!strcmp(option, "--json"), option, value);
+        options->json = value;
+    }
+}
+
+bench_options parse_options(int count, char **arguments) {
+    bench_options options = {.settings = {.substeps = 1, .iterations = 1, .threads = 1},
+                             .names = arguments};
+    for (; installed[options.engine_count]; options.engine_count++)
+        options.engines[options.engine_count] = installed[options.engine_count];
+    for (int i = 0; i < count; i++) {
+        if (arguments[i][0] != '-') {
+            arguments[options.name_count++] = arguments[i];
+            continue;
+        }
+        check(i + 1 < count, arguments[i], "without a value");
+        set_option(&options, arguments[i], arguments[i + 1]);
+        i++;
+    }
+    require(!options.thread_time || options.settings.threads == 1,
+            "--clock thread would miss the other threads' work");
+    return options;
+}
+
+bool is_named(const bench_options *options, const char *name) {
+    for (size_t i = 0; i < options->name_count; i++)
+        if (!strcmp(options->names[i], name)) return true;
+    return false;
+}

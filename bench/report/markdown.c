@@ -1,0 +1,71 @@
+#include <string.h>
+
+#include "report/report.h"
+#include "support.h"
+
+#define MAX_COLUMNS 16
+
+typedef struct {
+    const char *name;
+    size_t width;
+    bool numeric;
+} column;
+
+/* In the order in which they first appear. */
+static size_t find_columns(const report *r, const char *table, column *columns) {
+    size_t count = 0;
+    for (size_t i = 0; i < r->count; i++) {
+        const report_cell *cell = &r->cells[i];
+        if (strcmp(cell->table, table) != 0) continue;
+        size_t c = 0;
+        while (c < count && strcmp(columns[c].name, cell->column) != 0) c++;
+        require(c < MAX_COLUMNS, "a table has too many columns");
+        if (c == count) columns[count++] = (column){cell->column, strlen(cell->column), false};
+        if (strlen(cell->text) > columns[c].width) columns[c].width = strlen(cell->text);
+        columns[c].numeric |= cell->numeric;
+    }
+    return count;
+}
+
+static void print_cell(const column *c, const char *text, FILE *out) {
+    fprintf(out, "| %*s ", c->numeric ? (int)c->width : -(int)c->width, text);
+}
+
+bool report_print_table(const report *r, const char *table, FILE *out) {
+    column columns[MAX_COLUMNS];
+    size_t count = find_columns(r, table, columns);
+    if (count == 0) return false;
+    for (size_t c = 0; c < count; c++) print_cell(&columns[c], columns[c].name, out);
+    fputs("|\n", out);
+    for (size_t c = 0; c < count; c++) {
+        fputs("|-", out);
+        for (size_t i = 0; i < columns[c].width; i++) fputc('-', out);
+        fputc(columns[c].numeric ? ':' : '-', out);
+    }
+    fputs("|\n", out);
+    for (size_t i = 0; i < r->count; i++) {
+        if (!report_starts_row(r, i) || strcmp(r->cells[i].table, table) != 0) continue;
+        for (size_t c = 0; c < count; c++) {
+            const report_cell *cell = report_find(r, r->cells[i].row, columns[c].name);
+            print_cell(&columns[c], cell ? cell->text : "", out);
+        }
+        fputs("|\n", out);
+    }
+    return true;
+}
+
+void report_fill_page(const report *r, FILE *in, FILE *out) {
+    char line[1024];
+    bool replacing = false;
+    while (fgets(line, sizeof line, in)) {
+        if (!strcmp(line, "<!-- end -->\n")) replacing = false;
+        if (replacing) continue;
+        fputs(line, out);
+        char table[REPORT_NAME_SIZE];
+        replacing = sscanf(line, "<!-- table %39s -->", table) == 1;
+        if (!replacing) continue;
+        require(report_print_table(r, table, out), "the page needs the results of a full run");
+        fputc('\n', out);
+    }
+    require(!replacing, "a table in the page has no <!-- end -->");
+}

@@ -1,0 +1,126 @@
+/* Raises each engine's substeps and iterations until its joints meet a scene's bound, and compares
+ * the cheapest settings that do. */
+#include <stdlib.h>
+
+#include "catalog.h"
+#include "measure.h"
+#include "suites/suites.h"
+#include "support.h"
+
+/* Multiples of an engine's defaults. */
+static const uint32_t substep_ladder[] = {1,  2,  3,  4,  6,   8,   12,  16,  24,
+                                          32, 48, 64, 96, 128, 192, 256, 384, 512};
+static const uint32_t iteration_ladder[] = {1, 4, 16};
+
+/* A step dearer than this, in seconds, is not worth raising further. */
+#define DEAREST_STEP (BENCH_STEP / 4)
+
+/* Each gives the error as a multiple of its bound. */
+static double chain_stretch(const blueprint *plan, const sn_pose *poses) {
+    double length = 0;
+    for (size_t i = 0; i < plan->part_count; i++) {
+        const sn_shape_def *shape = &plan->parts[i].shape;
+        if (shape->type == SN_CAPSULE) length += 2 * (shape->half_height + shape->radius);
+    }
+    return blueprint_measure(plan, poses).gap_sum / (0.001 * length);
+}
+
+static double crane_droop(const blueprint *plan, const sn_pose *poses) {
+    size_t load = plan->part_count - 1;
+    return fabs(plan->parts[load].body.pose.p.y - poses[load].p.y) / 0.002;
+}
+
+static double wheel_play(const blueprint *plan, const sn_pose *poses) {
+    blueprint_errors errors = blueprint_measure(plan, poses);
+    return fmax(errors.gap / 0.0005, errors.tilt / (0.1 * DEGREE));
+}
+
+typedef struct {
+    const scene_def *def;
+    double judged_from; /* s */
+    double (*error)(const blueprint *plan, const sn_pose *poses);
+} trial;
+
+static const trial trials[] = {{&chain_swing_scene, 0, chain_stretch},
+                               {&crane_scene, 0, crane_droop},
+                               {&car_scene, 5, wheel_play}};
+
+typedef struct {
+    engine_settings settings;
+    double error, step_time;
+} attempt;
+
+/* Except on the defaults, stops at the first miss, or once plainly dearer than `budget`. */
+static attempt try_settings(const bench_options *options, const trial *t, const blueprint *plan,
+                            const engine *e, engine_settings settings, double budget) {
+    bool to_the_end = settings.substeps == 1 && settings.iterations == 1;
+    size_t steps = (size_t)(60 * t->def->seconds);
+    double *times = allocate(steps, sizeof *times);
+    sn_pose *poses = allocate(plan->part_count, sizeof *poses);
+    void *simulation = e->create(plan, &settings);
+    attempt result = {settings, 0, 0};
+    size_t step = 0;
+    while (step < steps && (to_the_end || result.error <= 1)) {
+        times[step++] = timed_step(options, e, simulation);
+        read_poses(e, simulation, plan, poses);
+        if ((double)step >= 60 * t->judged_from)
+            result.error = worse(result.error, t->error(plan, poses));
+        if (step == 20 && !to_the_end && median(times, step) > budget) result.error = INFINITY;
+    }
+    result.step_time = median(times, step);
+    e->destroy(simulation);
+    free(poses);
+    free(times);
+    return result;
+}
+
+/* A step time of infinity means that nothing met the bound. */
+static attempt find_cheapest(const bench_options *options, const trial *t, const blueprint *plan,
+                             const engine *e, double *default_error) {
+    attempt best = {options->settings, NAN, INFINITY};
+    engine_settings settings = options->settings;
+    for (size_t i = 0; i < (e->has_iterations ? COUNT_OF(iteration_ladder) : 1); i++) {
+        settings.iterations = iteration_ladder[i];
+        for (size_t j = 0; j < COUNT_OF(substep_ladder); j++) {
+            settings.substeps = substep_ladder[j];
+            double budget = fmin(best.step_time, DEAREST_STEP);
+            attempt now = try_settings(options, t, plan, e, settings, budget);
+            if (i == 0 && j == 0) *default_error = now.error;
+            if (now.step_time > budget) break;
+            if (now.error <= 1) {
+                best = now;
+                break;
+            }
+        }
+    }
+    return best;
+}
+
+static void run_trial(const bench_options *options, const trial *t, report *r) {
+    show_progress("accuracy", t->def->name);
+    blueprint plan = scene_blueprint(t->def, 0);
+    double sinew_time = NAN;
+    for (size_t i = 0; i < options->engine_count; i++) {
+        const engine *e = options->engines[i];
+        double default_error = 0;
+        attempt best = find_cheapest(options, t, &plan, e, &default_error);
+        report_row(r, "accuracy");
+        report_text(r, "scene", t->def->name);
+        report_text(r, "engine", e->name);
+        report_number(r, "default error / bound", isnan(default_error) ? INFINITY : default_error);
+        if (isinf(best.step_time)) {
+            report_text(r, "substeps x", "never");
+            continue;
+        }
+        if (e == &sinew_engine) sinew_time = best.step_time;
+        report_count(r, "substeps x", best.settings.substeps);
+        if (e->has_iterations) report_count(r, "iterations x", best.settings.iterations);
+        report_number(r, "step ms", 1e3 * best.step_time);
+        report_number(r, "cost / Sinew's", best.step_time / sinew_time);
+    }
+    blueprint_free(&plan);
+}
+
+void measure_accuracy(const bench_options *options, report *r) {
+    for (size_t i = 0; i < COUNT_OF(trials); i++) run_trial(options, &trials[i], r);
+}

@@ -1,0 +1,63 @@
+/* A snapshot and a restore against a step of the same world. */
+#include <stdlib.h>
+
+#include "suites/suites.h"
+#include "support.h"
+
+enum { SAMPLES = 15 };
+enum { STEP, SNAPSHOT, RESTORE, REPLAY, PHASES };
+
+/* As in a networked game: snapshot, step, go back, and take that step again. Gives the size. */
+static size_t sample(const bench_options *options, void *simulation, void *buffer, size_t capacity,
+                     double times[PHASES]) {
+    sn_world *world = sinew_engine_world(simulation);
+    size_t size = 0;
+    double start = clock_now(options->thread_time);
+    sn_world_snapshot(world, buffer, capacity, &size);
+    times[SNAPSHOT] = clock_now(options->thread_time) - start;
+    times[STEP] = timed_step(options, &sinew_engine, simulation);
+    start = clock_now(options->thread_time);
+    sn_world_restore(world, buffer, size);
+    times[RESTORE] = clock_now(options->thread_time) - start;
+    times[REPLAY] = timed_step(options, &sinew_engine, simulation);
+    return size;
+}
+
+static void add_row(const bench_options *options, const scene_def *def, report *r) {
+    blueprint plan = scene_blueprint(def, 0);
+    void *simulation = sinew_engine.create(&plan, &options->settings);
+    uint32_t lead_in = options->steps ? options->steps : (uint32_t)(30 * def->seconds);
+    for (uint32_t i = 0; i < lead_in; i++) sinew_engine.step(simulation);
+
+    size_t size = 0;
+    sn_world_snapshot(sinew_engine_world(simulation), NULL, 0, &size);
+    size_t capacity = 4 * size; /* room for new contacts */
+    void *buffer = allocate(capacity, 1);
+    double times[PHASES][SAMPLES];
+    for (int i = 0; i < SAMPLES; i++) {
+        double once[PHASES];
+        size = sample(options, simulation, buffer, capacity, once);
+        for (int phase = 0; phase < PHASES; phase++) times[phase][i] = once[phase];
+    }
+    double typical[PHASES];
+    for (int phase = 0; phase < PHASES; phase++) typical[phase] = median(times[phase], SAMPLES);
+
+    report_row(r, "rollback");
+    report_text(r, "scene", def->name);
+    report_number(r, "size kB", (double)size / 1e3);
+    report_number(r, "snapshot ms", 1e3 * typical[SNAPSHOT]);
+    report_number(r, "restore ms", 1e3 * typical[RESTORE]);
+    report_number(r, "step ms", 1e3 * typical[STEP]);
+    report_number(r, "both / step", (typical[SNAPSHOT] + typical[RESTORE]) / typical[STEP]);
+    report_number(r, "step after restore ms", 1e3 * typical[REPLAY]);
+    free(buffer);
+    sinew_engine.destroy(simulation);
+    blueprint_free(&plan);
+}
+
+void measure_rollback(const bench_options *options, report *r) {
+    for (const scene_def *const *def = speed_scenes; *def; def++) {
+        show_progress("rollback", (*def)->name);
+        add_row(options, *def, r);
+    }
+}

@@ -1,0 +1,39 @@
+/* Large scenes for timing. Each body is one simple shape, and each joint a point, a ball with a
+ * round cone, a hinge or a weld, so that other engines can be given the same. */
+#pragma once
+
+#include "scene.h"
+
+extern const scene_def net_scene, ragdolls_scene, ropes_scene, cars_scene, pyramids_scene,
+    one_ragdoll_scene, heap_scene, mixed_scene;
+
+/* 14 capsules with limits and friction, standing on s->place with their arms out. At size 1 it is
+ * 1.8 m tall and weighs 71 kg. */
+void add_limp_ragdoll(scene *s, double size);
+
+/* A rope of 0.1 m links that starts level along X from a fixed point at s->place. */
+void add_level_rope(scene *s, int links);
+
+/* Puts what is built next at `pose` within `base`, in a group of its own. */
+static inline void start_copy(scene *s, dpose base, dpose pose) {
+    s->place = dp_mul(base, pose);
+    s->shape.group++;
+}
+
+/* Place `index` of `count` in a square grid round the origin. */
+static inline dvec grid_place(int index, int count, double pitch_x, double pitch_z) {
+    int side = (int)ceil(sqrt(count));
+    int row = index / side;
+    return dv((index % side - 0.5 * (side - 1)) * pitch_x, 0, (row - 0.5 * (side - 1)) * pitch_z);
+}
+
+/* From -1 to 1, scattered but repeatable. */
+static inline double scatter(int index, int stream) {
+    uint32_t bits = (uint32_t)(index * 16 + stream + 1) * 2654435761u;
+    bits = (bits ^ bits >> 15) * 2246822519u;
+    return (double)((bits ^ bits >> 13) >> 8) / (1 << 23) - 1;
+}
+
+static inline dvec scatter_vector(int index, int stream) {
+    return dv(scatter(index, stream), scatter(index, stream + 1), scatter(index, stream + 2));
+}

@@ -1,0 +1,21 @@
+#!/bin/sh
+# ./dev bench [ARGUMENT...]  builds and runs the benchmarks; --help lists the arguments.
+# ./dev bench publish [JSON] rewrites docs/benchmarks.* from the last full run, or from JSON.
+# Peers outside the system's directories are found through CMAKE_PREFIX_PATH.
+set -eu
+cd "$(dirname "$0")/.."
+. scripts/common.sh
+
+configure build-bench -DCMAKE_BUILD_TYPE=Release -DSINEW_TESTS=OFF -DSINEW_BENCH=ON
+cmake --build build-bench -j "$JOBS" --target sinew_bench >&2
+bench=build-bench/sinew_bench
+results=build-bench/results.json
+
+if [ "${1:-}" != publish ]; then exec $bench --json $results "$@"; fi
+
+results=${2:-$results}
+$bench --page "$results" <docs/benchmarks.md >build-bench/benchmarks.md
+$bench --chart "$results" >docs/benchmarks.svg
+cp build-bench/benchmarks.md docs/benchmarks.md
+cmp -s "$results" docs/benchmarks.json || cp "$results" docs/benchmarks.json
+echo "dev: rewrote docs/benchmarks.md, .svg and .json"
