@@ -88,7 +88,7 @@ static bool is_convex(const sn_hull *hull, const sn_hull_outline *outline) {
         const uint16_t *corners = hull->corners + face->first;
         sn_point area = sn_polygon_area(hull->vertices, corners, face->count);
         if (!(fabsf(v3_length(face->normal) - 1) < 1e-5f) ||
-            d3_dot(area, d3_from(face->normal)) < -slack * slack ||
+            d3_dot(area, d3_from(face->normal)) < -slack * size / 10 ||
             sn_face_thickness(outline, corners, face->count, face->normal) > slack)
             return false;
     }

@@ -73,11 +73,13 @@ static sn_vec3 normal_from_grid(const stretch *grid, sn_point normal) {
 
 typedef struct {
     const sn_polytope *polytope;
+    const stretch *grid;
     bool taken[SN_HULL_MAX_FACES];
     uint16_t degrees[SN_HULL_MAX_VERTICES]; /* edges left at each vertex */
 
     /* The face being grown, which keeps to the plane of its first facet. */
-    sn_point normal, anchor;
+    sn_point normal, anchor; /* on the grid */
+    sn_vec3 true_normal;
     uint16_t *loop;
     uint32_t count;
 } merger;
@@ -99,6 +101,9 @@ static bool absorb(merger *m, uint32_t i) {
         !turns_left(m, m->loop[(i + m->count - 1) % m->count], from, tip) ||
         !turns_left(m, tip, to, m->loop[(i + 2) % m->count]))
         return false;
+    /* A sliver keeps near the plane whichever way it faces. */
+    sn_vec3 facing = normal_from_grid(m->grid, sn_facet_normal(&m->polytope->facets[beyond]));
+    if (v3_dot(facing, m->true_normal) < 0.5f) return false;
 
     m->taken[beyond] = true;
     m->degrees[from]--;
@@ -112,6 +117,7 @@ static void grow_face(merger *m, uint32_t seed, uint16_t *loop) {
     const sn_facet *facet = &m->polytope->facets[seed];
     m->taken[seed] = true;
     m->normal = sn_facet_normal(facet);
+    m->true_normal = normal_from_grid(m->grid, m->normal);
     m->anchor = sn_polytope_vertex(m->polytope, facet->corners[0]);
     m->loop = memcpy(loop, facet->corners, sizeof facet->corners);
     m->count = 3;
@@ -121,8 +127,8 @@ static void grow_face(merger *m, uint32_t seed, uint16_t *loop) {
 
 /* The corners give an exact normal for an exact face, but a poor one for a sliver, whose plane
  * from the grid is sure to keep the hull behind it. */
-static sn_vec3 face_normal(const sn_hull_outline *outline, const merger *m, const stretch *grid) {
-    sn_vec3 safe = normal_from_grid(grid, m->normal);
+static sn_vec3 face_normal(const sn_hull_outline *outline, const merger *m) {
+    sn_vec3 safe = m->true_normal;
     sn_vec3 own = d3_round(d3_unit(sn_polygon_area(outline->vertices, m->loop, m->count)));
     bool better = v3_dot(own, safe) > 0 && sn_face_thickness(outline, m->loop, m->count, own) <=
                                                sn_face_thickness(outline, m->loop, m->count, safe);
@@ -137,7 +143,7 @@ static void trace_outline(const sn_polytope *polytope, sn_cloud cloud, const str
         outline->vertices[i] = sn_cloud_point(cloud, polytope->vertices[i]);
 
     /* The largest facets have the surest planes, so they go first. */
-    merger m = {.polytope = polytope};
+    merger m = {.polytope = polytope, .grid = grid};
     uint64_t order[SN_HULL_MAX_FACES];
     for (uint32_t i = 0; i < polytope->facet_count; i++) {
         order[i] = (uint64_t)(1 / polytope->facets[i].inverse_length) << 16 | i;
@@ -148,7 +154,7 @@ static void trace_outline(const sn_polytope *polytope, sn_cloud cloud, const str
         uint32_t seed = (uint16_t)order[i];
         if (m.taken[seed]) continue;
         grow_face(&m, seed, outline->corners + outline->corner_count);
-        outline->normals[outline->face_count] = face_normal(outline, &m, grid);
+        outline->normals[outline->face_count] = face_normal(outline, &m);
         outline->sides[outline->face_count++] = (uint16_t)m.count;
         outline->corner_count += m.count;
     }
