@@ -69,6 +69,9 @@ typedef struct {
     float break_force, break_torque;
     /* It also lets go when kept over max_lag from its target for lag_time: 0.4 m, 0.25 s. */
     float max_lag, lag_time;
+    /* 0.2 s: how long after that a dynamic body still passes through the hand, so that the hand
+     * does not knock what it throws. */
+    float parting_time;
 } sn_grip_def;
 
 SN_API sn_status sn_grip_def_init(sn_grip_def *def, size_t size);
@@ -78,7 +81,7 @@ SN_API sn_status sn_grip_def_init(sn_grip_def *def, size_t size);
 SN_API sn_status sn_hand_grab(sn_world *world, sn_hand hand, sn_body body, const sn_grip_def *def);
 
 /* Lets go, if it holds anything. The body flies on with the velocity and spin that the hand gave
- * it, and the two pass through each other until they have parted. */
+ * it. */
 SN_API sn_status sn_hand_release(sn_world *world, sn_hand hand);
 
 /* Reading hands -------------------------------------------------------------------------------- */

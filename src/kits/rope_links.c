@@ -1,0 +1,140 @@
+/* A rope's bodies, shapes and joints. */
+#include "rope.h"
+
+/* The caps reach past the nodes, so that neighbours overlap and the surface has no notches. */
+static void fit_shape(sn_shape_def *shape, const sn_rope_head *head, double length) {
+    sn_kit_fit_capsule(shape, (vec){0, 0, 0}, (vec){length, 0, 0}, head->radius);
+    shape->mass = (float)(head->mass_per_metre * length);
+}
+
+bool sn_rope_add_link(sn_kit_call *call, const sn_rope_head *head, sn_body_state state,
+                      sn_rope_link *link) {
+    sn_body_def body;
+    sn_body_def_init(&body, sizeof body);
+    body.pose = state.pose;
+    body.velocity = state.velocity;
+    body.spin = state.spin;
+    body.linear_damping = body.angular_damping = (float)head->drag;
+    body.user_data = head->user_data;
+
+    sn_shape_def shape;
+    sn_shape_def_init(&shape, sizeof shape);
+    fit_shape(&shape, head, link->length);
+    shape.friction = (float)head->friction;
+    shape.group = (uint32_t)head->group;
+    shape.category = (uint32_t)head->category;
+    shape.mask = (uint32_t)head->mask;
+    shape.user_data = head->user_data;
+    return sn_kit_add_body(call, &body, &shape, &link->body);
+}
+
+/* False if the link has lost its shape. */
+static bool shape_of(const sn_world *world, sn_body link, sn_shape *shape, sn_shape_def *def) {
+    return sn_body_exists(world, link) && sn_body_shapes(world, link, shape, 1) > 0 &&
+           sn_shape_get(world, *shape, def, sizeof *def) == SN_OK;
+}
+
+bool sn_rope_refit_link(sn_kit_call *call, const sn_rope_head *head, sn_rope_link link) {
+    sn_shape shape;
+    sn_shape_def def;
+    if (!shape_of(call->world, link.body, &shape, &def)) return true;
+    fit_shape(&def, head, link.length);
+    return sn_kit_did(call, sn_shape_set(call->changing, shape, &def));
+}
+
+static sn_joint_def point_joint(const sn_world *world, const sn_rope_head *head, sn_body a,
+                                sn_body b, const sn_pose *at) {
+    sn_joint_def def = sn_kit_preset(world, SN_POINT, a, b, at);
+    def.solver = (uint32_t)head->solver;
+    def.user_data = head->user_data;
+    return def;
+}
+
+bool sn_rope_join(sn_kit_call *call, const sn_rope_head *head, sn_rope_link before,
+                  sn_rope_link *link) {
+    sn_joint_def def = point_joint(call->world, head, before.body, link->body, NULL);
+    def.frame_a = (sn_frame){{(float)before.length, 0, 0}, no_turn()};
+    def.frame_b = (sn_frame){{0, 0, 0}, no_turn()};
+    if (head->bend_stiffness > 0 || head->bend_damping > 0) {
+        /* A joint bent by an angle stands for a curvature of angle / link length. */
+        def.angular.spring_mode = SN_SPRING_STIFFNESS;
+        def.angular.stiffness = (float)(head->bend_stiffness / link->length);
+        def.angular.damping = (float)(head->bend_damping / link->length);
+        def.angular.spring_cap = INFINITY;
+    }
+    return sn_kit_add_joint(call, &def, &link->joint);
+}
+
+void sn_rope_store_joint(sn_kit_call *call, sn_rope_view *rope, uint32_t node, sn_joint joint) {
+    if (node < rope->record.count) {
+        sn_rope_link link = sn_rope_link_at(rope, node);
+        link.joint = joint;
+        sn_kit_write_item(call, &rope->record, node, &link);
+    } else {
+        rope->head.tie_b = joint;
+        sn_kit_write_head(call, &rope->record, &rope->head);
+    }
+}
+
+bool sn_rope_tie_end(sn_kit_call *call, sn_rope_view *rope, uint32_t end, sn_body body) {
+    uint32_t node = end == SN_ROPE_A ? 0 : rope->record.count;
+    sn_rope_link link = sn_rope_link_at(rope, node ? node - 1 : 0);
+    sn_joint tie = {0};
+    if (body.id) {
+        sn_pose at = sn_rope_node_pose(call->world, rope, node);
+        sn_joint_def def = point_joint(call->world, &rope->head, body, link.body, &at);
+        def.frame_b = (sn_frame){{node ? (float)link.length : 0, 0, 0}, no_turn()};
+        if (!sn_kit_add_joint(call, &def, &tie)) return false;
+    }
+    sn_kit_drop_joint(call, sn_rope_joint_at(rope, node));
+    sn_rope_store_joint(call, rope, node, tie);
+    return true;
+}
+
+typedef struct {
+    const sn_world *world;
+    const sn_rope_view *rope;
+    sn_body anchors[2];
+    double radius;
+} burial;
+
+static bool is_inside(const burial *b, uint32_t node, uint32_t end) {
+    if (node == 0 || node == b->rope->record.count) return false; /* the tie sees to those */
+    if (!sn_body_exists(b->world, b->anchors[end])) return false;
+    sn_filter filter = {.mask = (uint32_t)b->rope->head.mask,
+                        .group = (uint32_t)b->rope->head.group};
+    sn_body found[KIT_MAX_NEAR];
+    vec at = sn_rope_node_pose(b->world, b->rope, node).p;
+    for (size_t i = sn_kit_bodies_near(b->world, at, b->radius, &filter, found); i > 0; i--)
+        if (found[i - 1].id == b->anchors[end].id) return true;
+    return false;
+}
+
+/* Works in from one end, as far as links are buried or were. */
+static bool bury_end(sn_kit_call *call, const burial *b, uint32_t end) {
+    uint32_t links = b->rope->record.count, mask = (uint32_t)b->rope->head.mask;
+    for (uint32_t depth = 0; depth < links && mask; depth++) {
+        uint32_t i = end == SN_ROPE_A ? depth : links - 1 - depth;
+        sn_shape shape;
+        sn_shape_def def;
+        if (!shape_of(b->world, sn_rope_link_at(b->rope, i).body, &shape, &def)) break;
+        bool buried = is_inside(b, i, SN_ROPE_A) || is_inside(b, i + 1, SN_ROPE_B);
+        if (buried == (def.mask == 0)) {
+            if (buried || depth == 0) continue;
+            break;
+        }
+        def.mask = buried ? 0 : mask;
+        if (!sn_kit_did(call, sn_shape_set(call->changing, shape, &def))) return false;
+    }
+    return true;
+}
+
+bool sn_rope_bury_ends(sn_kit_call *call, const sn_rope_view *rope, double margin) {
+    /* A little under the radius, so that a rope may lie on the body that it is tied to. */
+    burial b = {call->world,
+                rope,
+                {sn_rope_anchor(call->world, rope, SN_ROPE_A),
+                 sn_rope_anchor(call->world, rope, SN_ROPE_B)},
+                0.9 * rope->head.radius + margin};
+    return bury_end(call, &b, SN_ROPE_A) && bury_end(call, &b, SN_ROPE_B);
+}

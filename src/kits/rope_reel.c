@@ -1,0 +1,172 @@
+/* The winch. The first link is a telescope: a motor slides its joint with the second along it, so
+ * the load has its true velocity and the winch a true force. Between steps a link is split off the
+ * first when that grows long, or swallowed by it when it grows short. Neither moves a node or
+ * changes its velocity, so the load feels nothing. */
+#include "rope.h"
+
+static void store_first(sn_kit_call *call, sn_rope_view *rope, sn_rope_link first) {
+    rope->slide = 0;
+    sn_kit_write_item(call, &rope->record, 0, &first);
+}
+
+bool sn_rope_settle_winch(sn_kit_call *call, sn_rope_view *rope) {
+    sn_joint winch = sn_rope_joint_at(rope, 1);
+    sn_joint_def def;
+    if (rope->slide == 0 || !sn_kit_joint_def(call->world, winch, &def)) return true;
+    sn_rope_link first = sn_rope_link_at(rope, 0);
+    first.length += rope->slide;
+    def.frame_a.p.x = (float)first.length;
+    def.x.lower -= (float)rope->slide;
+    def.x.upper -= (float)rope->slide;
+    if (!sn_kit_did(call, sn_joint_set(call->changing, winch, &def))) return false;
+    store_first(call, rope, first);
+    return sn_rope_refit_link(call, &rope->head, first);
+}
+
+/* How a link moves that lies between two nodes. */
+static sn_body_state spanning(sn_pose start, double length, const vec velocities[2]) {
+    vec spin = cross(x_axis(start.q), minus(velocities[1], velocities[0]));
+    return (sn_body_state){start, narrow(between(velocities[0], velocities[1], 0.5)),
+                           narrow(times(spin, 1 / length))};
+}
+
+static vec node_velocity(const sn_world *world, const sn_rope_view *rope, uint32_t node) {
+    sn_body body = sn_rope_link_at(rope, node < rope->record.count ? node : node - 1).body;
+    return sn_kit_velocity_at(world, body, sn_rope_node_pose(world, rope, node).p);
+}
+
+/* The state of the last `length` of the first link, as rope that moves along with the rest. */
+static sn_body_state tail_of_first(const sn_world *world, const sn_rope_view *rope, double length) {
+    sn_rope_link first = sn_rope_link_at(rope, 0);
+    sn_pose pose = sn_rope_node_pose(world, rope, 0);
+    vec axis = x_axis(pose.q);
+    pose.p = along(pose.p, axis, first.length - length);
+    vec velocities[2] = {sn_kit_velocity_at(world, first.body, pose.p),
+                         node_velocity(world, rope, 1)};
+    velocities[0] = along(velocities[0], axis, dot(minus(velocities[1], velocities[0]), axis));
+    return spanning(pose, length, velocities);
+}
+
+/* Makes the joint by which `added` takes over what hung from the first link. */
+static bool take_over(sn_kit_call *call, const sn_rope_view *rope, sn_rope_link added,
+                      sn_joint *joint) {
+    if (rope->record.count > 1) {
+        sn_rope_link second = sn_rope_link_at(rope, 1);
+        bool joined = sn_rope_join(call, &rope->head, added, &second);
+        *joint = second.joint;
+        return joined;
+    }
+    sn_joint_def tie;
+    if (!sn_kit_joint_def(call->world, rope->head.tie_b, &tie)) return true;
+    tie.b = added.body;
+    tie.frame_b.p.x = (float)added.length;
+    return sn_kit_add_joint(call, &tie, joint);
+}
+
+static bool split_first(sn_kit_call *call, sn_rope_view *rope, double length) {
+    uint32_t links = rope->record.count;
+    sn_rope_link first = sn_rope_link_at(rope, 0), added = {.length = length};
+    sn_joint old = sn_rope_joint_at(rope, 1), next = {0};
+    first.length -= length;
+    if (!sn_kit_check_range(call, "the number of links", links + 1, 0, SN_ROPE_MAX_LINKS) ||
+        !sn_rope_add_link(call, &rope->head, tail_of_first(call->world, rope, length), &added) ||
+        !sn_rope_join(call, &rope->head, first, &added) || !take_over(call, rope, added, &next) ||
+        !sn_kit_resize(call, &rope->record, links + 1)) {
+        sn_kit_drop_body(call, added.body);
+        return false;
+    }
+    sn_kit_drop_joint(call, old);
+    sn_kit_copy_items(call, &rope->record, 2, &rope->record, 1, links - 1);
+    sn_kit_write_item(call, &rope->record, 1, &added);
+    sn_rope_store_joint(call, rope, 2, next);
+    store_first(call, rope, first);
+    return sn_rope_refit_link(call, &rope->head, first);
+}
+
+/* The first link becomes the chord of the first two. */
+static bool swallow_second(sn_kit_call *call, sn_rope_view *rope) {
+    uint32_t links = rope->record.count;
+    if (!sn_rope_check_links(call, rope, 2, 1)) return false;
+    sn_rope_link first = sn_rope_link_at(rope, 0), third = sn_rope_link_at(rope, 2);
+    sn_pose pose = sn_rope_node_pose(call->world, rope, 0);
+    vec chord = minus(sn_rope_node_pose(call->world, rope, 2).p, pose.p);
+    vec velocities[2] = {node_velocity(call->world, rope, 0), node_velocity(call->world, rope, 2)};
+    pose.q = aimed(pose.q, chord);
+    first.length = bounded(norm(chord), 0.01 * rope->head.link_length, sn_rope_length(rope, 0, 2));
+    sn_body_state state = spanning(pose, first.length, velocities);
+    /* It is held at the winch, and only the rest slides along it. */
+    state.velocity = narrow(along(velocities[0], cross(widen(state.spin), chord), 0.5));
+
+    if (!sn_rope_join(call, &rope->head, first, &third)) return false;
+    sn_kit_drop_body(call, sn_rope_link_at(rope, 1).body);
+    sn_kit_copy_items(call, &rope->record, 1, &rope->record, 2, links - 2);
+    sn_kit_resize(call, &rope->record, links - 1);
+    sn_rope_store_joint(call, rope, 1, third.joint);
+    store_first(call, rope, first);
+    return sn_rope_refit_link(call, &rope->head, first) &&
+           sn_kit_did(call, sn_body_set_states(call->changing, &first.body, 1, &state));
+}
+
+static double first_length(const sn_rope_view *rope) { return sn_rope_link_length(rope, 0); }
+
+/* Keeps the first link from half a link to a link and a half, and `room` more when reeling in. */
+static bool relink(sn_kit_call *call, sn_rope_view *rope, double room) {
+    double unit = rope->head.link_length;
+    if (rope->record.count == 1 && !split_first(call, rope, first_length(rope) / 2)) return false;
+    while (room >= 0 && first_length(rope) > 1.5 * unit)
+        if (!split_first(call, rope, unit)) return false;
+    while (room < 0 && first_length(rope) + room < 0.5 * unit && rope->record.count > 2)
+        if (!swallow_second(call, rope)) return false;
+    return true;
+}
+
+/* The joint may slide from where it is to `room` and no further. One stop is the ratchet that holds
+ * a stalled winch; the other ends the run if the user stops calling. */
+static bool run_winch(sn_kit_call *call, sn_rope_view *rope, double speed, double room,
+                      float max_force) {
+    sn_joint winch = sn_rope_joint_at(rope, 1);
+    sn_joint_def def;
+    if (!sn_kit_joint_def(call->world, winch, &def)) return sn_kit_damaged(call, &rope->record);
+    def.x = (sn_range){(float)smaller(room, 0), (float)larger(room, 0)};
+    def.linear.velocity.x = (float)speed;
+    def.linear.motor_cap = room != 0 ? max_force : 0;
+    if (!sn_kit_did(call, sn_joint_set(call->changing, winch, &def))) return false;
+    rope->head.reeling = room != 0;
+    sn_kit_write_head(call, &rope->record, &rope->head);
+    return true;
+}
+
+static void reel(sn_kit_call *call, sn_rope_view *rope, double speed, float max_force, double dt) {
+    double room = 1.25 * speed * dt;
+    if ((room == 0 && !rope->head.reeling) || !sn_rope_settle_winch(call, rope) ||
+        !relink(call, rope, room))
+        return;
+    double left = larger(0, first_length(rope) - 0.5 * rope->head.link_length);
+    if (room < -left) { /* the last of the rope */
+        room = left > 1e-4 * rope->head.link_length ? -left : 0;
+        speed = larger(speed, room / dt);
+    }
+    if (run_winch(call, rope, speed, room, max_force))
+        sn_rope_bury_ends(call, rope, larger(0, -room));
+}
+
+static bool check_reel(sn_kit_call *call, const sn_rope_view *rope, float speed, float max_force,
+                       float dt) {
+    double most = dt > 0 ? ROPE_MAX_TRAVEL * rope->head.link_length / dt : SN_MAX_SPEED;
+    most = smaller(most, SN_MAX_SPEED);
+    return sn_kit_check_range(call, "dt", dt, 0, SN_MAX_STEP) &&
+           sn_kit_check_range(call, "speed", speed, -most, most) &&
+           sn_kit_check_range(call, "max_force", max_force, 0, INFINITY) &&
+           sn_rope_check_links(call, rope, 0, 2) &&
+           (rope->record.count == 1 || sn_joint_exists(call->world, sn_rope_joint_at(rope, 1)) ||
+            sn_kit_fail(call, SN_STALE_HANDLE, "joint 1 of the rope has been destroyed"));
+}
+
+sn_status sn_rope_reel(sn_world *world, sn_rope rope, float speed, float max_force, float dt) {
+    sn_kit_call call;
+    sn_rope_view view;
+    if (KIT_CHANGING(&call, world) && sn_rope_open(&call, rope, &view) &&
+        check_reel(&call, &view, speed, max_force, dt))
+        reel(&call, &view, max_force > 0 ? speed : 0, max_force, dt);
+    return sn_kit_end(&call);
+}
