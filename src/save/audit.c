@@ -1,0 +1,203 @@
+/* Whatever a def can set is turned back into that def and put through the API's own rules. The
+ * rest is held to the bounds in the tables, and to what the step takes for granted. */
+#include "save/audit.h"
+
+#include "base/sort.h"
+#include "model/bodies.h"
+#include "model/gears.h"
+#include "model/joints.h"
+#include "model/rules.h"
+#include "model/shapes.h"
+#include "model/wake.h"
+#include "save/tables.h"
+
+bool sn_audit_each(sn_call *call, sn_model *model, uint32_t pool, sn_object_check *check) {
+    const sn_slots *slots = sn_table_slots(&sn_pool_tables[pool], model);
+    call->item = sn_pool_tables[pool].name;
+    for (uint32_t slot = 0; slot < slots->count; slot++) {
+        call->index = slot;
+        if (sn_slot_is_live(slots, slot) && !check(call, model, slot)) return false;
+    }
+    call->item = NULL;
+    return true;
+}
+
+static double number_of(uint32_t type, uint64_t bits) {
+    uint32_t word = (uint32_t)bits;
+    float narrow;
+    double wide;
+    memcpy(&narrow, &word, sizeof narrow);
+    memcpy(&wide, &bits, sizeof wide);
+    return type == SN_F32 ? narrow : type == SN_F64 ? wide : (double)word;
+}
+
+static bool check_row(sn_call *call, const sn_table *table, const uint8_t *row) {
+    for (const sn_field *field = table->fields; field < table->fields + table->field_count; field++)
+        for (uint32_t k = 0; field->most != 0 && k < field->count; k++)
+            if (!sn_check_between(call, field->name,
+                                  number_of(field->type, sn_value_bits(field, row, k)),
+                                  field->least, field->most))
+                return false;
+    return true;
+}
+
+static bool check_bounds(sn_call *call, const sn_model *model) {
+    for (const sn_table *table = sn_pool_tables; table < sn_pool_tables + SN_POOLS; table++) {
+        const sn_slots *slots = sn_table_slots(table, model);
+        call->item = table->name;
+        for (uint32_t slot = 0; slot < slots->count; slot++) {
+            call->index = slot;
+            if (sn_slot_is_live(slots, slot) &&
+                !check_row(call, table, sn_table_row(table, model, slot)))
+                return false;
+        }
+    }
+    call->item = NULL;
+    return check_row(call, &sn_world_table, (const uint8_t *)model);
+}
+
+/* The model holds rotations that are normalised already. */
+static bool is_unit(sn_quat q) { return fabsf(quat_dot(q, q) - 1) < 1e-4f; }
+
+static bool pose_follows_state(const sn_body_data *body) {
+    sn_body_data derived = *body;
+    sn_body_derive_pose(&derived);
+    sn_point p = body->center;
+    double slack =
+        1e-3 * (1 + v3_length(body->principal.p)) + 1e-15 * (fabs(p.x) + fabs(p.y) + fabs(p.z));
+    return v3_length(point_sub(derived.pose.p, body->pose.p)) <= slack &&
+           fabsf(quat_dot(derived.pose.q, body->pose.q)) > 0.9995f;
+}
+
+static bool check_body(sn_call *call, sn_model *model, uint32_t slot) {
+    const sn_body_data *body = &model->bodies.data[slot];
+    sn_body_def def = sn_body_describe(body);
+    def.pose.p = (sn_point){0, 0, 0}; /* a step can take it further than a def can */
+    bool awake = sn_bits_has(&model->awake, slot);
+    bool still = v3_is_zero(body->velocity) && v3_is_zero(body->spin);
+    return sn_check_body_def(call, &def) &&
+           sn_demand(call,
+                     is_unit(body->pose.q) && is_unit(body->orientation) &&
+                         is_unit(body->principal.q),
+                     "a rotation is not of unit length") &&
+           sn_demand(call, pose_follows_state(body), "its pose and its centre of mass disagree") &&
+           sn_demand(call, !awake || sn_body_is_dynamic(body) || sn_body_is_driven(body),
+                     "it is static or frozen, but awake") &&
+           sn_demand(call, awake || still, "it is moving, but not awake");
+}
+
+static bool check_shape(sn_call *call, sn_model *model, uint32_t slot) {
+    const sn_shape_data *shape = &model->shapes.data[slot];
+    sn_shape_def def = sn_shape_describe(model, shape);
+    sn_shape_data checked;
+    sn_vec3 size = v3_sub(shape->box.upper, shape->box.lower);
+    return sn_check_shape_def(call, model, &def, &checked) &&
+           sn_check_carrier(call, model->bodies.data[shape->body].type, shape->type) &&
+           sn_demand(call, is_unit(shape->frame.q), "its rotation is not of unit length") &&
+           sn_demand(call, size.x >= 0 && size.y >= 0 && size.z >= 0, "its box is inside out");
+}
+
+static bool check_joint(sn_call *call, sn_model *model, uint32_t slot) {
+    const sn_joint_data *joint = &model->joints.data[slot];
+    sn_joint_def def = sn_joint_describe(model, joint);
+    uint32_t bodies[2];
+    return sn_check_joint_def(call, model, &def, bodies) &&
+           sn_demand(call, is_unit(joint->frames[0].q) && is_unit(joint->frames[1].q),
+                     "a rotation is not of unit length");
+}
+
+static bool check_drive(sn_call *call, sn_model *model, uint32_t slot) {
+    const sn_drive_data *drive = &model->drives.data[slot];
+    return sn_check_curve(call, drive->curve, drive->curve_count);
+}
+
+static bool check_gear(sn_call *call, sn_model *model, uint32_t slot) {
+    const sn_gear_data *gear = &model->gears.data[slot];
+    sn_gear_def def = sn_gear_describe(model, gear);
+    sn_gear_data checked;
+    return sn_check_gear_def(call, model, &def, slot, &checked) &&
+           sn_demand(call,
+                     SN_SAME_BITS(checked.coordinates, gear->coordinates) &&
+                         SN_SAME_BITS(checked.weights, gear->weights),
+                     "its terms do not suit its joints");
+}
+
+static bool check_pair(sn_call *call, sn_model *model, uint32_t slot) {
+    const sn_pair_data *pair = &model->pairs.data[slot];
+    if (pair->flags & SN_PAIR_GONE) return true;
+    const sn_shape_data *a = &model->shapes.data[pair->shapes[0]];
+    const sn_shape_data *b = &model->shapes.data[pair->shapes[1]];
+    return sn_demand(call, a->body != b->body, "its shapes are on one body");
+}
+
+static bool check_contact(sn_call *call, sn_model *model, uint32_t slot) {
+    sn_vec3 normal = model->contacts.data[slot].manifold.normal;
+    return sn_demand(call, fabsf(v3_dot(normal, normal) - 1) < 1e-2f,
+                     "its normal is not of unit length");
+}
+
+static bool check_pairs_differ(sn_call *call, sn_model *model) {
+    SN_ARRAY(uint64_t) keys = {0};
+    if (!sn_check_memory(call, SN_RESERVE(&model->memory, keys, model->pairs.slots.live)))
+        return false;
+    for (uint32_t slot = 0; slot < model->pairs.slots.count; slot++) {
+        const sn_pair_data *pair = &model->pairs.data[slot];
+        if (!sn_slot_is_live(&model->pairs.slots, slot) || pair->flags & SN_PAIR_GONE) continue;
+        uint64_t a = pair->shapes[0], b = pair->shapes[1];
+        keys.data[keys.count++] = a < b ? a << 32 | b : b << 32 | a;
+    }
+    sn_sort_keys(keys.data, keys.count);
+    bool differ = true;
+    for (uint32_t i = 1; i < keys.count; i++) differ = differ && keys.data[i] != keys.data[i - 1];
+    SN_FREE_ARRAY(&model->memory, keys);
+    return sn_demand(call, differ, "two pairs have the same shapes");
+}
+
+static bool check_targets(sn_call *call, sn_model *model) {
+    call->item = sn_target_table.name;
+    for (uint32_t i = 0; i < model->targets.count; i++) {
+        sn_target *target = &model->targets.data[i];
+        call->index = i;
+        if (!sn_demand(call, sn_bits_has(&model->awake, target->body), "its body is not awake"))
+            return false;
+        sn_body_data *body = &model->bodies.data[target->body];
+        bool second = body->target < i && model->targets.data[body->target].body == target->body;
+        if (!sn_demand(call, !second, "its body has another target") ||
+            !sn_check_target(call, body, &target->pose))
+            return false;
+        body->target = i;
+    }
+    call->item = NULL;
+    return true;
+}
+
+typedef struct {
+    const sn_model *model;
+    bool found;
+} sleeper_search;
+
+static void find_sleeper(void *context, uint32_t body) {
+    sleeper_search *search = context;
+    search->found |= sn_body_is_dynamic(&search->model->bodies.data[body]) &&
+                     !sn_bits_has(&search->model->awake, body);
+}
+
+static bool check_mechanism(sn_call *call, sn_model *model, uint32_t slot) {
+    sleeper_search search = {model, false};
+    if (sn_body_is_dynamic(&model->bodies.data[slot]) && sn_bits_has(&model->awake, slot))
+        sn_joined_bodies(model, slot, find_sleeper, &search);
+    return sn_demand(call, !search.found, "it is awake, but joined to a body that sleeps");
+}
+
+bool sn_audit(sn_call *call, sn_model *model) {
+    return sn_check_settings(call, &model->settings) && check_bounds(call, model) &&
+           sn_audit_links(call, model) && sn_audit_each(call, model, SN_BODIES, check_body) &&
+           sn_audit_each(call, model, SN_SHAPES, check_shape) &&
+           sn_audit_each(call, model, SN_JOINTS, check_joint) &&
+           sn_audit_each(call, model, SN_DRIVES, check_drive) &&
+           sn_audit_each(call, model, SN_GEARS, check_gear) &&
+           sn_audit_each(call, model, SN_PAIRS, check_pair) &&
+           sn_audit_each(call, model, SN_CONTACTS, check_contact) &&
+           sn_audit_each(call, model, SN_BODIES, check_mechanism) &&
+           check_pairs_differ(call, model) && check_targets(call, model);
+}
