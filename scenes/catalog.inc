@@ -34,5 +34,19 @@ SCENE(bridge)
 SCENE(bridge_drop)
 
 /* Kits */
+SCENE(rope_catenary)
+SCENE(rope_long)
+SCENE(rope_capstan)
+SCENE(rope_winch)
+SCENE(rope_wrap)
+SCENE(wrecking_ball)
+SCENE(ragdoll_dance)
+SCENE(ragdoll_collapse)
+SCENE(ragdoll_hang)
+SCENE(ragdoll_lift)
+SCENE(grab_carry)
+SCENE(grab_throw)
+SCENE(grab_two_hands)
+SCENE(grab_climb)
 
 /* To look at */
