@@ -35,22 +35,19 @@ typedef struct {
     uint32_t feature, edge; /* the name of the edge that leaves it */
 } vertex;
 
-/* Keeps the part of a point, line or polygon where dot(p - corner, outward) <= allowance. */
-SN_INLINE uint32_t cut(const vertex *in, uint32_t count, bool closed, sn_vec3 corner,
-                       sn_vec3 outward, float allowance, uint32_t name, vertex *out) {
+/* Keeps the part of a point, line or polygon whose heights are not above zero. */
+static uint32_t cut(const vertex *in, const float *heights, uint32_t count, bool closed,
+                    uint32_t name, vertex *out) {
     uint32_t kept = 0;
-    float first = v3_dot(v3_sub(in[0].at, corner), outward) - allowance, here = first;
     for (uint32_t i = 0; i < count && kept + 2 <= MAX_POINTS; i++) {
-        if (here <= 0) out[kept++] = in[i];
-        bool last = i + 1 == count;
-        if (last && !closed) break;
-        const vertex *to = last ? in : in + i + 1;
-        float there = last ? first : v3_dot(v3_sub(to->at, corner), outward) - allowance;
-        if ((here <= 0) != (there <= 0))
-            out[kept++] =
-                (vertex){v3_add_scaled(in[i].at, v3_sub(to->at, in[i].at), here / (here - there)),
-                         joint_feature(in[i].edge, name), here <= 0 && closed ? name : in[i].edge};
-        here = there;
+        uint32_t next = i + 1 < count ? i + 1 : closed ? 0 : i;
+        float here = heights[i], there = heights[next];
+        uint32_t leaving = there > 0 && closed ? name : in[i].edge;
+        if (here <= 0)
+            out[kept++] = (vertex){in[i].at, in[i].feature, here == 0 ? leaving : in[i].edge};
+        if (!((here < 0 && there > 0) || (here > 0 && there < 0))) continue;
+        sn_vec3 at = v3_add_scaled(in[i].at, v3_sub(in[next].at, in[i].at), here / (here - there));
+        out[kept++] = (vertex){at, joint_feature(in[i].edge, name), leaving};
     }
     return kept;
 }
@@ -66,9 +63,16 @@ static void clip_to_polygon(collector *c, const sn_patch *incident, const sn_pat
         sn_vec3 from = polygon->corners[e],
                 to = polygon->corners[e + 1 < polygon->count ? e + 1 : 0];
         sn_vec3 outward = v3_cross(direction, v3_sub(to, from));
-        vertex *out = buffers[(e + 1) % 2];
-        count = cut(kept, count, incident->count > 2, from, outward,
-                    c->tolerance * v3_length(outward), polygon->features[e] + 0x10000, out);
+        float heights[MAX_POINTS], highest = 0;
+        float allowance = c->tolerance * c->tolerance * v3_dot(outward, outward);
+        for (uint32_t i = 0; i < count; i++) {
+            float height = v3_dot(v3_sub(kept[i].at, from), outward);
+            heights[i] = height * height > allowance ? height : 0;
+            highest = sn_max(highest, heights[i]);
+        }
+        if (highest == 0) continue;
+        vertex *out = buffers[kept == buffers[0]];
+        count = cut(kept, heights, count, incident->count > 2, polygon->features[e] + 0x10000, out);
         kept = out;
     }
     sn_vec3 slope = slope_to(polygon, direction);
@@ -124,8 +128,10 @@ static void clip_to_disc(collector *c, const sn_patch *incident, const sn_patch 
 }
 
 /* Two lines that lie along each other touch at both ends of the stretch that they share. Where one
- * is off to the side of the other, the surfaces curve apart with the given radius. */
-static void clip_to_line(collector *c, const sn_patch *a, const sn_patch *b, float radius) {
+ * is off to the side of the other, the surfaces curve apart with the given radii. */
+static void clip_to_line(collector *c, const sn_patch *a, const sn_patch *b, float radius_a,
+                         float radius_b) {
+    float radius = radius_a + radius_b, share = radius > 0 ? radius_a / radius : 0;
     sn_vec3 run = v3_sub(a->corners[1], a->corners[0]),
             other = v3_sub(b->corners[1], b->corners[0]);
     float length = v3_length(other);
@@ -138,9 +144,10 @@ static void clip_to_line(collector *c, const sn_patch *a, const sn_patch *b, flo
         sn_vec3 point = v3_add_scaled(a->corners[0], run, (ends[i] - start) / along);
         sn_vec3 between = v3_sub(v3_add_scaled(b->corners[0], axis, ends[i]), point);
         sn_vec3 aside = square_to(between, c->normal);
-        float squared = v3_dot(aside, aside), most = 0.5f * radius + c->tolerance;
+        float squared = v3_dot(aside, aside), most = 0.25f * radius + c->tolerance;
         if (squared > most * most) continue;
         float curve = radius > 0 ? squared / (2 * radius) : 0;
+        point = v3_add_scaled(point, v3_add_scaled(aside, c->normal, -curve), share);
         collect(c, point, v3_dot(between, c->normal) + curve, a->features[i]);
     }
 }
@@ -158,7 +165,7 @@ static void clip_patches(collector *c, const sn_solid *a, const sn_solid *b, sn_
         if (patch_a->count > 2) sn_patch_keep_edge(patch_a, c->normal);
         if (patch_b.count > 2) sn_patch_keep_edge(&patch_b, v3_neg(c->normal));
         if (patch_a->count == 2 && patch_b.count == 2)
-            clip_to_line(c, patch_a, &patch_b, side_radius(a) + side_radius(b));
+            clip_to_line(c, patch_a, &patch_b, side_radius(a), side_radius(b));
         return;
     }
     c->incident_is_b = facing_a > facing_b + 1e-3f;
@@ -177,7 +184,7 @@ void sn_clip(const sn_solid *a, const sn_solid *b, const sn_gap *gap, float reac
     c.normal = gap->normal;
     c.least = gap->distance;
     c.reach = reach;
-    /* Outlines are a little generous, so that flush edges keep their corners from step to step. */
+    /* A corner this near an outline is on it, so that flush edges keep their points. */
     c.tolerance = 0.25f * slop;
     c.rounding_a = a->rounding;
     c.rounding = a->rounding + b->rounding;
@@ -204,7 +211,8 @@ void sn_clip(const sn_solid *a, const sn_solid *b, const sn_gap *gap, float reac
                                 gap->distance, NEAREST_POINT_FEATURE};
 
     out->normal = c.normal;
-    out->count =
-        c.count > SN_MANIFOLD_POINTS ? sn_spread(c.points, c.count, c.normal, slop) : c.count;
+    out->count = c.count > SN_MANIFOLD_POINTS
+                     ? sn_spread(c.points, c.count, c.normal, slop, b->kind == SN_SOLID_TRIANGLE)
+                     : c.count;
     for (uint32_t i = 0; i < out->count; i++) out->points[i] = c.points[i];
 }

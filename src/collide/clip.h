@@ -12,8 +12,10 @@ void sn_clip(const sn_solid *a, const sn_solid *b, const sn_gap *gap, float reac
              sn_manifold *out);
 
 /* Moves up to four points to the front, the deepest and then those that span the most, and returns
- * how many. Points within about a slop of the others' span are left out. */
-uint32_t sn_spread(sn_manifold_point *points, uint32_t count, sn_vec3 normal, float slop);
+ * how many. Points within about a slop of the others' span are left out. If the points are only
+ * `part` of a set, true corners are kept even when they span less, as they will bound the whole. */
+uint32_t sn_spread(sn_manifold_point *points, uint32_t count, sn_vec3 normal, float slop,
+                   bool part);
 
 /* The feature of a point that two features make together. */
 SN_INLINE uint32_t joint_feature(uint32_t first, uint32_t second) {

@@ -17,23 +17,24 @@ typedef struct {
 } polytope;
 
 static bool add_face(polytope *p, uint32_t i, uint32_t j, uint32_t k) {
-    sn_point area = wide_area(p->points[i].at, p->points[j].at, p->points[k].at);
-    double squared = wide_dot(area, area);
+    sn_point area = doubled_area(p->points[i].at, p->points[j].at, p->points[k].at);
+    double squared = d3_dot(area, area);
     if (p->face_count == MAX_FACES || !(squared > 1e-60)) return false;
-    sn_point normal = wide_scale(area, 1 / sqrt(squared));
+    sn_point normal = d3_scale(area, 1 / sqrt(squared));
     p->faces[p->face_count++] =
-        (face){normal, wide_dot(normal, p->points[i].at), {(uint8_t)i, (uint8_t)j, (uint8_t)k}};
+        (face){normal, d3_dot(normal, p->points[i].at), {(uint8_t)i, (uint8_t)j, (uint8_t)k}};
     return true;
 }
 
 /* A unit vector square to all that the first one to three points span. */
 static sn_point missing_direction(const polytope *p) {
     if (p->point_count == 1) return (sn_point){0, 1, 0};
-    sn_point across = wide_sub(p->points[1].at, p->points[0].at);
-    if (p->point_count == 3) across = wide_area(p->points[0].at, p->points[1].at, p->points[2].at);
-    across = wide_scale(across, 1 / sqrt(wide_dot(across, across) + 1e-300));
+    sn_point across = d3_sub(p->points[1].at, p->points[0].at);
+    if (p->point_count == 3)
+        across = doubled_area(p->points[0].at, p->points[1].at, p->points[2].at);
+    across = d3_scale(across, 1 / sqrt(d3_dot(across, across) + 1e-300));
     if (p->point_count == 3) return across;
-    return wide(v3_perpendicular(v3_unit_or(narrow(across), v3(1, 0, 0))));
+    return d3_from(v3_perpendicular(v3_unit_or(d3_round(across), v3(1, 0, 0))));
 }
 
 /* Makes up a tetrahedron. False if the origin proves to be on the boundary, along `direction`. */
@@ -41,13 +42,13 @@ static bool start(polytope *p, const sn_solid *a, const sn_solid *b, double tole
                   sn_point *direction) {
     while (p->point_count < 4) {
         *direction = missing_direction(p);
-        if (wide_dot(*direction, p->points[0].at) > 0) *direction = wide_scale(*direction, -1);
+        if (d3_dot(*direction, p->points[0].at) > 0) *direction = d3_scale(*direction, -1);
         sn_difference next = sn_furthest_difference(a, b, *direction);
-        if (wide_dot(next.at, *direction) <= tolerance) return false;
+        if (d3_dot(next.at, *direction) <= tolerance) return false;
         p->points[p->point_count++] = next;
     }
-    sn_point base = wide_area(p->points[0].at, p->points[1].at, p->points[2].at);
-    uint32_t i = wide_dot(base, wide_sub(p->points[3].at, p->points[0].at)) > 0 ? 2 : 1, j = 3 - i;
+    sn_point base = doubled_area(p->points[0].at, p->points[1].at, p->points[2].at);
+    uint32_t i = d3_dot(base, d3_sub(p->points[3].at, p->points[0].at)) > 0 ? 2 : 1, j = 3 - i;
     return add_face(p, 0, i, j) && add_face(p, i, 0, 3) && add_face(p, j, i, 3) &&
            add_face(p, 0, j, 3);
 }
@@ -59,7 +60,7 @@ static bool grow(polytope *p, sn_difference point, double tolerance) {
     uint32_t kept = 0, count = 0;
     for (uint32_t f = 0; f < p->face_count; f++) {
         const face *old = &p->faces[f];
-        if (wide_dot(old->normal, point.at) - old->distance <= 1e-6 * tolerance) {
+        if (d3_dot(old->normal, point.at) - old->distance <= 1e-6 * tolerance) {
             p->faces[kept++] = *old;
             continue;
         }
@@ -89,15 +90,15 @@ static face nearest_face(const polytope *p) {
 static sn_vec3 deepest_point(const polytope *p, const face *found, const sn_solid *a,
                              double tolerance) {
     sn_vec3 point = v3_add(a->center, p->points[found->corners[0]].on_a);
-    sn_point foot = wide_scale(found->normal, found->distance);
+    sn_point foot = d3_scale(found->normal, found->distance);
     double least = INFINITY;
     for (uint32_t f = 0; f < p->face_count; f++) {
-        if (p->faces[f].distance - wide_dot(p->faces[f].normal, foot) > tolerance) continue;
+        if (p->faces[f].distance - d3_dot(p->faces[f].normal, foot) > tolerance) continue;
         sn_simplex triangle = {.count = 3};
         for (int i = 0; i < 3; i++) triangle.points[i] = p->points[p->faces[f].corners[i]];
-        sn_point miss = wide_sub(sn_simplex_reduce(&triangle), foot);
-        if (!(wide_dot(miss, miss) < least)) continue;
-        least = wide_dot(miss, miss);
+        sn_point miss = d3_sub(sn_simplex_reduce(&triangle), foot);
+        if (!(d3_dot(miss, miss) < least)) continue;
+        least = d3_dot(miss, miss);
         point = sn_simplex_point_on_a(&triangle, a);
     }
     return point;
@@ -111,8 +112,8 @@ sn_core_gap sn_epa(const sn_solid *a, const sn_solid *b, const sn_simplex *simpl
     for (uint32_t i = 0; i < simplex->count; i++) p.points[i] = simplex->points[i];
     sn_point best = {0, 1, 0};
     if (!start(&p, a, b, tolerance, &best)) {
-        double depth = wide_dot(sn_furthest_difference(a, b, best).at, best);
-        return (sn_core_gap){narrow(best), (float)-depth, sn_simplex_point_on_a(simplex, a)};
+        double depth = d3_dot(sn_furthest_difference(a, b, best).at, best);
+        return (sn_core_gap){d3_round(best), (float)-depth, sn_simplex_point_on_a(simplex, a)};
     }
 
     double depth = INFINITY;
@@ -120,7 +121,7 @@ sn_core_gap sn_epa(const sn_solid *a, const sn_solid *b, const sn_simplex *simpl
     for (;;) {
         nearest = nearest_face(&p);
         sn_difference next = sn_furthest_difference(a, b, nearest.normal);
-        double reached = wide_dot(next.at, nearest.normal);
+        double reached = d3_dot(next.at, nearest.normal);
         bool done = reached - nearest.distance <= tolerance;
         if (reached < depth || done) {
             depth = reached;
@@ -128,5 +129,5 @@ sn_core_gap sn_epa(const sn_solid *a, const sn_solid *b, const sn_simplex *simpl
         }
         if (done || p.point_count == MAX_POINTS || !grow(&p, next, tolerance)) break;
     }
-    return (sn_core_gap){narrow(best), (float)-depth, deepest_point(&p, &nearest, a, tolerance)};
+    return (sn_core_gap){d3_round(best), (float)-depth, deepest_point(&p, &nearest, a, tolerance)};
 }

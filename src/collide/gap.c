@@ -46,11 +46,12 @@ static void gap_from_sphere_to_cylinder(const sn_solid *a, const sn_solid *b, sn
 static bool meets_box_face(const sn_solid *a, const sn_solid *b, float limit, sn_gap *gap) {
     sn_vec3 local = mat3_apply_transposed(b->axes, v3_sub(a->center, b->center));
     sn_vec3 face = box_nearest_face(b->half, local), outward = mat3_apply(b->axes, face);
-    sn_vec3 on_face = v3_add_scaled(b->center, outward, v3_dot(v3_abs(face), b->half));
-    gap_to_plane(a, on_face, v3_neg(outward), gap);
+    float height = v3_dot(v3_abs(face), b->half);
+    gap_to_plane(a, v3_add_scaled(b->center, outward, height), v3_neg(outward), gap);
     sn_vec3 tip = mat3_apply_transposed(b->axes, v3_sub(gap->point, b->center));
     gap->room = box_face_room(b->half, face, tip);
-    return gap->distance > limit || gap->room >= sn_max(-(gap->distance + a->rounding), 0);
+    float depth = sn_max(-(gap->distance + a->rounding), 0);
+    return gap->distance > limit || depth <= sn_min(gap->room, height);
 }
 
 /* The same for a triangle, which has no inside to prove an overlap least: a shallow one well
@@ -76,7 +77,9 @@ static bool try_axis(const sn_solid *a, const sn_solid *b, sn_vec3 axis, sn_gap 
     if (fabsf(alignment) < 0.99f) return false;
     axis = v3_scale(axis, signed_like(1, alignment));
     float distance = gap_along(a, b, axis);
-    if (distance < gap->distance - 1e-6f * a->outer_radius) return false;
+    float sizes =
+        a->outer_radius + v3_length(a->center) + v3_length(sn_solid_support(b, v3_neg(axis)));
+    if (distance < gap->distance - 1e-6f * sizes) return false;
     gap->normal = axis;
     gap->distance = distance;
     return true;
@@ -106,8 +109,9 @@ static void snap_to_features(const sn_solid *a, const sn_solid *b, sn_gap *gap) 
     if (other->kind != SN_SOLID_CYLINDER)
         nearest = patch.corners[sn_furthest_point(patch.corners, patch.count,
                                                   first ? v3_neg(gap->normal) : gap->normal)];
-    if (!try_axis(a, b, square_to(v3_sub(nearest, cylinder->center), axis), gap))
-        try_axis(a, b, square_to(gap->normal, axis), gap);
+    /* Twice, since a corner far along the axis leaves some rounding along it. */
+    sn_vec3 radial = square_to(square_to(v3_sub(nearest, cylinder->center), axis), axis);
+    if (!try_axis(a, b, radial, gap)) try_axis(a, b, square_to(gap->normal, axis), gap);
 }
 
 void sn_gap_by_search(const sn_solid *a, const sn_solid *b, float limit, sn_gap *gap) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "collide/solid.h"
+#include "math/precise.h"
 
 typedef struct {
     sn_vec3 normal; /* from A to B */
@@ -35,22 +36,9 @@ sn_vec3 sn_simplex_point_on_a(const sn_simplex *simplex, const sn_solid *a);
 /* Grows a simplex that holds or touches the origin (the expanding polytope algorithm). */
 sn_core_gap sn_epa(const sn_solid *a, const sn_solid *b, const sn_simplex *simplex);
 
-SN_INLINE sn_point wide(sn_vec3 v) { return (sn_point){v.x, v.y, v.z}; }
-SN_INLINE sn_vec3 narrow(sn_point p) { return v3((float)p.x, (float)p.y, (float)p.z); }
-SN_INLINE double wide_dot(sn_point a, sn_point b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
-SN_INLINE sn_point wide_scale(sn_point a, double s) {
-    return (sn_point){a.x * s, a.y * s, a.z * s};
-}
-SN_INLINE sn_point wide_sub(sn_point a, sn_point b) {
-    return (sn_point){a.x - b.x, a.y - b.y, a.z - b.z};
-}
-SN_INLINE sn_point wide_cross(sn_point a, sn_point b) {
-    return (sn_point){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
-}
-
 /* Twice the triangle's area, along its normal. */
-SN_INLINE sn_point wide_area(sn_point a, sn_point b, sn_point c) {
-    return wide_cross(wide_sub(b, a), wide_sub(c, a));
+SN_INLINE sn_point doubled_area(sn_point a, sn_point b, sn_point c) {
+    return d3_cross(d3_sub(b, a), d3_sub(c, a));
 }
 
 /* The length that both searches measure their tolerances by. */

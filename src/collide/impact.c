@@ -11,12 +11,12 @@ typedef struct {
     sn_mesh_view view;
 } search;
 
-static bool search_solids(search *s, const sn_path *a, const sn_path *b) {
+static void search_solids(search *s, const sn_path *a, const sn_path *b, uint32_t triangle) {
     sn_moment moment = {.time = 0, .a = a->solid, .b = b->solid};
     float limit = sn_max(s->target + s->tolerance, 0) + paths_travel(a, b) * s->time;
     sn_gap_between(&moment.a, &moment.b, limit, &moment.gap);
-    if (!sn_advance(a, b, s->target, s->tolerance, s->time, &moment)) return false;
-    if (s->found && moment.time >= s->time) return false;
+    if (!sn_advance(a, b, s->target, s->tolerance, s->time, &moment)) return;
+    if (s->found && moment.time == s->time && triangle > s->triangle) return;
     if (!moment.gap.has_point) {
         sn_gap searched;
         sn_gap_by_search(&moment.a, &moment.b, INFINITY, &searched);
@@ -25,14 +25,14 @@ static bool search_solids(search *s, const sn_path *a, const sn_path *b) {
     s->found = true;
     s->time = moment.time;
     s->gap = moment.gap;
-    return true;
+    s->triangle = triangle;
 }
 
 static bool search_triangle(void *context, const sn_triangle *triangle) {
     search *s = context;
-    if (sn_mesh_view_load(&s->view, triangle) &&
-        search_solids(s, &s->view.mover, &s->view.triangle))
-        s->triangle = triangle->index;
+    if (sn_mesh_view_load(&s->view, triangle))
+        search_solids(s, &s->view.mover, &s->view.triangle, triangle->index);
+    s->view.way.limit = s->time;
     return s->time > 0;
 }
 
@@ -43,7 +43,7 @@ static void search_in_order(search *s, const sn_mover *a, const sn_mover *b) {
         path_place(&path_a, a);
         path_place(&path_b, b);
         paths_set_motion(a, b, &path_a, &path_b);
-        search_solids(s, &path_a, &path_b);
+        search_solids(s, &path_a, &path_b, 0);
         return;
     }
     sn_mesh_view_init(&s->view, a, b);

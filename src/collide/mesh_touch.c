@@ -10,8 +10,8 @@ enum { GROUP_POINTS = 24 };
 #define NEAR_NORMAL 0.25f /* rad: as good as the same, once the manifolds have run out */
 
 typedef struct {
-    sn_vec3 normal; /* that of the deepest point */
-    float least;
+    sn_vec3 normal; /* that of the first point to touch */
+    float least;    /* see time_to_touch */
     uint32_t count;
     sn_manifold_point points[GROUP_POINTS];
 } group;
@@ -41,7 +41,7 @@ static group *group_for(gathering *g, sn_vec3 normal, float least) {
     group *fresh = furthest;
     if (g->group_count < SN_MAX_MANIFOLDS) {
         fresh = &g->groups[g->group_count++];
-    } else if (furthest->least < sn_max(least, g->encounter.slop)) {
+    } else if (furthest->least < sn_max(least, 0.05f)) {
         if (angle < NEAR_NORMAL * NEAR_NORMAL) return nearest;
         if (furthest->least <= least) return NULL;
     }
@@ -58,8 +58,14 @@ static float least_separation(const sn_manifold *manifold) {
     return least;
 }
 
+/* In steps, counting anything slower as crossing the margin in one. Negative in overlap. */
+static float time_to_touch(const gathering *g, const sn_manifold *manifold) {
+    float closing = paths_closing(g->encounter.a, g->encounter.b, manifold->normal);
+    return least_separation(manifold) / sn_max(closing, g->encounter.margin + g->encounter.slop);
+}
+
 static void gather(gathering *g, const sn_manifold *manifold) {
-    float least = least_separation(manifold);
+    float least = time_to_touch(g, manifold);
     group *into = group_for(g, manifold->normal, least);
     if (!into) return;
     if (least < into->least) {
@@ -67,7 +73,7 @@ static void gather(gathering *g, const sn_manifold *manifold) {
         into->normal = manifold->normal;
     }
     if (into->count + manifold->count > GROUP_POINTS)
-        into->count = sn_spread(into->points, into->count, into->normal, g->encounter.slop);
+        into->count = sn_spread(into->points, into->count, into->normal, g->encounter.slop, true);
     for (uint32_t i = 0; i < manifold->count; i++) {
         sn_manifold_point point = manifold->points[i];
         /* The solid's own corners keep their names from one triangle to the next. */
@@ -89,20 +95,23 @@ static float wing_lean(const sn_triangle *triangle, uint32_t edge, sn_vec3 direc
  * surface must end or fold there, and no neighbour may stand in front of it. */
 static bool is_surface_normal(const gathering *g, sn_vec3 outward) {
     const sn_triangle *triangle = g->triangle;
-    const sn_vec3 *corners = g->view.corners;
-    uint32_t tip = sn_furthest_point(corners, 3, outward);
-    bool folds = false;
+    uint32_t tip = sn_furthest_point(g->view.corners, 3, outward);
+    bool on_edge = false, any_folds = false, all_clear = true;
     for (uint32_t k = 0; k < 2; k++) {
         uint32_t edge = (tip + 2 * k) % 3, other = (tip + 1 + k) % 3;
-        sn_vec3 run = v3_unit_or(v3_sub(corners[other], corners[tip]), v3_zero());
         bool open = !(triangle->has_wing >> edge & 1);
-        bool folded = open || fabsf(wing_lean(triangle, edge, g->facing)) > FLAT;
-        if (v3_dot(run, outward) > -1e-3f && !folded) return false; /* on a flat edge */
-        folds = folds || folded;
+        bool folds = open || fabsf(wing_lean(triangle, edge, g->facing)) > FLAT;
+        sn_vec3 run = v3_sub(triangle->corners[other], triangle->corners[tip]);
+        if (v3_dot(run, outward) > -SAME_NORMAL * v3_length(run)) {
+            if (open || (folds && wing_lean(triangle, edge, outward) < SAME_NORMAL)) return true;
+            on_edge = true;
+        }
         sn_vec3 to_wing = v3_sub(triangle->wings[edge], triangle->corners[tip]);
-        if (!open && v3_dot(to_wing, outward) > 1e-3f * v3_length(to_wing)) return false;
+        any_folds = any_folds || folds;
+        all_clear =
+            all_clear && (open || v3_dot(to_wing, outward) < SAME_NORMAL * v3_length(to_wing));
     }
-    return folds;
+    return !on_edge && any_folds && all_clear;
 }
 
 /* The solid's points over the triangle, measured along its normal. */
@@ -125,8 +134,11 @@ static void clip_to_surface(const sn_encounter *encounter, const sn_solid *solid
         return;
     }
     clip_to_face(g, solid, reach, out);
-    /* What seems to be under the face while the two are apart has gone round it. */
-    if (gap->distance > 0 && least_separation(out) < -encounter->slop) out->count = 0;
+    /* What is far under the face while the two barely touch has gone round it, or through a
+     * neighbour. */
+    if (gap->distance > -2 * encounter->slop &&
+        least_separation(out) < sn_min(gap->distance, 0) - encounter->slop)
+        out->count = 0;
 }
 
 enum { OUT_OF_REACH, MEETS_FACE, MEETS_EDGE };
@@ -205,7 +217,7 @@ uint32_t sn_touch_mesh(const sn_mover *a, const sn_mover *b, float margin,
     for (uint32_t m = 0; m < g.group_count; m++) {
         group *from = &g.groups[m];
         out[m].normal = mat3_apply(axes, from->normal);
-        out[m].count = sn_spread(from->points, from->count, from->normal, slop);
+        out[m].count = sn_spread(from->points, from->count, from->normal, slop, false);
         for (uint32_t i = 0; i < out[m].count; i++) {
             out[m].points[i] = from->points[i];
             out[m].points[i].lever_a = mat3_apply(axes, from->points[i].lever_a);

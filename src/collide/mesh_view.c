@@ -17,7 +17,7 @@ void sn_mesh_view_init(sn_mesh_view *view, const sn_mover *convex, const sn_move
     path_hold_still(&view->triangle);
 }
 
-void sn_mesh_view_visit(const sn_mesh_view *view, const sn_mesh *mesh, float margin,
+void sn_mesh_view_visit(sn_mesh_view *view, const sn_mesh *mesh, float margin,
                         sn_triangle_visitor *visit, void *context) {
     const sn_path *path = &view->mover;
     const sn_solid *solid = &path->solid;
@@ -32,19 +32,20 @@ void sn_mesh_view_visit(const sn_mesh_view *view, const sn_mesh *mesh, float mar
         solid->rounding + margin + sn_min(path->swing, widest) + 2e-7f * v3_length(view->origin);
     sn_vec3 middle = v3_add(view->origin, solid->center), pads = v3(pad, pad, pad);
     sn_aabb box = {v3_sub(middle, v3_add(lower, pads)), v3_add(middle, v3_add(upper, pads))};
-    sn_mesh_visit(mesh, box, path->translation, visit, context);
+    view->way = sn_path_of(box, path->translation);
+    sn_mesh_follow(mesh, &view->way, visit, context);
 }
 
 /* The plane is found in double, so that it is exact here however far away the corners are. */
 bool sn_mesh_view_load(sn_mesh_view *view, const sn_triangle *triangle) {
     const sn_vec3 *corners = triangle->corners;
-    sn_point area = wide_area(wide(corners[0]), wide(corners[1]), wide(corners[2]));
-    double squared = wide_dot(area, area);
+    sn_point area = doubled_area(d3_from(corners[0]), d3_from(corners[1]), d3_from(corners[2]));
+    double squared = d3_dot(area, area);
     if (!(squared > 0)) return false;
-    sn_point normal = wide_scale(area, 1 / sqrt(squared));
-    double offset = wide_dot(normal, wide_sub(wide(corners[0]), wide(view->origin)));
-    view->triangle.solid.axes.y = narrow(normal);
-    view->triangle.solid.center = narrow(wide_scale(normal, offset));
+    sn_point normal = d3_scale(area, 1 / sqrt(squared));
+    double offset = d3_dot(normal, d3_sub(d3_from(corners[0]), d3_from(view->origin)));
+    view->triangle.solid.axes.y = d3_round(normal);
+    view->triangle.solid.center = d3_round(d3_scale(normal, offset));
     for (int i = 0; i < 3; i++) view->corners[i] = v3_sub(corners[i], view->origin);
     return true;
 }

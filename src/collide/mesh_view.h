@@ -3,18 +3,20 @@
 #pragma once
 
 #include "collide/sweep.h"
+#include "geometry/mesh.h"
 
 typedef struct {
     sn_path mover;
     sn_path triangle; /* the one being visited */
     sn_vec3 corners[3];
-    sn_vec3 origin; /* in the mesh's frame */
+    sn_box_path way; /* a visitor may lower its limit */
+    sn_vec3 origin;  /* in the mesh's frame */
 } sn_mesh_view;
 
 void sn_mesh_view_init(sn_mesh_view *view, const sn_mover *convex, const sn_mover *mesh);
 
 /* Visits the triangles that the solid may come within `margin` of. */
-void sn_mesh_view_visit(const sn_mesh_view *view, const sn_mesh *mesh, float margin,
+void sn_mesh_view_visit(sn_mesh_view *view, const sn_mesh *mesh, float margin,
                         sn_triangle_visitor *visit, void *context);
 
 /* Makes this the view's triangle. False if it has no area. */

@@ -65,9 +65,9 @@ static void box_patch(const sn_solid *box, sn_vec3 direction, sn_patch *patch) {
     for (int k = 0; k < 4; k++) patch->features[k] = features[2 * i + (side < 0)][k];
 }
 
-static bool face_has_vertex(const sn_hull *hull, const sn_hull_face *face, uint32_t vertex) {
-    for (uint32_t i = 0; i < face->count; i++)
-        if (hull->corners[face->first + i] == vertex) return true;
+static bool has_vertex(const uint16_t *corners, uint32_t count, uint32_t vertex) {
+    for (uint32_t i = 0; i < count; i++)
+        if (corners[i] == vertex) return true;
     return false;
 }
 
@@ -80,7 +80,9 @@ static void hull_patch(const sn_solid *solid, sn_vec3 direction, sn_patch *patch
     float best = -2;
     for (uint32_t f = 0; f < hull->face_count; f++) {
         float alignment = v3_dot(hull->faces[f].normal, local);
-        if (alignment <= best || !face_has_vertex(hull, &hull->faces[f], tip)) continue;
+        if (alignment <= best ||
+            !has_vertex(hull->corners + hull->faces[f].first, hull->faces[f].count, tip))
+            continue;
         best = alignment;
         face = &hull->faces[f];
     }
@@ -89,7 +91,10 @@ static void hull_patch(const sn_solid *solid, sn_vec3 direction, sn_patch *patch
     patch->origin = v3_add_scaled(solid->center, patch->normal,
                                   face->offset - v3_dot(face->normal, hull->center));
     for (uint32_t i = 0; i < patch->count; i++) {
-        uint32_t vertex = hull->corners[face->first + i * face->count / patch->count];
+        /* A face with too many corners gives one of each run of them, the tip if it is there. */
+        uint32_t from = i * face->count / patch->count, to = (i + 1) * face->count / patch->count;
+        uint32_t vertex = hull->corners[face->first + from];
+        if (has_vertex(hull->corners + face->first + from, to - from, tip)) vertex = tip;
         sn_vec3 arm = v3_sub(hull->vertices[vertex], hull->center);
         patch->corners[i] = v3_add(solid->center, mat3_apply(solid->axes, arm));
         patch->features[i] = vertex;

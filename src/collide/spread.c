@@ -52,7 +52,8 @@ static float span_added(const sn_manifold_point *chosen, uint32_t count, sn_vec3
     return most;
 }
 
-uint32_t sn_spread(sn_manifold_point *points, uint32_t count, sn_vec3 normal, float slop) {
+uint32_t sn_spread(sn_manifold_point *points, uint32_t count, sn_vec3 normal, float slop,
+                   bool part) {
     if (count < 2) return count;
     swap_points(points, 0, deepest(points, count, slop));
     float touching = sn_max(points[0].separation, 0), negligible = slop;
@@ -65,7 +66,7 @@ uint32_t sn_spread(sn_manifold_point *points, uint32_t count, sn_vec3 normal, fl
             if (span <= negligible) continue;
             /* A point that carries load counts for more than one that is only near. */
             float score = span * slop / (slop + sn_max(points[i].separation - touching, 0));
-            if (!(points[i].feature & SN_MINOR_FEATURE)) score *= 1.1f;
+            if (!(points[i].feature & SN_MINOR_FEATURE)) score *= part ? 20 : 1.1f;
             if (!(score > most * CLEARLY)) continue;
             most = score;
             best = i;

@@ -2,7 +2,7 @@
 
 #include "math/angles.h"
 
-enum { MAX_ADVANCES = 48 };
+enum { MAX_ADVANCES = 96 };
 
 static sn_quat turn_by(sn_vec3 rotation) {
     float x = 0.25f * v3_dot(rotation, rotation); /* the half angle, squared */

@@ -100,17 +100,14 @@ static bool take_impact(const sn_encounter *e, const sn_gap *now, const sn_momen
     if (out->count > 0 && !swings_wide(e) && v3_dot(now->normal, deep->gap.normal) > 0.999f &&
         fabsf(approach(e, now->normal) - rate) <= 0.1f * fabsf(rate) + 0.02f * e->slop)
         return true;
-    sn_manifold found;
-    if (rate > e->a->swing + e->b->swing && deep->gap.distance < 0) {
-        sn_moment touch;
+    sn_moment touch = *deep;
+    if (rate > e->a->swing + e->b->swing && deep->gap.distance < 0)
         sn_moment_at(e->a, e->b, sn_max(deep->time + deep->gap.distance / rate, 0), &touch);
-        if (fabsf(approach(e, touch.gap.normal) - rate) <= 0.1f * rate &&
-            manifold_at(e, &touch, now->distance, &found)) {
-            *out = found;
-            return true;
-        }
-    }
-    if (manifold_at(e, deep, now->distance, &found)) *out = found;
+    bool alike = fabsf(approach(e, touch.gap.normal) - rate) <= 0.1f * fabsf(rate);
+    sn_manifold found;
+    if (manifold_at(e, alike ? &touch : deep, now->distance, &found) ||
+        manifold_at(e, alike ? deep : &touch, now->distance, &found))
+        *out = found;
     return out->count > 0;
 }
 
