@@ -29,6 +29,10 @@ static inline void sn_bits_remove(sn_bits *bits, uint32_t slot) {
     bits->data[slot / 64] &= ~((uint64_t)1 << slot % 64);
 }
 
+static inline void sn_bits_clear(sn_bits *bits) {
+    if (bits->count) memset(bits->data, 0, bits->count * sizeof *bits->data);
+}
+
 static inline bool sn_bits_has(const sn_bits *bits, uint32_t slot) {
     return slot / 64 < bits->count && (bits->data[slot / 64] >> slot % 64 & 1u);
 }

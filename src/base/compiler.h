@@ -16,6 +16,15 @@
 #define SN_PREFETCH(address) __builtin_prefetch(address)
 #endif
 
+/* Tells the processor that this is a waiting loop. */
+#if defined(__GNUC__) && (defined(__x86_64__) || defined(__i386__))
+#define SN_PAUSE() __builtin_ia32_pause()
+#elif defined(__GNUC__) && defined(__aarch64__)
+#define SN_PAUSE() __asm__ __volatile__("isb")
+#else
+#define SN_PAUSE() ((void)0)
+#endif
+
 #define SN_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
 /* The index that refers to nothing. */

@@ -8,13 +8,13 @@ bool sn_body_reserve(sn_model *model) {
            sn_model_cover(model, (size_t)model->bodies.slots.live + 1);
 }
 
-static bool has_target(const sn_model *model, uint32_t body) {
+bool sn_body_has_target(const sn_model *model, uint32_t body) {
     uint32_t target = model->bodies.data[body].target;
     return target < model->targets.count && model->targets.data[target].body == body;
 }
 
 static void drop_target(sn_model *model, uint32_t body) {
-    if (!has_target(model, body)) return;
+    if (!sn_body_has_target(model, body)) return;
     uint32_t place = model->bodies.data[body].target;
     sn_target last = model->targets.data[--model->targets.count];
     model->targets.data[place] = last;
@@ -28,7 +28,8 @@ static void rouse(sn_model *model, uint32_t body) {
         sn_wake_body(model, body);
         return;
     }
-    bool moves = !v3_is_zero(data->velocity) || !v3_is_zero(data->spin) || has_target(model, body);
+    bool moves =
+        !v3_is_zero(data->velocity) || !v3_is_zero(data->spin) || sn_body_has_target(model, body);
     sn_set_awake(model, body, moves);
     if (moves) sn_wake_partners(model, body);
 }
@@ -137,7 +138,7 @@ void sn_body_set_kind(sn_model *model, uint32_t body, uint32_t type, uint32_t fl
 
 bool sn_body_aim(sn_model *model, uint32_t body, sn_pose pose) {
     sn_body_data *data = &model->bodies.data[body];
-    if (!has_target(model, body)) {
+    if (!sn_body_has_target(model, body)) {
         if (!SN_RESERVE(&model->memory, model->targets, model->targets.count + 1)) return false;
         data->target = model->targets.count++;
     }

@@ -30,6 +30,8 @@ void sn_body_set_kind(sn_model *model, uint32_t body, uint32_t type, uint32_t fl
 /* Gives a kinematic body a target for the next step. False if memory runs out. */
 bool sn_body_aim(sn_model *model, uint32_t body, sn_pose pose);
 
+bool sn_body_has_target(const sn_model *model, uint32_t body);
+
 /* Drops its velocity, forces and target. */
 void sn_body_stop(sn_model *model, uint32_t body);
 

@@ -10,7 +10,9 @@ enum {
     /* One of its shapes was destroyed while they touched. It is in no list and has no contact, and
      * waits for the next step to report its end. */
     SN_PAIR_GONE = 8,
-    SN_PAIR_FLAGS = 15
+    /* Its contacts no longer hold. They are kept to the end of the step, to say where it ended. */
+    SN_PAIR_VOID = 16,
+    SN_PAIR_FLAGS = 31
 };
 
 typedef struct {

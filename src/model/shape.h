@@ -15,13 +15,13 @@ typedef struct {
     uint32_t body;
     uint32_t type, flags;
     uint32_t group, category, mask;
-    sn_aabb box;       /* in the world, padded so that it seldom changes; unused by planes */
-    uint32_t boxed_at; /* equals sn_model.searches while its pairs have yet to be found */
+    sn_aabb box;             /* in the world, padded so that it seldom changes; unused by planes */
+    uint32_t boxed_at;       /* equals sn_model.searches while its pairs have yet to be found */
+    uint32_t next, previous; /* on its body */
     sn_frame frame;
     sn_vec3 half_extents;
     float radius, half_height;
-    uint32_t geometry;       /* or SN_NONE */
-    uint32_t next, previous; /* on its body */
+    uint32_t geometry; /* or SN_NONE */
     float friction, restitution, rolling_resistance;
     float density, mass;
     uint64_t user_data;

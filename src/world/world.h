@@ -66,8 +66,8 @@ void sn_world_rebuild(sn_world *world);
 
 /* Sleep ---------------------------------------------------------------------------------------- */
 
-/* Wakes a dynamic body's island at once, through joints, gears and contacts. Setting bits in
- * sn_model.awake does as well, but reaches the bodies in contact only with the next step. */
+/* Wakes a body's island at once, through joints, gears and contacts; for a body that is not
+ * dynamic, the islands linked to it. model/wake.h leaves those in contact to the next step. */
 void sn_world_wake(sn_world *world, uint32_t body);
 
 /* Stops a dynamic body's island and puts it to sleep. */

@@ -1,0 +1,175 @@
+/* Pairs are found by walking the trees against themselves, which visits each two overlapping nodes
+ * once for all their items. Each node is one independent piece of that walk: the pairs whose items
+ * lie under two different lanes of it. */
+#include "collide/forest.h"
+
+typedef struct {
+    const sn_node *nodes;
+    sn_pair_visitor *visit;
+    void *context;
+} pair_search;
+
+enum { ALL_LANES = (1 << SN_BOX_LANES) - 1 };
+
+static void gather(sn_forest *forest, uint32_t index) {
+    const sn_node *node = &forest->nodes.data[index];
+    forest->fresh_nodes.data[forest->fresh_nodes.count++] = index;
+    SN_EACH_LANE (lane, node->fresh & node->branches) {
+        gather(forest, node->children[lane]);
+    }
+}
+
+void sn_forest_gather_fresh(sn_forest *forest) {
+    forest->fresh_nodes.count = 0;
+    for (int tree = 0; tree < SN_TREES; tree++) {
+        uint32_t root = forest->trees[tree].root;
+        if (root != SN_NONE && forest->nodes.data[root].fresh) gather(forest, root);
+    }
+}
+
+void sn_forest_settle(sn_forest *forest) {
+    for (uint32_t i = 0; i < forest->fresh_nodes.count; i++)
+        forest->nodes.data[forest->fresh_nodes.data[i]].fresh = 0;
+}
+
+SN_INLINE bool may_pair(const sn_node *a, const sn_node *b) {
+    return a->traits.category & b->traits.mask && b->traits.category & a->traits.mask &&
+           (a->traits.owner != b->traits.owner || a->traits.owner == SN_NONE);
+}
+
+/* The lanes of `b` that lane `i` of `a` may have pairs with, freshness aside. */
+SN_INLINE uint32_t lanes_near(const sn_node *a, uint32_t i, const sn_node *b) {
+    return lanes_meeting(&b->boxes, b->groups, lanes_get(&a->boxes, i), a->groups[i]);
+}
+
+static void pair_lanes(const pair_search *search, const sn_node *a, uint32_t i, const sn_node *b,
+                       uint32_t j);
+
+/* Pairs lane `i` of `a` with the `wanted` lanes of `b`. */
+SN_INLINE void pair_with_node(const pair_search *search, const sn_node *a, uint32_t i,
+                              const sn_node *b, uint32_t wanted) {
+    if (!(a->fresh >> i & 1)) wanted &= b->fresh;
+    if (!wanted) return;
+    SN_EACH_LANE (j, lanes_near(a, i, b) & wanted) {
+        pair_lanes(search, a, i, b, j);
+    }
+}
+
+/* The two lanes' boxes meet. */
+static void pair_lanes(const pair_search *search, const sn_node *a, uint32_t i, const sn_node *b,
+                       uint32_t j) {
+    const sn_node *under_a = a->branches >> i & 1 ? &search->nodes[a->children[i]] : NULL;
+    const sn_node *under_b = b->branches >> j & 1 ? &search->nodes[b->children[j]] : NULL;
+    if (!may_pair(under_a ? under_a : a, under_b ? under_b : b)) return;
+    if (under_a && under_b) {
+        uint32_t wanted = lanes_near(a, i, under_b);
+        if (!wanted) return;
+        SN_EACH_LANE (k, lanes_near(b, j, under_a)) {
+            pair_with_node(search, under_a, k, under_b, wanted);
+        }
+    } else if (under_a) {
+        pair_with_node(search, b, j, under_a, ALL_LANES);
+    } else if (under_b) {
+        pair_with_node(search, a, i, under_b, ALL_LANES);
+    } else {
+        search->visit(search->context, a->children[i], b->children[j]);
+    }
+}
+
+/* Pairs the `items` lanes of `a`, which lie within `bounds`, with all under `b`. */
+static void pair_items(const pair_search *search, const sn_node *a, uint32_t items, sn_aabb bounds,
+                       const sn_node *b) {
+    if (!may_pair(a, b)) return;
+    SN_EACH_LANE (j, lanes_meeting(&b->boxes, b->groups, bounds, 0)) {
+        uint32_t near = lanes_near(b, j, a) & items;
+        if (near && b->branches >> j & 1) {
+            pair_items(search, a, near, bounds, &search->nodes[b->children[j]]);
+        } else {
+            SN_EACH_LANE (i, near) {
+                search->visit(search->context, a->children[i], b->children[j]);
+            }
+        }
+    }
+}
+
+void sn_forest_find_pairs(const sn_forest *forest, uint32_t node, sn_pair_visitor *visit,
+                          void *context) {
+    const pair_search search = {forest->nodes.data, visit, context};
+    const sn_node *own = &search.nodes[node];
+    uint32_t place = own->parent;
+    bool one_group =
+        place != SN_NONE && search.nodes[place / SN_BOX_LANES].groups[place % SN_BOX_LANES];
+    if (!one_group && may_pair(own, own)) {
+        uint32_t left = (1u << own->count) - 1;
+        SN_EACH_LANE (lane, own->fresh) {
+            left &= ~(1u << lane);
+            pair_with_node(&search, own, lane, own, left);
+        }
+    }
+    uint32_t items = own->fresh & ~(uint32_t)own->branches;
+    uint32_t other = forest->trees[sn_other_tree(own->tree)].root;
+    if (items && other != SN_NONE)
+        pair_items(&search, own, items, lanes_union(&own->boxes), &search.nodes[other]);
+}
+
+/* Sweeps --------------------------------------------------------------------------------------- */
+
+typedef struct {
+    const sn_node *nodes;
+    /* On each axis the box enters a lane at (lane.lower - box.upper) / translation, and so on. */
+    float lower[3], upper[3], inverse[3];
+    float fraction;
+    sn_item_visitor *visit;
+    void *context;
+} sweep;
+
+static void find_spans(const sweep *s, const sn_box_lanes *boxes, float *enters, float *leaves) {
+    for (int lane = 0; lane < SN_BOX_LANES; lane++) enters[lane] = 0, leaves[lane] = 1;
+    for (int axis = 0; axis < 3; axis++) {
+        for (int lane = 0; lane < SN_BOX_LANES; lane++) {
+            float a = (boxes->lower[axis][lane] - s->upper[axis]) * s->inverse[axis];
+            float b = (boxes->upper[axis][lane] - s->lower[axis]) * s->inverse[axis];
+            /* Entering a little early covers the rounding. */
+            enters[lane] = sn_max(enters[lane], sn_min(a, b) * 0.999999f);
+            leaves[lane] = sn_min(leaves[lane], sn_max(a, b));
+        }
+    }
+}
+
+static void sweep_node(sweep *s, const sn_node *node) {
+    float enters[SN_BOX_LANES], leaves[SN_BOX_LANES];
+    find_spans(s, &node->boxes, enters, leaves);
+    uint32_t met = 0;
+    for (uint32_t lane = 0; lane < node->count; lane++)
+        met |= (uint32_t)(enters[lane] <= leaves[lane]) << lane;
+    while (met) {
+        uint32_t nearest = sn_lowest_bit(met);
+        SN_EACH_LANE (lane, met & (met - 1)) {
+            if (enters[lane] < enters[nearest]) nearest = lane;
+        }
+        if (enters[nearest] > s->fraction) return;
+        met &= ~(1u << nearest);
+        if (node->branches >> nearest & 1) {
+            sweep_node(s, &s->nodes[node->children[nearest]]);
+        } else {
+            s->fraction = sn_min(s->fraction, s->visit(s->context, node->children[nearest]));
+        }
+    }
+}
+
+float sn_forest_sweep(const sn_forest *forest, uint32_t tree, sn_aabb box, sn_vec3 translation,
+                      float fraction, sn_item_visitor *visit, void *context) {
+    uint32_t root = forest->trees[tree].root;
+    if (root == SN_NONE) return fraction;
+    sweep s = {.nodes = forest->nodes.data, .fraction = fraction, visit, context};
+    /* Where nothing moves, a huge inverse sends any gap or overlap past the whole span. */
+    box = box_grown(box, 1e-12f);
+    for (int axis = 0; axis < 3; axis++) {
+        float along = v3_at(translation, axis);
+        s.lower[axis] = v3_at(box.lower, axis);
+        s.upper[axis] = v3_at(box.upper, axis);
+        s.inverse[axis] = fabsf(along) > 1e-25f ? 1 / along : 1e25f;
+    }
+    sweep_node(&s, &s.nodes[root]);
+    return s.fraction;
+}

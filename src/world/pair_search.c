@@ -1,0 +1,139 @@
+/* Finds the new pairs. They are added in the order of their shapes' slots, so neither the trees'
+ * shapes nor the threads' timing shows in the result. */
+#include "base/sort.h"
+#include "world/pairs.h"
+
+enum { NODES_PER_CHUNK = 32 };
+
+/* A plane's half space, and how it moves. */
+typedef struct {
+    sn_point point, center;
+    sn_vec3 normal;
+    float travel, angle;
+} half_space;
+
+static half_space half_space_of(const sn_world *world, uint32_t shape) {
+    const sn_shape_data *data = &world->model.shapes.data[shape];
+    const sn_motion *motion = &world->step->motions.data[data->body];
+    sn_pose at = pose_mul(world->model.bodies.data[data->body].pose, data->frame);
+    return (half_space){at.p, motion->center, mat3_from_quat(at.q).y,
+                        v3_length(motion->translation), v3_length(motion->rotation)};
+}
+
+SN_INLINE double lowest(float normal, float lower, float upper, double from) {
+    return (double)normal * ((double)(normal > 0 ? lower : upper) - from);
+}
+
+SN_INLINE double furthest(float lower, float upper, double from) {
+    return from - lower > upper - from ? from - lower : upper - from;
+}
+
+/* Each operation is monotonic, so a box that holds another is never found further away. */
+SN_INLINE bool reaches(const half_space *plane, sn_aabb box) {
+    double height = lowest(plane->normal.x, box.lower.x, box.upper.x, plane->point.x) +
+                    lowest(plane->normal.y, box.lower.y, box.upper.y, plane->point.y) +
+                    lowest(plane->normal.z, box.lower.z, box.upper.z, plane->point.z);
+    if (plane->angle > 0)
+        height -= plane->angle * (furthest(box.lower.x, box.upper.x, plane->center.x) +
+                                  furthest(box.lower.y, box.upper.y, plane->center.y) +
+                                  furthest(box.lower.z, box.upper.z, plane->center.z));
+    return height <= plane->travel;
+}
+
+bool sn_shapes_are_near(const sn_world *world, uint32_t a, uint32_t b) {
+    const sn_shape_data *shapes = world->model.shapes.data;
+    if (shapes[a].type != SN_PLANE && shapes[b].type != SN_PLANE)
+        return sn_aabb_meets(shapes[a].box, shapes[b].box);
+    half_space plane = half_space_of(world, shapes[a].type == SN_PLANE ? a : b);
+    return reaches(&plane, shapes[shapes[a].type == SN_PLANE ? b : a].box);
+}
+
+typedef struct {
+    const sn_world *world;
+    sn_atomic count; /* runs on past the room that there is, to say how much is needed */
+} search;
+
+static void consider(void *context, uint32_t a, uint32_t b) {
+    search *s = context;
+    const sn_broad_phase *broad = s->world->broad_phase;
+    uint64_t key = sn_pair_key(a, b);
+    if (sn_key_set_has(&broad->pair_keys, key) || !sn_shapes_may_pair(&s->world->model, a, b))
+        return;
+    uint64_t place = sn_atomic_add(&s->count, 1);
+    if (place < broad->found.capacity) broad->found.data[place] = key;
+}
+
+static void search_against_plane(search *s, uint32_t shape, uint32_t begin, uint32_t end) {
+    const sn_forest *forest = &s->world->broad_phase->forest;
+    half_space plane = half_space_of(s->world, shape);
+    for (uint32_t i = begin; i < end; i++) {
+        const sn_node *node = &forest->nodes.data[forest->fresh_nodes.data[i]];
+        uint32_t items = node->fresh & ~(uint32_t)node->branches;
+        if (!items || !reaches(&plane, lanes_union(&node->boxes))) continue;
+        SN_EACH_LANE (lane, items) {
+            if (reaches(&plane, lanes_get(&node->boxes, lane)))
+                consider(s, shape, node->children[lane]);
+        }
+    }
+}
+
+static void search_nodes(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    (void)worker;
+    search *s = context;
+    const sn_broad_phase *broad = s->world->broad_phase;
+    for (uint32_t i = begin; i < end; i++)
+        sn_forest_find_pairs(&broad->forest, broad->forest.fresh_nodes.data[i], consider, s);
+    for (uint32_t i = 0; i < broad->planes.count; i++)
+        search_against_plane(s, broad->planes.data[i], begin, end);
+}
+
+/* A plane that is new or moving is tried against every shape. True if any was new. */
+static bool search_from_planes(search *s) {
+    const sn_world *world = s->world;
+    const sn_model *model = &world->model;
+    bool any_fresh = false;
+    for (uint32_t i = 0; i < world->broad_phase->planes.count; i++) {
+        uint32_t slot = world->broad_phase->planes.data[i];
+        bool fresh = model->shapes.data[slot].boxed_at == model->searches;
+        if (!fresh && !sn_bits_has(&model->awake, model->shapes.data[slot].body)) continue;
+        any_fresh |= fresh;
+        half_space plane = half_space_of(world, slot);
+        for (uint32_t other = 0; other < model->shapes.slots.count; other++)
+            if (sn_tree_of_shape(world, other) != SN_NONE &&
+                reaches(&plane, model->shapes.data[other].box))
+                consider(s, slot, other);
+    }
+    return any_fresh;
+}
+
+static uint32_t sort_without_repeats(uint64_t *keys, uint32_t count) {
+    sn_sort_keys(keys, count);
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < count; i++)
+        if (!kept || keys[i] != keys[kept - 1]) keys[kept++] = keys[i];
+    return kept;
+}
+
+bool sn_find_pairs(sn_world *world) {
+    sn_broad_phase *broad = world->broad_phase;
+    if (!broad->indexed && !sn_reserve_pairs(world, 0)) return false;
+    sn_forest_gather_fresh(&broad->forest);
+    uint32_t nodes = broad->forest.fresh_nodes.count;
+    bool any_fresh = nodes > 0;
+    uint64_t count = 0;
+    do {
+        if (count >= SN_NONE / 4 || !SN_RESERVE(&world->model.memory, broad->found, count))
+            return false;
+        search s = {world, 0};
+        sn_team_for(world->team, nodes, NODES_PER_CHUNK, search_nodes, &s);
+        any_fresh |= search_from_planes(&s);
+        count = sn_atomic_load(&s.count);
+    } while (count > broad->found.capacity);
+
+    uint32_t added = sort_without_repeats(broad->found.data, (uint32_t)count);
+    if (added && !sn_reserve_pairs(world, added)) return false;
+    for (uint32_t i = 0; i < added; i++) sn_add_pair(world, broad->found.data[i]);
+    sn_forest_settle(&broad->forest);
+    world->model.searches += any_fresh;
+    return true;
+}

@@ -1,0 +1,107 @@
+/* The one pass over the bodies after the solver has moved them. */
+#include "world/broad_phase.h"
+#include "world/stages.h"
+
+enum { BODIES_PER_CHUNK = 256 };
+
+/* A body must not be on course to pass the sleep speed within this many times the sleep time. */
+#define FORESIGHT 4.0f
+
+typedef struct {
+    sn_world *world;
+    float dt;
+    sn_atomic staged, rested, newly_rested;
+} review;
+
+/* A body without shapes still has its mass somewhere. */
+static float radius_of(const sn_body_data *body) {
+    float largest = sn_max(body->inertia.x, sn_max(body->inertia.y, body->inertia.z));
+    return body->reach > 0 ? body->reach : sqrtf(largest / body->mass);
+}
+
+/* A pendulum near the top of a slow swing is slow for long enough, but its velocity keeps changing.
+ * So the change over the second half of the wait is projected ahead; if that leads past the sleep
+ * speed, the second half starts again. */
+static uint8_t wait_at_rest(const sn_settings *settings, sn_body_data *body, float radius,
+                            float dt) {
+    /* The part of a step keeps rounding in the sum from costing a whole one. */
+    float before = body->rest_time, half = 0.5f * settings->sleep_time;
+    float whole = sn_max(settings->sleep_time - 0.01f * dt, 1e-30f);
+    if (before >= whole) return SN_RESTED;
+    body->rest_time += dt;
+    sn_vec3 motion = v3_add_scaled(body->velocity, body->spin, radius);
+    if (before <= half) body->rest_motion = motion;
+    if (body->rest_time < whole) return SN_RESTLESS;
+    sn_vec3 ahead = v3_add_scaled(motion, v3_sub(motion, body->rest_motion), 2 * FORESIGHT);
+    if (v3_length(ahead) <= 2 * settings->sleep_speed) return SN_NEWLY_RESTED;
+    body->rest_time = half;
+    return SN_RESTLESS;
+}
+
+/* Pushing out of an overlap moves a body without leaving it a velocity, so both are looked at. */
+SN_INLINE uint8_t time_rest(const sn_settings *settings, sn_body_data *body, sn_vec3 moved,
+                            sn_vec3 turned, float dt) {
+    float limit = settings->sleep_speed;
+    if (settings->sleep && v3_dot(body->velocity, body->velocity) < limit * limit &&
+        sn_body_is_dynamic(body) && !(body->flags & SN_BODY_NEVER_SLEEPS)) {
+        float radius = radius_of(body);
+        if (v3_length(body->velocity) + v3_length(body->spin) * radius < limit &&
+            v3_length(moved) + v3_length(turned) * radius < limit * dt + 1e-6f * radius)
+            return wait_at_rest(settings, body, radius, dt);
+    }
+    if (body->rest_time != 0) body->rest_time = 0;
+    return SN_RESTLESS;
+}
+
+/* Whether a body ended within its margin of where it was expected. Its boxes then still hold it,
+ * and it can have met nothing that the narrow phase did not see. */
+SN_INLINE bool went_as_expected(const sn_motion *motion, sn_vec3 moved, sn_vec3 turned) {
+    sn_vec3 astray = v3_sub(moved, motion->translation);
+    sn_vec3 askew = v3_scale(v3_sub(turned, motion->rotation), motion->reach);
+    float margin = sn_margin_for(motion->reach) + motion->sag;
+    return 2 * (v3_dot(astray, astray) + v3_dot(askew, askew)) <= margin * margin;
+}
+
+/* True if a box has changed. */
+static bool follow_stray(sn_world *world, uint32_t slot, const sn_motion *expected, float dt) {
+    if (expected->dynamic) sn_catch_tunnelling(world, slot, expected);
+    const sn_body_data *body = &world->model.bodies.data[slot];
+    sn_motion next = sn_motion_at_rest(body);
+    next.translation = v3_scale(body->velocity, dt);
+    return sn_cover_motion(world, slot, &next);
+}
+
+static void review_bodies(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    (void)worker;
+    review *r = context;
+    const sn_model *model = &r->world->model;
+    const sn_step_data *step = r->world->step;
+    bool staged = false;
+    uint32_t readiness = 0;
+    for (uint32_t i = begin; i < end; i++) {
+        uint32_t slot = step->awake.data[i];
+        sn_body_data *body = &model->bodies.data[slot];
+        const sn_motion *motion = &step->motions.data[slot];
+        sn_vec3 moved = point_sub(body->center, motion->center);
+        sn_vec3 turned = sn_turn_between(motion->orientation, body->orientation);
+        if (!went_as_expected(motion, moved, turned))
+            staged |= follow_stray(r->world, slot, motion, r->dt);
+        step->readiness.data[i] = time_rest(&model->settings, body, moved, turned, r->dt);
+        readiness |= step->readiness.data[i];
+        step->bodies_moved.data[i].id = sn_slot_handle(&model->bodies.slots, slot);
+    }
+    if (staged) sn_atomic_store(&r->staged, 1);
+    if (readiness & SN_RESTED) sn_atomic_store(&r->rested, 1);
+    if (readiness & SN_NEWLY_RESTED) sn_atomic_store(&r->newly_rested, 1);
+}
+
+bool sn_review_bodies(sn_world *world, float dt) {
+    review r = {world, dt, 0, 0, 0};
+    sn_team_for(world->team, world->step->awake.count, BODIES_PER_CHUNK, review_bodies, &r);
+    if (sn_atomic_load(&r.staged))
+        sn_forest_refit(&world->broad_phase->forest, SN_MOVING, world->team);
+    world->events.bodies_moved = world->step->bodies_moved.data;
+    world->events.bodies_moved_count = world->step->awake.count;
+    return sn_atomic_load(&r.newly_rested) ||
+           (sn_atomic_load(&r.rested) && sn_is_time_to_retry_sleep(&world->model));
+}

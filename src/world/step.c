@@ -1,0 +1,80 @@
+/* A step from start to end. Every allocation comes before the solver runs, and all that is done
+ * until then gives the same result when it is done again, so a step that fails can be retried. */
+#include "base/clock.h"
+#include "world/broad_phase.h"
+#include "world/stages.h"
+
+/* Over less time than this, correcting a rounding error in a position would take a real kick. */
+#define SHORTEST_STEP 1e-5f
+
+typedef struct {
+    sn_world *world;
+    float dt;
+    sn_stats stats;
+    double lap_start;
+    bool done;
+} step_run;
+
+static void lap(step_run *run, float *time) {
+    double now = sn_clock();
+    *time += (float)(now - run->lap_start);
+    run->lap_start = now;
+}
+
+/* A contact may wake an island, whose bodies then need their own boxes and contacts. */
+static bool find_contacts(step_run *run) {
+    sn_world *world = run->world;
+    do {
+        sn_track_awake_bodies(world);
+        sn_predict_motion(world, run->dt);
+        if (!sn_find_pairs(world)) return false;
+        lap(run, &run->stats.broad_phase_time);
+        if (!sn_update_contacts(world)) return false;
+        lap(run, &run->stats.narrow_phase_time);
+    } while (sn_wake_touched_islands(world));
+    return true;
+}
+
+static void take_step(void *context) {
+    step_run *run = context;
+    sn_world *world = run->world;
+    sn_model *model = &world->model;
+    const sn_indices *contacts = &world->step->contacts;
+
+    sn_drive_kinematic_bodies(world, run->dt);
+    if (!find_contacts(run)) return;
+    sn_solver_input input = {run->dt, sn_solver_resolve_simd(world->simd), world->team,
+                             contacts->data, contacts->count};
+    if (!sn_solver_prepare(world->solver, model, &input) || !sn_reserve_events(world)) return;
+    lap(run, &run->stats.plan_time);
+
+    run->stats.simd = input.simd;
+    run->stats.awake_bodies = world->step->awake.count;
+    run->stats.contacts = contacts->count;
+    sn_solver_run(world->solver, model, &run->stats);
+    run->lap_start = sn_clock();
+
+    sn_reach_targets(world);
+    bool some_may_sleep = sn_review_bodies(world, run->dt);
+    sn_report_pairs(world);
+    sn_break_overloaded(world);
+    if (some_may_sleep) sn_sleep_rested_islands(world);
+    sn_clear_targets(world);
+    model->steps++;
+    model->banked_time = 0;
+    lap(run, &run->stats.finish_time);
+    run->done = true;
+}
+
+bool sn_world_advance(sn_world *world, float dt) {
+    world->events = (sn_events){0};
+    if (dt == 0) return true;
+    step_run run = {.world = world, .dt = world->model.banked_time + dt, .lap_start = sn_clock()};
+    if (run.dt < SHORTEST_STEP) {
+        world->model.banked_time = run.dt;
+        return true;
+    }
+    sn_team_run(world->team, take_step, &run);
+    if (run.done) world->stats = run.stats;
+    return run.done;
+}

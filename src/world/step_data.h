@@ -1,0 +1,82 @@
+/* What the stages of a step share. All of it can be derived from the model. */
+#pragma once
+
+#include "base/atomic.h"
+#include "world/world.h"
+
+/* A body at the start of a step, and how it is expected to move. It is kept for bodies at rest too,
+ * so that testing a pair reads little memory. */
+typedef struct {
+    sn_point center;
+    sn_quat orientation;
+    sn_vec3 translation, rotation;
+    float reach;
+    float sweep; /* how far the rotation can carry a point */
+    float sag;   /* how far gravity and forces can take it from the translation's line */
+    bool dynamic, awake;
+} sn_motion;
+
+/* What the narrow phase's parallel part leaves for its serial part to do about a pair. */
+typedef struct {
+    uint32_t pair;
+    uint32_t verdict, detail;
+} sn_pair_test;
+
+/* A manifold that waits for a contact slot. The first of a pair's says how many follow. */
+typedef struct {
+    sn_manifold manifold;
+    sn_pair_cache cache;
+    uint32_t count;
+} sn_spill;
+
+struct sn_step_data {
+    /* By body slot. */
+    SN_ARRAY(sn_motion) motions;
+    sn_bits kinematic;
+    sn_bits tracked;      /* sn_model.awake as last seen: the bodies of the moving tree */
+    sn_bits seen, rested; /* scratch for finding islands */
+
+    sn_indices awake;            /* `tracked` as a list */
+    bool awake_is_listed;        /* false once `tracked` changes */
+    SN_ARRAY(uint8_t) readiness; /* to sleep, by place in `awake` */
+
+    SN_ARRAY(sn_pair_test) tests;
+    SN_ARRAY(sn_spill) spills;
+    sn_indices contacts; /* for the solver */
+    sn_indices watched;  /* places in `tests` of the pairs that may begin or end in this step */
+
+    /* The events. Those that end follow those that begin. */
+    SN_ARRAY(sn_contact) touches;
+    SN_ARRAY(sn_overlap) overlaps;
+    SN_ARRAY(sn_joint) joints_broken;
+    SN_ARRAY(sn_gear) gears_broken;
+    SN_ARRAY(sn_body) bodies_moved, bodies_slept;
+};
+
+/* Contacts start this far apart, so that they are there before they are needed. */
+#define SN_CONTACT_MARGIN 0.02f
+
+SN_INLINE float sn_margin_for(float reach) { return sn_min(SN_CONTACT_MARGIN, 0.5f * reach); }
+
+/* A body that is not expected to move. */
+SN_INLINE sn_motion sn_motion_at_rest(const sn_body_data *body) {
+    /* A plane's reach is infinite, which would make NaN of a zero angle. */
+    return (sn_motion){.center = body->center,
+                       .orientation = body->orientation,
+                       .reach = sn_min(body->reach, 1e10f),
+                       .dynamic = sn_body_is_dynamic(body)};
+}
+
+/* The rotation from one orientation to another in world axes, as 2 sin(angle / 2) times its axis:
+ * the distance that it moves a point at unit radius, and the rotation vector if that is small. */
+SN_INLINE sn_vec3 sn_turn_between(sn_quat from, sn_quat to) {
+    sn_quat turn = quat_mul(to, quat_inverse(from));
+    return v3_scale(v3(turn.x, turn.y, turn.z), turn.w < 0 ? -2.0f : 2.0f);
+}
+
+/* Where a shape is now, from `origin`. */
+SN_INLINE sn_frame sn_shape_place(const sn_model *model, const sn_shape_data *shape,
+                                  sn_point origin) {
+    const sn_pose *pose = &model->bodies.data[shape->body].pose;
+    return frame_mul((sn_frame){point_sub(pose->p, origin), pose->q}, shape->frame);
+}
