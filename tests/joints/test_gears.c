@@ -216,6 +216,25 @@ static void a_drum_does_not_push_a_slack_rope(void **state) {
     close_world(&s);
 }
 
+/* Atwood's machine. */
+static void two_geared_ropes_make_a_pulley(void **state) {
+    scene s;
+    open_world(&s, VARIANT(state));
+    for (int i = 0; i < 2; i++) {
+        sn_body weight = scene_sphere(&s, dv(i, -3, 0), 0.1, 2 + i);
+        sn_joint_def def = scene_distance_def(&s, SN_WORLD, weight, dv(i, 0, 0), dv(i, -3, 0));
+        def.distance.lower = 0;
+        scene_add_joint(&s, def);
+    }
+    sn_gear_def pulley = scene_gear_def(s.joints[0], s.joints[1], 1);
+    pulley.coordinates[0] = pulley.coordinates[1] = SN_ROPE_LENGTH;
+    scene_add_gear(&s, pulley);
+    run_for(&s, 1);
+    assert_within(scene_velocity(&s, s.bodies[0]).y, GRAVITY / 5, 0.005);
+    assert_within(scene_velocity(&s, s.bodies[1]).y, -GRAVITY / 5, 0.005);
+    close_world(&s);
+}
+
 /* The mesh passes 0.8 of the input torque, until it slips at 0.2 N m. */
 static void a_gear_slips_at_its_slip_torque_and_grips_again(void **state) {
     scene s;
@@ -324,6 +343,7 @@ int main(int argc, char **argv) {
         TEST_ON_EXACT(a_planetary_set_reduces_against_its_braked_ring),
         TEST_ON_EXACT(a_winch_holds_runs_back_and_lifts),
         TEST_ON_ALL(a_drum_does_not_push_a_slack_rope),
+        TEST_ON_ALL(two_geared_ropes_make_a_pulley),
         TEST_ON_ALL(a_gear_slips_at_its_slip_torque_and_grips_again),
         TEST_ON_ALL(a_gear_breaks_at_its_break_torque),
         TEST_ON_ALL(changing_the_ratio_gives_no_jerk),
