@@ -35,6 +35,8 @@ if(SINEW_TESTS)
   enable_testing()
   add_subdirectory(demo)
   add_subdirectory(tests)
+  add_subdirectory(examples)
+  add_subdirectory(tests/docs)
   add_subdirectory(tests/package)
 endif()
 
