@@ -2,7 +2,7 @@
 
 #include "collide/patch.h"
 
-enum { MAX_POINTS = 2 * SN_PATCH_CORNERS + 8, NEAREST_POINT_FEATURE = 0x20000 | SN_FEATURE_OF_B };
+enum { MAX_POINTS = 2 * SN_PATCH_CORNERS + 8 };
 
 /* The points found so far. One patch, the incident one, is cut to the outline of the other. */
 typedef struct {
@@ -137,7 +137,7 @@ static void clip_to_line(collector *c, const sn_patch *a, const sn_patch *b, flo
     float length = v3_length(other);
     sn_vec3 axis = v3_unit_or(other, v3_zero());
     float start = v3_dot(v3_sub(a->corners[0], b->corners[0]), axis), along = v3_dot(run, axis);
-    if (along * along <= 0.96f * v3_dot(run, run)) return;
+    if (along * along <= SN_ALONGSIDE * v3_dot(run, run)) return;
     float ends[2] = {sn_clamp(start, 0, length), sn_clamp(start + along, 0, length)};
     if (fabsf(ends[1] - ends[0]) <= 2 * c->tolerance) return;
     for (uint32_t i = 0; i < 2; i++) {
@@ -208,7 +208,7 @@ void sn_clip(const sn_solid *a, const sn_solid *b, const sn_gap *gap, float reac
     if (missed)
         c.points[c.count++] =
             (sn_manifold_point){gap->point, v3_add_scaled(gap->point, c.normal, gap->distance),
-                                gap->distance, NEAREST_POINT_FEATURE};
+                                gap->distance, SN_NEAREST_FEATURE};
 
     out->normal = c.normal;
     out->count = c.count > SN_MANIFOLD_POINTS

@@ -7,6 +7,12 @@
 /* In a feature: the point depends on B, and not on A alone. */
 #define SN_FEATURE_OF_B 0x40000000u
 
+/* The point of least distance, where the patches do not give it. */
+#define SN_NEAREST_FEATURE (SN_FEATURE_OF_B | 0x20000u)
+
+/* Two lines lie along each other if the square of the cosine between them is above this. */
+#define SN_ALONGSIDE 0.96f
+
 /* Finds the points no further apart than `reach`. Their levers are from the origin. */
 void sn_clip(const sn_solid *a, const sn_solid *b, const sn_gap *gap, float reach, float slop,
              sn_manifold *out);

@@ -122,7 +122,7 @@ sn_core_gap sn_epa(const sn_solid *a, const sn_solid *b, const sn_simplex *simpl
         nearest = nearest_face(&p);
         sn_difference next = sn_furthest_difference(a, b, nearest.normal);
         double reached = d3_dot(next.at, nearest.normal);
-        bool done = reached - nearest.distance <= tolerance;
+        bool done = reached - nearest.distance <= tolerance + search_accuracy(a, b);
         if (reached < depth || done) {
             depth = reached;
             best = nearest.normal;

@@ -70,6 +70,25 @@ static bool meets_triangle_face(const sn_solid *a, const sn_solid *b, float limi
     return gap->room >= 4 * depth && depth < 0.1f * a->inner_radius;
 }
 
+/* A rod that is not over a triangle's face, and whose core is clear of it, is nearest to an edge.
+ * The plane between them proves that it is. */
+static bool meets_triangle_edge(const sn_solid *a, const sn_solid *b, sn_gap *gap) {
+    gap->distance = INFINITY;
+    for (uint32_t i = 0; i < 3; i++) {
+        sn_vec3 run = v3_sub(b->corners[(i + 1) % 3], b->corners[i]);
+        float length = v3_length(run);
+        if (!(length > 0) || length > 100 * a->outer_radius) return false; /* floats would not do */
+        sn_solid edge = {.center = v3_add_scaled(b->corners[i], run, 0.5f),
+                         .axes.y = v3_scale(run, 1 / length),
+                         .half.y = 0.5f * length};
+        sn_gap to_edge;
+        gap_between_rods(a, &edge, &to_edge);
+        if (to_edge.distance < gap->distance) *gap = to_edge;
+    }
+    return gap->distance > -0.5f * a->rounding && gap->distance < INFINITY &&
+           gap_along(a, b, gap->normal) > gap->distance - 2e-5f * a->outer_radius;
+}
+
 /* Takes the direction `axis`, either way round, if it is near the gap's and as good. */
 static bool try_axis(const sn_solid *a, const sn_solid *b, sn_vec3 axis, sn_gap *gap) {
     axis = v3_unit_or(axis, v3_zero());
@@ -138,6 +157,9 @@ void sn_gap_between(const sn_solid *a, const sn_solid *b, float limit, sn_gap *g
     } else {
         if (b->kind == SN_SOLID_BOX && meets_box_face(a, b, limit, gap)) return;
         if (b->kind == SN_SOLID_TRIANGLE && meets_triangle_face(a, b, limit, gap)) return;
+        if (b->kind == SN_SOLID_TRIANGLE && a->kind == SN_SOLID_ROD &&
+            meets_triangle_edge(a, b, gap))
+            return;
         sn_gap_by_search(a, b, limit, gap);
     }
 }

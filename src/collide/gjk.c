@@ -9,71 +9,79 @@ sn_difference sn_furthest_difference(const sn_solid *a, const sn_solid *b, sn_po
     return (sn_difference){d3_sub(point_add(d3_from(a->center), on_a), on_b), on_a};
 }
 
-static sn_point reduce_segment(sn_simplex *s) {
-    sn_point from = s->points[0].at, edge = d3_sub(s->points[1].at, from);
-    double along = -d3_dot(from, edge), squared = d3_dot(edge, edge);
-    if (along <= 0 || along >= squared) {
-        if (along > 0) s->points[0] = s->points[1];
-        s->count = 1;
-        s->weights[0] = 1;
-        return s->points[0].at;
-    }
-    s->weights[1] = along / squared;
-    s->weights[0] = 1 - s->weights[1];
-    return d3_sub(from, d3_scale(edge, -s->weights[1]));
+/* The point nearest the origin so far, as weights of the simplex's corners. */
+typedef struct {
+    sn_point at;
+    double squared, weights[4];
+} nearest_point;
+
+SN_INLINE bool is_nearer(nearest_point *best, sn_point at) {
+    if (!(d3_dot(at, at) < best->squared)) return false;
+    *best = (nearest_point){at, d3_dot(at, at), {0}};
+    return true;
 }
 
-static sn_point reduce_triangle(sn_simplex *s);
-
-/* The origin is beyond the sides that are opposite corners of no weight: takes the nearest. */
-static sn_point reduce_to_side(sn_simplex *s, sn_point (*reduce_side)(sn_simplex *)) {
-    sn_simplex whole = *s;
-    sn_point nearest = whole.points[0].at;
-    double least = INFINITY;
-    s->count = 1;
-    s->weights[0] = 1;
-    for (uint32_t skipped = 0; skipped < whole.count; skipped++) {
-        if (whole.weights[skipped] > 0) continue;
-        sn_simplex side = whole;
-        side.points[skipped] = whole.points[--side.count];
-        sn_point point = reduce_side(&side);
-        if (!(d3_dot(point, point) < least)) continue;
-        least = d3_dot(point, point);
-        nearest = point;
-        *s = side;
-    }
-    return nearest;
+static void try_segment(const sn_difference *p, int i, int j, nearest_point *best) {
+    sn_point edge = d3_sub(p[j].at, p[i].at);
+    double along = -d3_dot(p[i].at, edge), squared = d3_dot(edge, edge);
+    double t = along <= 0 ? 0 : along >= squared ? 1 : along / squared;
+    if (!is_nearer(best, d3_add_scaled(p[i].at, edge, t))) return;
+    best->weights[i] = 1 - t;
+    best->weights[j] = t;
 }
 
-static sn_point reduce_triangle(sn_simplex *s) {
-    sn_point a = s->points[0].at, b = s->points[1].at, c = s->points[2].at;
-    sn_point normal = doubled_area(a, b, c);
-    double squared = d3_dot(normal, normal), scale = squared > 1e-60 ? 1 / squared : 0;
-    s->weights[0] = d3_dot(d3_cross(b, c), normal) * scale;
-    s->weights[1] = d3_dot(d3_cross(c, a), normal) * scale;
-    s->weights[2] = d3_dot(d3_cross(a, b), normal) * scale;
-    if (s->weights[0] > 0 && s->weights[1] > 0 && s->weights[2] > 0)
-        return d3_scale(normal, d3_dot(normal, a) * scale);
-    return reduce_to_side(s, reduce_segment);
+/* Outside a triangle or tetrahedron, the origin is beyond a side opposite a corner of no weight. */
+static void try_triangle(const sn_difference *p, int i, int j, int k, nearest_point *best) {
+    sn_point a = p[i].at, b = p[j].at, c = p[k].at, normal = doubled_area(a, b, c);
+    double u = d3_dot(d3_cross(b, c), normal), v = d3_dot(d3_cross(c, a), normal);
+    double squared = d3_dot(normal, normal), w = squared - u - v;
+    if (squared < 1e-60) u = v = w = 0;
+    if (u <= 0) try_segment(p, j, k, best);
+    if (v <= 0) try_segment(p, i, k, best);
+    if (w <= 0) try_segment(p, i, j, best);
+    if (u <= 0 || v <= 0 || w <= 0) return;
+    double scale = 1 / squared;
+    if (!is_nearer(best, d3_scale(normal, d3_dot(normal, a) * scale))) return;
+    best->weights[i] = u * scale;
+    best->weights[j] = v * scale;
+    best->weights[k] = w * scale;
 }
 
-static sn_point reduce_tetrahedron(sn_simplex *s) {
-    sn_point a = s->points[0].at, b = s->points[1].at, c = s->points[2].at, d = s->points[3].at;
+/* The last corner was added to come nearer, so the side without it is left out. */
+static void try_tetrahedron(const sn_difference *p, nearest_point *best) {
+    sn_point a = p[0].at, b = p[1].at, c = p[2].at, d = p[3].at;
     sn_point ab = d3_cross(a, b), cd = d3_cross(c, d);
     double parts[4] = {d3_dot(b, cd), -d3_dot(a, cd), d3_dot(d, ab), -d3_dot(c, ab)};
     double volume = parts[0] + parts[1] + parts[2] + parts[3];
-    bool flat = volume * volume <= 1e-26 * d3_dot(a, a) * d3_dot(b, b) * d3_dot(c, c);
+    if (volume * volume <= 1e-26 * d3_dot(a, a) * d3_dot(b, b) * d3_dot(c, c)) volume = 0;
     bool inside = true;
-    for (int i = 0; i < 4; i++) {
-        s->weights[i] = flat ? 0 : parts[i] / volume;
-        inside = inside && s->weights[i] > 0;
+    for (int i = 0; i < 3; i++) {
+        if (parts[i] * volume > 0) continue;
+        inside = false;
+        try_triangle(p, (i + 1) % 3, (i + 2) % 3, 3, best);
     }
-    return inside ? (sn_point){0, 0, 0} : reduce_to_side(s, reduce_triangle);
+    if (!inside) return;
+    if (parts[3] * volume <= 0) {
+        try_triangle(p, 0, 1, 2, best);
+    } else if (is_nearer(best, d3(0, 0, 0))) {
+        for (int i = 0; i < 4; i++) best->weights[i] = parts[i] / volume;
+    }
 }
 
 sn_point sn_simplex_reduce(sn_simplex *simplex) {
-    if (simplex->count == 2) return reduce_segment(simplex);
-    return simplex->count == 3 ? reduce_triangle(simplex) : reduce_tetrahedron(simplex);
+    sn_difference *points = simplex->points;
+    nearest_point best = {points[0].at, INFINITY, {1}};
+    if (simplex->count == 2) try_segment(points, 0, 1, &best);
+    if (simplex->count == 3) try_triangle(points, 0, 1, 2, &best);
+    if (simplex->count == 4) try_tetrahedron(points, &best);
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < simplex->count; i++) {
+        if (best.weights[i] <= 0) continue;
+        points[kept] = points[i];
+        simplex->weights[kept++] = best.weights[i];
+    }
+    simplex->count = kept;
+    return best.at;
 }
 
 sn_vec3 sn_simplex_point_on_a(const sn_simplex *simplex, const sn_solid *a) {
@@ -85,6 +93,7 @@ sn_vec3 sn_simplex_point_on_a(const sn_simplex *simplex, const sn_solid *a) {
 
 sn_core_gap sn_gjk(const sn_solid *a, const sn_solid *b, float limit) {
     double tolerance = 3e-7 * search_scale(a, b) + 1e-20;
+    double enough = search_accuracy(a, b);
     sn_vec3 start = v3_unit_or(v3_sub(b->center, a->center), v3(0, -1, 0));
     sn_simplex simplex = {.points = {sn_furthest_difference(a, b, d3_from(start))}, {1}, 1};
     sn_point nearest = simplex.points[0].at;
@@ -96,7 +105,7 @@ sn_core_gap sn_gjk(const sn_solid *a, const sn_solid *b, float limit) {
         sn_point direction = d3_scale(nearest, -1 / upper);
         sn_difference next = sn_furthest_difference(a, b, direction);
         double parted = -d3_dot(next.at, direction);
-        bool done = upper - parted <= tolerance;
+        bool done = upper - parted <= (parted > 0 ? enough : tolerance);
         if (parted > lower || done) {
             lower = parted;
             best = direction;

@@ -46,3 +46,9 @@ SN_INLINE double search_scale(const sn_solid *a, const sn_solid *b) {
     return b->kind == SN_SOLID_TRIANGLE ? a->outer_radius
                                         : sn_min(a->outer_radius, b->outer_radius);
 }
+
+/* The error at which a search stops. Flat sides are found exactly; a curve is only approached. */
+SN_INLINE double search_accuracy(const sn_solid *a, const sn_solid *b) {
+    bool curved = a->kind == SN_SOLID_CYLINDER || b->kind == SN_SOLID_CYLINDER;
+    return (curved ? 1e-5 : 3e-7) * search_scale(a, b) + 1e-20;
+}

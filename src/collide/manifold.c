@@ -3,32 +3,139 @@
 #include "collide/touch.h"
 
 /* A box is as good as a plane to a solid that stays well within one face, as on the ground. */
-static void flatten_ground(const sn_mover *a, const sn_mover *b, const sn_solid *solid,
-                           sn_solid *box) {
-    if (box->outer_radius < 2 * solid->outer_radius || v3_dot(b->rotation, b->rotation) > 1e-4f)
-        return;
+SN_INLINE void flatten_ground(const sn_mover *a, const sn_mover *b, const sn_solid *solid,
+                              sn_solid *box) {
+    if (v3_dot(b->rotation, b->rotation) > 1e-4f) return;
     sn_vec3 local = mat3_apply_transposed(box->axes, v3_sub(solid->center, box->center));
     sn_vec3 face = box_nearest_face(box->half, local);
     float height = v3_dot(v3_abs(face), box->half);
-    float needed = solid->outer_radius + 2 * v3_length(v3_sub(solid->center, a->center)) +
-                   2 * v3_length(translation_seen_from(a, b));
-    if (v3_dot(face, local) < height || box_face_room(box->half, face, local) < needed) return;
+    float spare = box_face_room(box->half, face, local) - solid->outer_radius;
+    if (spare < 0 || v3_dot(face, local) < height) return;
+    sn_vec3 arm = v3_sub(solid->center, a->center), way = translation_seen_from(a, b);
+    if (spare * spare < 8 * (v3_dot(arm, arm) + v3_dot(way, way))) return;
     sn_vec3 normal = mat3_apply(box->axes, face);
     solid_make_plane(box, v3_add_scaled(box->center, normal, height), normal);
 }
 
-static uint32_t collide_in_order(const sn_mover *a, const sn_mover *b, float margin,
-                                 sn_manifold *out) {
-    if (!sn_form_is_convex(a->form)) return 0;
-    if (solid_kind(b->form) == SN_SOLID_TRIANGLE) return sn_touch_mesh(a, b, margin, out);
+/* The cache holds the pair's last normal, in fixed point so that any words make a direction. */
+#define CACHE_ONE 1048576.0f
+
+static sn_vec3 cached_normal(const sn_pair_cache *cache) {
+    sn_vec3 words = v3((float)cache->words[0], (float)cache->words[1], (float)cache->words[2]);
+    return v3_unit_or(v3_sub(words, v3(CACHE_ONE, CACHE_ONE, CACHE_ONE)), v3(0, 1, 0));
+}
+
+static void cache_normal(sn_pair_cache *cache, sn_vec3 normal) {
+    for (int i = 0; i < 3; i++)
+        cache->words[i] = (uint32_t)(CACHE_ONE * (1 + sn_clamp(v3_at(normal, i), -1, 1)));
+}
+
+static uint32_t collide_convex(const sn_mover *a, const sn_mover *b, float margin,
+                               sn_pair_cache *cache, sn_manifold *out) {
     sn_path path_a, path_b;
     path_place(&path_a, a);
     path_place(&path_b, b);
     float slop = slop_for(sn_min(path_a.solid.inner_radius, path_b.solid.inner_radius));
     if (path_b.solid.kind == SN_SOLID_BOX) flatten_ground(a, b, &path_a.solid, &path_b.solid);
     paths_set_motion(a, b, &path_a, &path_b);
-    sn_encounter encounter = {&path_a, &path_b, margin, slop, NULL};
-    return sn_touch(&encounter, out);
+    sn_encounter encounter = {&path_a, &path_b, margin, slop, NULL, NULL};
+    if (path_b.solid.kind == SN_SOLID_PLANE) return sn_touch(&encounter, out);
+
+    /* What parted the two last time usually still does. */
+    sn_vec3 normal = cached_normal(cache);
+    if (gap_along(&path_a.solid, &path_b.solid, normal) >
+        sn_max(margin, paths_closing(&path_a, &path_b, normal)))
+        return 0;
+    encounter.last_normal = &normal;
+    bool touches = sn_touch(&encounter, out);
+    cache_normal(cache, normal);
+    return touches;
+}
+
+/* The commonest pairs are settled at once, unless they need a sweep or lie along each other. */
+enum { UNSETTLED = 2 };
+
+SN_INLINE void place_rod(sn_path *path, const sn_mover *mover) {
+    solid_place_rod(&path->solid, mover->form, mover->frame);
+    path->pivot = mover->center;
+}
+
+SN_INLINE uint32_t collide_rods(const sn_mover *a, const sn_mover *b, float margin,
+                                sn_manifold *out) {
+    sn_path path_a, path_b;
+    place_rod(&path_a, a);
+    place_rod(&path_b, b);
+    const sn_solid *rod_a = &path_a.solid, *rod_b = &path_b.solid;
+    sn_gap gap;
+    gap_between_rods(rod_a, rod_b, &gap);
+    path_set_motion(&path_a, a->translation, a->rotation);
+    path_set_motion(&path_b, b->translation, b->rotation);
+    if (gap.distance > margin)
+        return gap.distance < paths_closing(&path_a, &path_b, gap.normal) ? UNSETTLED : 0;
+
+    float cosine = v3_dot(rod_a->axes.y, rod_b->axes.y);
+    if (cosine * cosine > SN_ALONGSIDE && rod_a->half.y > 0 && rod_b->half.y > 0) return UNSETTLED;
+    sn_encounter e = {&path_a, &path_b, margin, slop_for(sn_min(rod_a->rounding, rod_b->rounding)),
+                      NULL,    NULL};
+    out->normal = gap.normal;
+    out->count = 1;
+    out->points[0] =
+        (sn_manifold_point){v3_sub(gap.point, a->center),
+                            v3_sub(v3_add_scaled(gap.point, gap.normal, gap.distance), b->center),
+                            gap.distance, SN_NEAREST_FEATURE};
+    if (gap.distance <= e.slop) return 1;
+    if (swings_wide(&e)) return UNSETTLED;
+
+    /* The surfaces fall away from the plane by slide^2 / 2r. If that is little, the plane is true.
+     */
+    float closing = point_closing(&e, gap.normal, out->points);
+    if (gap.distance >= HORIZON * closing) return 1;
+    float slide = paths_slide(&path_a, &path_b, gap.normal) * gap.distance / closing;
+    return slide * slide < e.slop * (rod_a->rounding + rod_b->rounding) ? 1 : UNSETTLED;
+}
+
+SN_INLINE uint32_t collide_rod_and_ground(const sn_mover *a, const sn_mover *b, float margin,
+                                          sn_manifold *out) {
+    sn_path path, ground;
+    place_rod(&path, a);
+    path_place(&ground, b);
+    const sn_solid *rod = &path.solid;
+    if (ground.solid.kind == SN_SOLID_BOX) flatten_ground(a, b, rod, &ground.solid);
+    if (ground.solid.kind != SN_SOLID_PLANE) return UNSETTLED;
+    paths_against_plane(a, b, &path, &ground);
+
+    sn_vec3 normal = v3_neg(ground.solid.axes.y);
+    float reach = margin + sn_max(paths_closing(&path, &ground, normal), 0);
+    float height = v3_dot(v3_sub(ground.solid.center, rod->center), normal) - rod->rounding;
+    sn_vec3 half = v3_scale(rod->axes.y, rod->half.y),
+            under = v3_add_scaled(rod->center, normal, rod->rounding);
+    uint32_t count = 0;
+    for (uint32_t end = 0; end < (rod->half.y > 0 ? 2u : 1u); end++) {
+        half = v3_neg(half);
+        float separation = height - v3_dot(half, normal);
+        sn_vec3 point = v3_add(under, half);
+        out->points[count] = (sn_manifold_point){
+            v3_sub(point, a->center), v3_sub(v3_add_scaled(point, normal, separation), b->center),
+            separation, end};
+        count += separation <= reach;
+    }
+    if (count == 0) return 0;
+    out->normal = normal;
+    out->count = count;
+    sn_encounter e = {&path, &ground, margin, slop_for(rod->rounding), NULL, NULL};
+    return swings_wide(&e) ? UNSETTLED : 1;
+}
+
+static uint32_t collide_in_order(const sn_mover *a, const sn_mover *b, float margin,
+                                 sn_pair_cache *cache, sn_manifold *out) {
+    if (!sn_form_is_convex(a->form)) return 0;
+    uint32_t kind = solid_kind(b->form), count = UNSETTLED;
+    if (kind == SN_SOLID_TRIANGLE) return sn_touch_mesh(a, b, margin, out);
+    if (kind == SN_SOLID_ROD)
+        count = collide_rods(a, b, margin, out);
+    else if (kind >= SN_SOLID_BOX && solid_kind(a->form) == SN_SOLID_ROD)
+        count = collide_rod_and_ground(a, b, margin, out);
+    return count == UNSETTLED ? collide_convex(a, b, margin, cache, out) : count;
 }
 
 /* Of two boxes the much larger is B, as it may be the ground. */
@@ -39,9 +146,9 @@ static bool comes_first(const sn_form *a, const sn_form *b) {
 
 uint32_t sn_collide(const sn_mover *a, const sn_mover *b, float margin, sn_pair_cache *cache,
                     sn_manifold out[SN_MAX_MANIFOLDS]) {
-    (void)cache;
-    if (comes_first(a->form, b->form)) return collide_in_order(a, b, margin, out);
-    uint32_t count = collide_in_order(b, a, margin, out);
+
+    if (comes_first(a->form, b->form)) return collide_in_order(a, b, margin, cache, out);
+    uint32_t count = collide_in_order(b, a, margin, cache, out);
     for (uint32_t m = 0; m < count; m++) {
         out[m].normal = v3_neg(out[m].normal);
         for (uint32_t i = 0; i < out[m].count; i++) {

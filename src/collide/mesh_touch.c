@@ -8,6 +8,7 @@ enum { GROUP_POINTS = 24 };
 #define FLAT 1e-4f        /* rad: a smaller fold is rounding */
 #define SAME_NORMAL 3e-3f /* rad */
 #define NEAR_NORMAL 0.25f /* rad: as good as the same, once the manifolds have run out */
+#define IMMINENT 0.05f    /* steps */
 
 typedef struct {
     sn_vec3 normal; /* that of the first point to touch */
@@ -27,7 +28,7 @@ typedef struct {
 
 /* The group that a manifold belongs in, or NULL if all are full of nearer points. */
 static group *group_for(gathering *g, sn_vec3 normal, float least) {
-    group *nearest = NULL, *furthest = g->groups;
+    group *nearest = g->groups, *furthest = g->groups;
     float angle = INFINITY; /* squared */
     for (group *candidate = g->groups; candidate < g->groups + g->group_count; candidate++) {
         sn_vec3 difference = v3_sub(candidate->normal, normal);
@@ -41,8 +42,9 @@ static group *group_for(gathering *g, sn_vec3 normal, float least) {
     group *fresh = furthest;
     if (g->group_count < SN_MAX_MANIFOLDS) {
         fresh = &g->groups[g->group_count++];
-    } else if (furthest->least < sn_max(least, 0.05f)) {
-        if (angle < NEAR_NORMAL * NEAR_NORMAL) return nearest;
+    } else if (furthest->least < sn_max(least, IMMINENT)) {
+        if (angle < NEAR_NORMAL * NEAR_NORMAL && sn_max(least, nearest->least) < IMMINENT)
+            return nearest;
         if (furthest->least <= least) return NULL;
     }
     fresh->normal = normal;
@@ -141,6 +143,18 @@ static void clip_to_surface(const sn_encounter *encounter, const sn_solid *solid
         out->count = 0;
 }
 
+/* False if a plane between the solid and the edge shows that they stay apart. */
+static bool may_reach_edge(const gathering *g, sn_vec3 from, sn_vec3 edge) {
+    const sn_solid *solid = &g->view.mover.solid;
+    sn_vec3 offset = v3_sub(from, solid->center);
+    float along = sn_clamp(-v3_dot(offset, edge) / (v3_dot(edge, edge) + 1e-30f), 0, 1);
+    sn_vec3 towards = v3_unit_or(v3_add_scaled(offset, edge, along), g->facing);
+    float distance = v3_dot(offset, towards) + sn_min(v3_dot(edge, towards), 0) -
+                     solid_extent(solid, towards) - solid->rounding;
+    return distance <=
+           sn_max(g->encounter.margin, paths_closing(&g->view.mover, &g->view.triangle, towards));
+}
+
 enum { OUT_OF_REACH, MEETS_FACE, MEETS_EDGE };
 
 /* An edge matters only where the surface ends or falls away, and the solid can get to it. */
@@ -148,21 +162,28 @@ static int classify(const gathering *g) {
     const sn_path *path = &g->view.mover;
     const sn_solid *solid = &path->solid;
     const sn_vec3 *corners = g->view.corners;
-    int result = MEETS_FACE;
+    sn_vec3 edges[3], outwards[3];
+    bool crossed[3];
     for (uint32_t i = 0; i < 3; i++) {
-        sn_vec3 edge = v3_sub(corners[(i + 1) % 3], corners[i]);
-        sn_vec3 outward = v3_unit_or(v3_cross(edge, g->view.triangle.solid.axes.y), v3_zero());
-        float beyond = v3_dot(v3_sub(solid->center, corners[i]), outward);
-        float moved = v3_dot(path->translation, outward), pad = solid->rounding + path->swing;
-        float nearest = beyond - solid_extent(solid, v3_neg(outward)) + sn_min(moved, 0) - pad;
-        if (nearest > g->encounter.margin) return OUT_OF_REACH;
-        if (result == MEETS_EDGE ||
-            beyond + solid_extent(solid, outward) + sn_max(moved, 0) + pad < 0)
-            continue;
-        if (!(g->triangle->has_wing >> i & 1) || wing_lean(g->triangle, i, g->facing) > FLAT)
-            result = MEETS_EDGE;
+        edges[i] = v3_sub(corners[(i + 1) % 3], corners[i]);
+        outwards[i] = v3_unit_or(v3_cross(edges[i], g->view.triangle.solid.axes.y), v3_zero());
+        float beyond = v3_dot(v3_sub(solid->center, corners[i]), outwards[i]);
+        float moved = v3_dot(path->translation, outwards[i]);
+        /* All but hulls reach as far one way as the other. */
+        float extent =
+            solid->kind == SN_SOLID_HULL ? solid->outer_radius : solid_extent(solid, outwards[i]);
+        extent += solid->rounding + path->swing;
+        if (beyond - extent + sn_min(moved, 0) > g->encounter.margin) return OUT_OF_REACH;
+        crossed[i] = beyond + extent + sn_max(moved, 0) >= 0;
     }
-    return result;
+    for (uint32_t i = 0; i < 3; i++) {
+        if (!crossed[i]) continue;
+        sn_vec3 to_wing = v3_sub(g->triangle->wings[i], g->triangle->corners[i]);
+        bool falls_away = !(g->triangle->has_wing >> i & 1) ||
+                          v3_dot(to_wing, g->facing) > FLAT * fabsf(v3_dot(to_wing, outwards[i]));
+        if (falls_away && may_reach_edge(g, corners[i], edges[i])) return MEETS_EDGE;
+    }
+    return MEETS_FACE;
 }
 
 /* With no edge to meet, the triangle is a piece of a plane: takes the points over it when the
@@ -209,7 +230,8 @@ uint32_t sn_touch_mesh(const sn_mover *a, const sn_mover *b, float margin,
     gathering g;
     sn_mesh_view_init(&g.view, a, b);
     float slop = slop_for(g.view.mover.solid.inner_radius);
-    g.encounter = (sn_encounter){&g.view.mover, &g.view.triangle, margin, slop, clip_to_surface};
+    g.encounter =
+        (sn_encounter){&g.view.mover, &g.view.triangle, margin, slop, NULL, clip_to_surface};
     g.group_count = 0;
     sn_mesh_view_visit(&g.view, b->form->mesh, margin, touch_triangle, &g);
 

@@ -41,18 +41,27 @@ SN_INLINE void solid_make_plane(sn_solid *solid, sn_vec3 point, sn_vec3 normal) 
         .kind = SN_SOLID_PLANE, .center = point, .axes.y = normal, .inner_radius = INFINITY};
 }
 
-/* The form is convex or a plane. */
-SN_INLINE void solid_place(sn_solid *solid, const sn_form *form, sn_frame frame) {
-    solid->kind = solid_kind(form);
+SN_INLINE void solid_set_frame(sn_solid *solid, uint32_t kind, sn_frame frame) {
+    solid->kind = kind;
     solid->center = frame.p;
     solid->axes = mat3_from_quat(frame.q);
     solid->rounding = 0;
-    solid->hull = form->hull;
+    solid->hull = NULL;
     solid->corners = NULL;
+}
+
+SN_INLINE void solid_place_rod(sn_solid *solid, const sn_form *form, sn_frame frame) {
+    solid_set_frame(solid, SN_SOLID_ROD, frame);
+    solid->half = v3(0, form->type == SN_SPHERE ? 0 : form->half_height, 0);
+    solid->rounding = solid->inner_radius = form->radius;
+    solid->outer_radius = solid->half.y + form->radius;
+}
+
+/* The form is convex or a plane. */
+SN_INLINE void solid_place(sn_solid *solid, const sn_form *form, sn_frame frame) {
+    solid_set_frame(solid, solid_kind(form), frame);
     if (solid->kind == SN_SOLID_ROD) {
-        solid->half = v3(0, form->type == SN_SPHERE ? 0 : form->half_height, 0);
-        solid->rounding = solid->inner_radius = form->radius;
-        solid->outer_radius = solid->half.y + form->radius;
+        solid_place_rod(solid, form, frame);
     } else if (solid->kind == SN_SOLID_BOX) {
         solid->half = form->half_extents;
         solid->inner_radius = sn_min(sn_min(solid->half.x, solid->half.y), solid->half.z);
@@ -63,6 +72,7 @@ SN_INLINE void solid_place(sn_solid *solid, const sn_form *form, sn_frame frame)
         solid->outer_radius = v3_length(solid->half);
     } else if (solid->kind == SN_SOLID_HULL) {
         solid->half = v3_zero();
+        solid->hull = form->hull;
         solid->center = v3_add(frame.p, mat3_apply(solid->axes, form->hull->center));
         solid->inner_radius = form->hull->inner_radius;
         solid->outer_radius = form->hull->outer_radius;

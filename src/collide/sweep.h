@@ -69,6 +69,12 @@ SN_INLINE float paths_closing(const sn_path *a, const sn_path *b, sn_vec3 normal
     return v3_dot(v3_sub(a->translation, b->translation), normal) + a->swing + b->swing;
 }
 
+/* The most that they can move across a direction. */
+SN_INLINE float paths_slide(const sn_path *a, const sn_path *b, sn_vec3 normal) {
+    return v3_length(square_to(v3_sub(a->translation, b->translation), normal)) + a->swing +
+           b->swing;
+}
+
 /* The pair at one time. */
 typedef struct {
     float time;

@@ -1,15 +1,5 @@
 #include "collide/touch.h"
 
-/* A plane acts up to a substep before it is reached, and a substep may be the whole step. */
-#define HORIZON 2.0f
-
-/* How fast the solver will see the point close, in unit time. */
-SN_INLINE float point_closing(const sn_encounter *e, sn_vec3 normal, const sn_manifold_point *p) {
-    sn_vec3 of_a = v3_add(e->a->translation, v3_cross(e->a->rotation, p->lever_a));
-    sn_vec3 of_b = v3_add(e->b->translation, v3_cross(e->b->rotation, p->lever_b));
-    return v3_dot(v3_sub(of_a, of_b), normal);
-}
-
 void sn_refer_to_now(const sn_encounter *encounter, float time, float distance,
                      sn_manifold *manifold) {
     sn_vec3 pivot_a = v3_add_scaled(encounter->a->pivot, encounter->a->translation, time);
@@ -60,25 +50,48 @@ static float manifold_width(const sn_manifold *manifold) {
 
 /* Whether the two will still meet about this normal wherever the motion takes them across it. */
 static bool normal_lasts(const sn_encounter *e, const sn_gap *gap, const sn_manifold *manifold) {
-    sn_vec3 across = square_to(v3_sub(e->a->translation, e->b->translation), gap->normal);
-    float slide = v3_length(across) + e->a->swing + e->b->swing;
+    float slide = paths_slide(e->a, e->b, gap->normal);
     float needed = HORIZON * slide + e->slop;
     if (gap->room > needed || manifold_width(manifold) > needed) return true;
-    /* Round surfaces fall away from their plane by slide^2 / 2r. Against an edge, which may be a
-     * seam in a floor, much less of that can be let pass. */
+    /* A round surface falls away from its plane by slide^2 / 2r. */
     float rounding = e->a->solid.rounding + e->b->solid.rounding;
-    return slide * slide < (e->b->solid.kind == SN_SOLID_ROD ? 1 : 0.02f) * e->slop * rounding;
+    return slide * slide < 0.02f * e->slop * rounding;
+}
+
+/* Whether one of `solid`'s flat faces at `point` has `other` less than `depth` under it. */
+static bool skims_a_face(const sn_solid *solid, const sn_solid *other, sn_vec3 point, float depth) {
+    if (solid->kind != SN_SOLID_HULL) {
+        const sn_vec3 normals[3] = {solid->axes.y, solid->axes.x, solid->axes.z};
+        for (int i = 0; i < (solid->kind == SN_SOLID_BOX ? 3 : 1); i++) {
+            float side = signed_like(1, v3_dot(v3_sub(other->center, solid->center), normals[i]));
+            if (solid->kind != SN_SOLID_TRIANGLE)
+                side = signed_like(1, v3_dot(v3_sub(point, solid->center), normals[i]));
+            if (gap_along(solid, other, v3_scale(normals[i], side)) > -depth) return true;
+        }
+        return false;
+    }
+    const sn_hull *hull = solid->hull;
+    sn_vec3 local =
+        v3_add(hull->center, mat3_apply_transposed(solid->axes, v3_sub(point, solid->center)));
+    for (const sn_hull_face *face = hull->faces; face < hull->faces + hull->face_count; face++)
+        if (v3_dot(face->normal, local) - face->offset > -2 * depth &&
+            gap_along(solid, other, mat3_apply(solid->axes, face->normal)) > -depth)
+            return true;
+    return false;
 }
 
 /* Whether the two only catch each other's edge by less than a slop, as a box does at a seam in the
- * floor that it has sunk into: pushed on along the normal, they would barely overlap. */
-static bool only_catches(const sn_encounter *e, const sn_gap *gap) {
+ * floor that it has sunk into: pushed on along the normal, one would skim a face of the other. */
+static bool only_catches(const sn_encounter *e, const sn_gap *gap, const sn_manifold *manifold) {
+    const sn_solid *b = &e->b->solid;
     if (e->a->solid.kind == SN_SOLID_ROD) return false;
+    sn_vec3 push = v3_scale(gap->normal, gap->distance + 3 * e->slop);
     sn_solid pushed = e->a->solid;
-    pushed.center = v3_add_scaled(pushed.center, gap->normal, gap->distance + 3 * e->slop);
-    sn_gap then;
-    sn_gap_between(&pushed, &e->b->solid, 0, &then);
-    return then.distance > -0.75f * e->slop;
+    pushed.center = v3_add(pushed.center, push);
+    sn_vec3 on_a = v3_add(v3_add(e->a->pivot, manifold->points[0].lever_a), push);
+    sn_vec3 on_b = v3_add(e->b->pivot, manifold->points[0].lever_b);
+    return skims_a_face(b, &pushed, on_b, 0.75f * e->slop) ||
+           skims_a_face(&pushed, b, on_a, 0.75f * e->slop);
 }
 
 SN_INLINE float approach(const sn_encounter *e, sn_vec3 normal) {
@@ -131,7 +144,7 @@ static bool take_graze(const sn_encounter *e, const sn_gap *now, sn_moment *late
         }
         if (now->distance > 0) return false;
     }
-    return !only_catches(e, now);
+    return !only_catches(e, now, out);
 }
 
 bool sn_touch(const sn_encounter *encounter, sn_manifold *out) {
@@ -139,6 +152,7 @@ bool sn_touch(const sn_encounter *encounter, sn_manifold *out) {
     const sn_solid *a = &e->a->solid, *b = &e->b->solid;
     sn_gap gap;
     sn_gap_between(a, b, sn_max(e->margin, paths_travel(e->a, e->b)), &gap);
+    if (e->last_normal) *e->last_normal = gap.normal;
     bool near = gap.distance <= e->margin;
     if (!near && !(gap.distance < paths_closing(e->a, e->b, gap.normal))) return false;
 
@@ -151,7 +165,7 @@ bool sn_touch(const sn_encounter *encounter, sn_manifold *out) {
             if (gap.distance < -e->slop || gap.room == INFINITY) return true;
             bool threat = predicts_impact(e, out);
             if ((!threat && a->kind == SN_SOLID_ROD) || normal_lasts(e, &gap, out)) return true;
-            if (!threat) return gap.room > e->slop || !only_catches(e, &gap);
+            if (!threat) return gap.room > e->slop || !only_catches(e, &gap, out);
         }
     }
 

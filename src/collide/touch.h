@@ -6,12 +6,16 @@
 #include "collide/clip.h"
 #include "collide/sweep.h"
 
+/* In steps. A plane acts up to a substep before it is reached, and that may be a whole step. */
+#define HORIZON 2.0f
+
 typedef struct sn_encounter sn_encounter;
 
 struct sn_encounter {
     const sn_path *a, *b;
     float margin;
-    float slop; /* an overlap no deeper than this may be a graze */
+    float slop;           /* an overlap no deeper than this may be a graze */
+    sn_vec3 *last_normal; /* receives the direction of the gap now; may be NULL */
     /* Stands in for sn_clip where B is part of a larger surface; may be NULL. */
     void (*clip)(const sn_encounter *encounter, const sn_solid *a, const sn_gap *gap, float reach,
                  sn_manifold *out);
@@ -22,6 +26,13 @@ SN_INLINE float slop_for(float inner_radius) { return sn_min(1e-3f, 0.05f * inne
 /* Whether arcs stray so far from their tangents that the points found now cannot stand for them. */
 SN_INLINE bool swings_wide(const sn_encounter *e) {
     return e->a->angle * e->a->swing + e->b->angle * e->b->swing > 10 * e->slop;
+}
+
+/* How fast the solver will see the point close, in unit time. */
+SN_INLINE float point_closing(const sn_encounter *e, sn_vec3 normal, const sn_manifold_point *p) {
+    sn_vec3 of_a = v3_add(e->a->translation, v3_cross(e->a->rotation, p->lever_a));
+    sn_vec3 of_b = v3_add(e->b->translation, v3_cross(e->b->rotation, p->lever_b));
+    return v3_dot(v3_sub(of_a, of_b), normal);
 }
 
 /* False if there is no point. */

@@ -38,7 +38,7 @@ static bool bring_together(uint64_t *seed, specimen *a, const specimen *b, float
 
 static uint32_t collide_still(const specimen *a, const specimen *b, sn_manifold *out) {
     sn_mover mover_a = still_mover(a), mover_b = still_mover(b);
-    return sn_collide(&mover_a, &mover_b, MARGIN, NULL, out);
+    return sn_collide(&mover_a, &mover_b, MARGIN, &(sn_pair_cache){{0}}, out);
 }
 
 static void check_points(const sn_manifold *m, const specimen *a, const specimen *b) {
@@ -97,10 +97,14 @@ static void check_deep_manifold(uint64_t *seed, specimen a, specimen b) {
     sn_manifold out[SN_MAX_MANIFOLDS];
     bool overlap = sn_forms_overlap(&a.form, a.frame, &b.form, b.frame);
     assert_int_equal(overlap, sn_forms_overlap(&b.form, b.frame, &a.form, a.frame));
+    uint32_t count = collide_still(&a, &b, out);
+    /* The search can miss a narrow gap; any direction that parts the two proves one. */
+    if (count > 0 && !overlap)
+        searched = fmax(searched, distance_along(&a, &b, dv_from(out->normal)));
     if (searched > 1e-5) assert_false(overlap);
     if (searched > -0.1) return;
     assert_true(overlap);
-    assert_int_equal(collide_still(&a, &b, out), 1);
+    assert_int_equal(count, 1);
     assert_at_least(distance_along(&a, &b, dv_from(out->normal)), 1.03 * searched);
     assert_between(least_separation(out), 1.03 * searched, 0);
 }
@@ -158,7 +162,7 @@ static void check_impact(uint64_t *seed, specimen a, specimen b) {
 
     /* The solver's straight-line tracking must reach zero between first touch and a deep one. */
     sn_manifold out[SN_MAX_MANIFOLDS];
-    assert_int_equal(sn_collide(&mover_a, &mover_b, MARGIN, NULL, out), 1);
+    assert_int_equal(sn_collide(&mover_a, &mover_b, MARGIN, &(sn_pair_cache){{0}}, out), 1);
     double at_touch = INFINITY, at_depth = INFINITY;
     for (uint32_t i = 0; i < out->count; i++) {
         const sn_manifold_point *p = &out->points[i];
