@@ -1,0 +1,186 @@
+/* The team, and the same bits from any threads. CI runs this under the thread sanitizer too. */
+#include <fenv.h>
+
+#include "base/atomic.h"
+#include "base/thread.h"
+#include "support/scenes.h"
+#include "support/yard.h"
+#include "world/world.h"
+
+/* Job systems that a game might have. */
+
+static void run_backwards(void *context, sn_task *task, void *argument, uint32_t count) {
+    if (context) ++*(int *)context;
+    while (count--) task(argument, count);
+}
+
+typedef struct {
+    sn_task *task;
+    void *argument;
+    sn_atomic returned;
+} batch;
+
+static void run_with_odd_rounding(void *context, uint32_t number) {
+    batch *b = context;
+    (void)fesetround(FE_UPWARD);
+    b->task(b->argument, number - 1);
+    sn_atomic_add(&b->returned, fegetround() == FE_UPWARD ? 1 : 1000);
+}
+
+static void run_on_new_threads(void *context, sn_task *task, void *argument, uint32_t count) {
+    (void)context;
+    sn_memory memory = {0};
+    batch b = {task, argument, 0};
+    sn_crew *crew = sn_crew_create(&memory, count, run_with_odd_rounding, &b);
+    assert_non_null(crew);
+    sn_crew_rouse(crew);
+    for (uint32_t turns = 0; sn_atomic_load(&b.returned) < count;) sn_back_off(&turns);
+    sn_crew_destroy(crew, &memory);
+    assert_int_equal(sn_atomic_load(&b.returned), count);
+}
+
+enum { ITEMS = 700, LOOPS = 400 };
+
+typedef struct {
+    sn_team *team;
+    uint32_t count, grain;
+    uint32_t visits[ITEMS];
+    uint32_t by_worker[SN_MAX_THREADS];
+    sn_atomic faults;
+} census;
+
+static void count_items(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    census *c = context;
+    if (worker >= sn_team_size(c->team) || (end - begin < c->grain && end - begin < c->count))
+        sn_atomic_add(&c->faults, 1);
+    c->by_worker[worker] += end - begin;
+    for (uint32_t i = begin; i < end; i++) c->visits[i]++;
+}
+
+static void take_census(void *context) {
+    census *c = context;
+    uint64_t seed = 7;
+    for (int loop = 0; loop < LOOPS; loop++) {
+        c->count = (uint32_t)(random_bits(&seed) % ITEMS);
+        c->grain = 1u << random_bits(&seed) % 9;
+        memset(c->visits, 0, sizeof c->visits);
+        sn_team_for(c->team, c->count, c->grain, count_items, c);
+        for (uint32_t i = 0; i < ITEMS; i++)
+            if (c->visits[i] != (i < c->count)) sn_atomic_add(&c->faults, 1);
+    }
+}
+
+static void each_item_of_each_loop_is_handled_once(void **state) {
+    (void)state;
+    sn_task_hook *hooks[] = {NULL, run_backwards, run_on_new_threads};
+    for (size_t hook = 0; hook < SN_COUNT(hooks); hook++) {
+        for (uint32_t threads = 1; threads < 12; threads += 1 + threads / 2) {
+            sn_memory memory = {0};
+            sn_team_def def = {threads, hooks[hook], NULL};
+            census c = {.team = sn_team_create(&memory, def, 5)};
+            assert_int_equal(sn_team_size(c.team), threads < 5 ? threads : 5);
+            for (int run = 0; run < 3; run++) sn_team_run(c.team, take_census, &c);
+            assert_int_equal(sn_atomic_load(&c.faults), 0);
+            sn_team_destroy(c.team, &memory);
+            assert_int_equal(memory.bytes, 0);
+        }
+    }
+}
+
+typedef struct {
+    sn_team *team;
+    sn_atomic arrived;
+} meeting;
+
+static void wait_for_the_other(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    (void)worker;
+    meeting *m = context;
+    sn_atomic_add(&m->arrived, end - begin);
+    for (uint32_t turns = 0; sn_atomic_load(&m->arrived) < 2;) sn_back_off(&turns);
+}
+
+static void hold_meeting(void *context) {
+    sn_team_for(((meeting *)context)->team, 2, 1, wait_for_the_other, context);
+}
+
+/* Each of two chunks waits for the other to start, so this ends only if the pool takes part. */
+static void the_pool_joins_every_run(void **state) {
+    (void)state;
+    sn_memory memory = {0};
+    sn_team *team = sn_team_create(&memory, (sn_team_def){2, NULL, NULL}, 2);
+    for (int run = 0; run < 20; run++) {
+        meeting m = {team, 0};
+        sn_team_run(team, hold_meeting, &m);
+        assert_int_equal(sn_atomic_load(&m.arrived), 2);
+    }
+    sn_team_destroy(team, &memory);
+}
+
+static uint64_t digest_of_yard(sn_team_def threads, bool changes_threads) {
+    sn_world_def def;
+    sn_world_def_init(&def, sizeof def);
+    def.threads = threads.count;
+    def.run_tasks = threads.run_tasks;
+    def.task_context = threads.context;
+    def.sleep_speed = 0.3f;
+    def.sleep_time = 0.1f;
+    yard y;
+    yard_open(&y, &def, 3, YARD_MOST_PARTS, (sn_point){0, 0, 0});
+    /* A worker for every thread, however few cores this machine has. */
+    sn_team_destroy(y.world->team, &y.world->model.memory);
+    y.world->team = sn_team_create(&y.world->model.memory, threads, SN_MAX_THREADS);
+    for (uint32_t part = 0; part < 4; part++) {
+        yard_run(&y, 10);
+        def.threads = changes_threads ? 1 + part % 3 : threads.count;
+        assert_ok(sn_world_set(y.world, &def));
+    }
+    yard_close(&y);
+    return y.digest;
+}
+
+static void a_busy_world_gives_the_same_bits_and_events_on_any_threads(void **state) {
+    (void)state;
+    int calls = 0;
+    uint64_t alone = digest_of_yard((sn_team_def){1, NULL, NULL}, false);
+    assert_true(digest_of_yard((sn_team_def){2, NULL, NULL}, false) == alone);
+    assert_true(digest_of_yard((sn_team_def){5, NULL, NULL}, true) == alone);
+    assert_true(digest_of_yard((sn_team_def){3, run_on_new_threads, NULL}, false) == alone);
+    assert_true(digest_of_yard((sn_team_def){4, run_backwards, &calls}, false) == alone);
+    assert_int_equal(calls, 40);
+}
+
+/* Large enough for the refit and both solver paths to be shared out. */
+static uint64_t hash_of_ropes(uint32_t threads, uint32_t solver) {
+    scene s;
+    open_world(&s, (scene_variant){.threads = threads, .solver = solver});
+    scene_ground(&s, dp_at(0, -0.1, 0));
+    for (int rope = 0; rope < 80; rope++) {
+        sn_body last = SN_WORLD;
+        s.shape.group = (uint32_t)rope + 1;
+        for (int i = 0; i < 10 + rope % 11; i++) {
+            dvec from = dv(0.2 * i, 0, 0.09 * rope), to = dv(0.2 * (i + 1), 0, 0.09 * rope);
+            sn_body link = scene_link(&s, from, to, 0.04, 1);
+            scene_join(&s, SN_POINT, last, link, dp_at(from.x, from.y, from.z));
+            last = link;
+        }
+    }
+    run_for(&s, 0.2);
+    uint64_t hash = sn_world_hash(s.world);
+    close_world(&s);
+    return hash;
+}
+
+static void many_ropes_give_the_same_bits_on_any_threads(void **state) {
+    uint32_t solver = VARIANT(state).solver;
+    assert_true(hash_of_ropes(1, solver) == hash_of_ropes(SN_MAX_THREADS, solver));
+}
+
+int main(int argc, char **argv) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(each_item_of_each_loop_is_handled_once),
+        cmocka_unit_test(the_pool_joins_every_run),
+        cmocka_unit_test(a_busy_world_gives_the_same_bits_and_events_on_any_threads),
+        TEST_ON_BOTH(many_ropes_give_the_same_bits_on_any_threads),
+    };
+    return RUN_TESTS(tests, argc, argv);
+}
