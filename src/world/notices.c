@@ -73,7 +73,7 @@ void sn_world_body_removing(sn_world *world, uint32_t body) {
  * it changes the mass. */
 static void note_shape(sn_world *world, uint32_t shape, bool has_pairs) {
     sn_shape_data *data = &world->model.shapes.data[shape];
-    data->box = sn_aabb_empty();
+    data->box = sn_aabb_around(v3_zero(), v3_zero());
     note_body(world, data->body);
     sn_place_shape(world, shape);
     if (world->model.bodies.data[data->body].type != SN_STATIC) {

@@ -82,7 +82,8 @@ static void check_pairs(rig *r) {
                            (a->fresh || b->fresh) && sn_aabb_meets(a->box, b->box) &&
                            (!a->group || a->group != b->group);
             bool needed = allowed && a->traits.owner != b->traits.owner &&
-                          a->traits.category & b->traits.mask && b->traits.category & a->traits.mask;
+                          a->traits.category & b->traits.mask &&
+                          b->traits.category & a->traits.mask;
             int most = allowed * (r->trees[i] == r->trees[j] ? 1 : a->fresh + b->fresh);
             if (r->visits[i][j] < needed || r->visits[i][j] > most)
                 fail_msg("items %u and %u were visited %d times", i, j, r->visits[i][j]);

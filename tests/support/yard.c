@@ -4,7 +4,9 @@
 
 #include "math/angles.h"
 
-static uint32_t below(yard *y, int count) { return (uint32_t)(random_bits(&y->seed) % (uint64_t)count); }
+static uint32_t below(yard *y, int count) {
+    return (uint32_t)(random_bits(&y->seed) % (uint64_t)count);
+}
 
 static sn_pose pose_of(const yard *y, sn_body body) {
     sn_body_state state;
@@ -23,7 +25,8 @@ static sn_body add_body(yard *y, uint32_t type, sn_pose pose) {
     return body;
 }
 
-static void add_slab(yard *y, sn_body body, uint32_t type, sn_vec3 at, sn_vec3 half, uint32_t flags) {
+static void add_slab(yard *y, sn_body body, uint32_t type, sn_vec3 at, sn_vec3 half,
+                     uint32_t flags) {
     sn_shape_def def;
     sn_shape_def_init(&def, sizeof def);
     def.type = type;

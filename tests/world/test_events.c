@@ -115,7 +115,8 @@ static void a_sensor_reports_the_very_steps_of_entry_and_exit(void **state) {
             assert_int_equal(events.overlaps_ended_count, s.steps == 17);
             assert_int_equal(events.contacts_begun_count, 0);
             if (s.steps != 5 && s.steps != 17) continue;
-            const sn_overlap *overlap = s.steps == 5 ? events.overlaps_begun : events.overlaps_ended;
+            const sn_overlap *overlap =
+                s.steps == 5 ? events.overlaps_begun : events.overlaps_ended;
             assert_true(overlap->sensor.id == shape_of(&s, zone).id);
             assert_true(overlap->visitor.id == shape_of(&s, ball).id);
         }
@@ -128,7 +129,8 @@ static void the_parts_of_a_broken_joint_collide(void **state) {
     (void)state;
     scene s;
     open_sleepy(&s, on_auto);
-    sn_body post = scene_cube(&s, dv(0, -0.5, 0), 1, 0), load = scene_cube(&s, dv(0, 0.11, 0), 0.2, 10);
+    sn_body post = scene_cube(&s, dv(0, -0.5, 0), 1, 0),
+            load = scene_cube(&s, dv(0, 0.11, 0), 0.2, 10);
     sn_joint_def def = scene_joint_def(&s, SN_WELD, post, load, dp_at(0, 0.11, 0));
     def.break_force = 50;
     sn_joint weld = scene_add_joint(&s, def);
@@ -183,7 +185,8 @@ static void everything_that_begins_ends_exactly_once(void **state) {
             enter_events(y.world, &contacts, &overlaps);
             size_t listed = 0;
             count = sn_world_bodies(y.world, bodies, COUNT_OF(bodies));
-            for (size_t i = 0; i < count; i++) listed += sn_body_contacts(y.world, bodies[i], NULL, 0);
+            for (size_t i = 0; i < count; i++)
+                listed += sn_body_contacts(y.world, bodies[i], NULL, 0);
             assert_int_equal(listed, 2 * contacts.count);
         }
         while (count) assert_ok(sn_body_destroy(y.world, bodies[--count]));

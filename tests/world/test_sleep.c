@@ -67,7 +67,17 @@ static void open_pile(pile *p) {
     run_until_asleep(&p->s, p->cubes[0]);
 }
 
-enum { DESTROY_SHELF, DESTROY_SHAPE, DESTROY_CUBE, MOVE_SHELF, SHRINK, REFILTER, SENSE, JOIN, WAYS };
+enum {
+    DESTROY_SHELF,
+    DESTROY_SHAPE,
+    DESTROY_CUBE,
+    MOVE_SHELF,
+    SHRINK,
+    REFILTER,
+    SENSE,
+    JOIN,
+    WAYS
+};
 
 static void take_support_away(pile *p, int way) {
     scene *s = &p->s;
@@ -306,7 +316,8 @@ static void saves_and_snapshots_keep_the_time_at_rest(void **state) {
         scene s;
         open_sleepy(&s, on_auto);
         scene_ground(&s, ORIGIN);
-        sn_body early = scene_cube(&s, dv(3, 0.5, 0), 1, 1), late = scene_cube(&s, dv(6, 0.5, 0), 1, 1);
+        sn_body early = scene_cube(&s, dv(3, 0.5, 0), 1, 1),
+                late = scene_cube(&s, dv(6, 0.5, 0), 1, 1);
         run_until_asleep(&s, late);
         assert_ok(sn_body_set_awake(s.world, late, 1));
         for (int i = 0; i < 27; i++) run_step(&s);

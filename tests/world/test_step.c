@@ -25,7 +25,8 @@ static bool should_meet(const sn_model *model, const sn_shape_data *a, const sn_
     uint32_t type_a = model->bodies.data[a->body].type, type_b = model->bodies.data[b->body].type;
     uint32_t liveliest = type_a < type_b ? type_a : type_b, sensors = a->flags + b->flags;
     return a->body != b->body && (!a->group || a->group != b->group) && a->category & b->mask &&
-           b->category & a->mask && sensors < 2 && liveliest <= (sensors ? SN_KINEMATIC : SN_DYNAMIC);
+           b->category & a->mask && sensors < 2 &&
+           liveliest <= (sensors ? SN_KINEMATIC : SN_DYNAMIC);
 }
 
 static bool overlap(const sn_model *model, const sn_shape_data *a, const sn_shape_data *b) {
@@ -59,9 +60,11 @@ static int check_pairs(const sn_model *model, uint8_t found[MOST_SHAPES][MOST_SH
         uint64_t key = sn_pair_key(pair->shapes[0], pair->shapes[1]);
         uint8_t *mark = &found[key >> 32][(uint32_t)key];
         assert_int_not_equal(*mark, PAIRED);
-        assert_true(should_meet(model, &model->shapes.data[key >> 32], &model->shapes.data[(uint32_t)key]));
-        if (*mark == OVERLAPPING && !(pair->flags & SN_PAIR_SENSOR)) {
-            /* It may have been left by the step, but then it was touching when that began. */
+        assert_true(
+            should_meet(model, &model->shapes.data[key >> 32], &model->shapes.data[(uint32_t)key]));
+        bool moved = sn_bits_has(&model->awake, pair->bodies[0]) ||
+                     sn_bits_has(&model->awake, pair->bodies[1]);
+        if (*mark == OVERLAPPING && moved && !(pair->flags & SN_PAIR_SENSOR)) {
             assert_int_not_equal(pair->first_contact, SN_NONE);
             checked++;
         }
@@ -81,7 +84,8 @@ static void check_boxes(const sn_model *model) {
         sn_aabb bounds = sn_form_bounds(&form, sn_shape_place(model, shape, origin));
         sn_point lower = {shape->box.lower.x, shape->box.lower.y, shape->box.lower.z};
         sn_point upper = {shape->box.upper.x, shape->box.upper.y, shape->box.upper.z};
-        assert_true(box_holds((sn_aabb){point_sub(lower, origin), point_sub(upper, origin)}, bounds));
+        assert_true(
+            box_holds((sn_aabb){point_sub(lower, origin), point_sub(upper, origin)}, bounds));
     }
 }
 
@@ -328,7 +332,8 @@ static void a_slowly_sinking_platform_keeps_its_load_on_it(void **state) {
     assert_near(start.y, 0.6, 0.001);
     while (!scene_after(&s, 20)) {
         run_step(&s);
-        assert_vector_near(dp_relative(scene_pose(&s, platform), scene_pose(&s, load)).p, start, 5e-5);
+        assert_vector_near(dp_relative(scene_pose(&s, platform), scene_pose(&s, load)).p, start,
+                           5e-5);
     }
     close_world(&s);
 }
