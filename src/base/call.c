@@ -13,6 +13,7 @@ void sn_report(const sn_call *call, sn_status status, const char *message) {
         memmove(call->log->message, message, length);
         call->log->message[length] = 0;
         call->log->status = status;
+        if (length < SN_MESSAGE_SIZE - 1) message = call->log->message;
     }
     if (call->listener && call->listener->hook)
         call->listener->hook(call->listener->context, status, message);
@@ -34,8 +35,9 @@ bool sn_fail(sn_call *call, sn_status status, const char *format, ...) {
 }
 
 bool sn_check_choice(sn_call *call, const char *field, uint32_t value, uint32_t count) {
-    return value < count || sn_fail(call, SN_INVALID_ARGUMENT, "%s is %lu; it must be from 0 to %lu",
-                                    field, (unsigned long)value, (unsigned long)count - 1);
+    return value < count ||
+           sn_fail(call, SN_INVALID_ARGUMENT, "%s is %lu; it must be from 0 to %lu", field,
+                   (unsigned long)value, (unsigned long)count - 1);
 }
 
 bool sn_check_flags(sn_call *call, const char *field, uint32_t value, uint32_t known) {
