@@ -13,7 +13,7 @@ void sn_report(const sn_call *call, sn_status status, const char *message) {
         memmove(call->log->message, message, length);
         call->log->message[length] = 0;
         call->log->status = status;
-        if (length < SN_MESSAGE_SIZE - 1) message = call->log->message;
+        message = call->log->message;
     }
     if (call->listener && call->listener->hook)
         call->listener->hook(call->listener->context, status, message);

@@ -10,6 +10,7 @@
 #include "model/shapes.h"
 #include "model/wake.h"
 #include "save/tables.h"
+#include "world/pairs.h"
 
 bool sn_audit_each(sn_call *call, sn_model *model, uint32_t pool, sn_object_check *check) {
     const sn_slots *slots = sn_table_slots(&sn_pool_tables[pool], model);
@@ -86,15 +87,23 @@ static bool check_body(sn_call *call, sn_model *model, uint32_t slot) {
            sn_demand(call, awake || still, "it is moving, but not awake");
 }
 
+static bool is_box(sn_aabb box) {
+    for (int axis = 0; axis < 3; axis++) {
+        float lower = v3_at(box.lower, axis), upper = v3_at(box.upper, axis);
+        if (!(-1e16f <= lower && lower <= upper && upper <= 1e16f)) return false;
+    }
+    return true;
+}
+
 static bool check_shape(sn_call *call, sn_model *model, uint32_t slot) {
     const sn_shape_data *shape = &model->shapes.data[slot];
     sn_shape_def def = sn_shape_describe(model, shape);
     sn_shape_data checked;
-    sn_vec3 size = v3_sub(shape->box.upper, shape->box.lower);
     return sn_check_shape_def(call, model, &def, &checked) &&
            sn_check_carrier(call, model->bodies.data[shape->body].type, shape->type) &&
            sn_demand(call, is_unit(shape->frame.q), "its rotation is not of unit length") &&
-           sn_demand(call, size.x >= 0 && size.y >= 0 && size.z >= 0, "its box is inside out");
+           sn_demand(call, shape->type == SN_PLANE || is_box(shape->box),
+                     "its box is inside out or too large");
 }
 
 static bool check_joint(sn_call *call, sn_model *model, uint32_t slot) {
@@ -124,10 +133,11 @@ static bool check_gear(sn_call *call, sn_model *model, uint32_t slot) {
 
 static bool check_pair(sn_call *call, sn_model *model, uint32_t slot) {
     const sn_pair_data *pair = &model->pairs.data[slot];
-    if (pair->flags & SN_PAIR_GONE) return true;
-    const sn_shape_data *a = &model->shapes.data[pair->shapes[0]];
-    const sn_shape_data *b = &model->shapes.data[pair->shapes[1]];
-    return sn_demand(call, a->body != b->body, "its shapes are on one body");
+    if (pair->flags & SN_PAIR_GONE)
+        return sn_demand(call, pair->flags & SN_PAIR_TOUCHING, "it is gone, with no end to report");
+    return sn_demand(call, sn_pair_is_valid(model, pair), "its shapes cannot meet") &&
+           sn_demand(call, !(pair->flags & SN_PAIR_SENSOR) || pair->first_contact == SN_NONE,
+                     "it has a sensor, and a contact");
 }
 
 static bool check_contact(sn_call *call, sn_model *model, uint32_t slot) {
@@ -143,8 +153,7 @@ static bool check_pairs_differ(sn_call *call, sn_model *model) {
     for (uint32_t slot = 0; slot < model->pairs.slots.count; slot++) {
         const sn_pair_data *pair = &model->pairs.data[slot];
         if (!sn_slot_is_live(&model->pairs.slots, slot) || pair->flags & SN_PAIR_GONE) continue;
-        uint64_t a = pair->shapes[0], b = pair->shapes[1];
-        keys.data[keys.count++] = a < b ? a << 32 | b : b << 32 | a;
+        keys.data[keys.count++] = sn_pair_key(pair->shapes[0], pair->shapes[1]);
     }
     sn_sort_keys(keys.data, keys.count);
     bool differ = true;

@@ -99,7 +99,7 @@ static const sn_field shape_fields[] = {
     FIELD("rolling", SN_F32, rolling_resistance, 0, ANY),
     FIELD("density", SN_F32, density, 0, ANY),
     FIELD("mass", SN_F32, mass, 0, ANY),
-    FIELD("box", SN_F32, box, 0, WITHIN(1e16f)),
+    FIELD("box", SN_F32, box, 0, ANY),
     FIELD("boxed_at", SN_U32, boxed_at, 0, ANY),
     FIELD("next", SN_U32, next, 0, ANY),
     FIELD("user_data", SN_U64, user_data, 0, ANY),

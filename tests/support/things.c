@@ -115,3 +115,23 @@ sn_status take_steps(sn_world *world, int count) {
     for (int i = 0; i < count && status == SN_OK; i++) status = sn_world_step(world, 1.0f / 60);
     return status;
 }
+
+static uint64_t digest(uint64_t hash, const void *items, size_t size) {
+    for (size_t i = 0; i < size; i++) hash = (hash ^ ((const uint8_t *)items)[i]) * 0x100000001b3u;
+    return hash * 31 + size;
+}
+
+uint64_t events_digest(const sn_world *world) {
+    sn_events e = read_events(world);
+    uint64_t hash = 1;
+#define DIGEST(list) hash = digest(hash, e.list, e.list##_count * sizeof *e.list)
+    DIGEST(contacts_begun);
+    DIGEST(contacts_ended);
+    DIGEST(overlaps_begun);
+    DIGEST(overlaps_ended);
+    DIGEST(joints_broken);
+    DIGEST(gears_broken);
+    DIGEST(bodies_moved);
+    DIGEST(bodies_slept);
+    return hash;
+}

@@ -34,3 +34,6 @@ sn_stats read_stats(const sn_world *world);
 
 /* Steps of 1/60 s. Returns the first failure. */
 sn_status take_steps(sn_world *world, int count);
+
+/* A hash of every byte of the last step's events. */
+uint64_t events_digest(const sn_world *world);
