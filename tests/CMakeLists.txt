@@ -18,3 +18,5 @@ foreach(source ${test_sources})
   target_link_libraries(${name} PRIVATE sinew_test_support)
   add_test(NAME ${name} COMMAND ${name} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
 endforeach()
+
+include(fuzz/fuzz.cmake)
