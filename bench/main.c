@@ -17,6 +17,7 @@ static const struct {
     {"accuracy", "what each engine pays to hold a chain, a crane and a car", measure_accuracy},
     {"joints", "each kind of joint on each instruction set", measure_joints},
     {"direct", "the direct solver from 10 to 10,000 joints", measure_direct},
+    {"rope", "a rope of 1000 links with its mesh", measure_rope},
     {"scaling", "10,000 against 100,000 bodies, and a sleeping world", measure_scaling},
     {"threads", "several threads against one", measure_threads},
     {"rollback", "a snapshot and a restore against a step", measure_rollback},

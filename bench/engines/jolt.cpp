@@ -18,6 +18,7 @@
 #include <Jolt/Physics/PhysicsSystem.h>
 #include <Jolt/RegisterTypes.h>
 #include <memory>
+#include <numeric>
 #include <vector>
 
 #include "engines/class_engine.hpp"
@@ -25,6 +26,9 @@
 
 namespace {
 using namespace JPH;
+
+// One update has room for the jobs of only so many collision steps.
+constexpr uint32_t MOST_COLLISION_STEPS = 24;
 
 // Object layers, each with a broad phase tree of its own.
 enum : ObjectLayer { FIXED, MOVING, SHAPELESS, LAYER_COUNT };
@@ -171,12 +175,12 @@ class Simulation {
   public:
     Simulation(const blueprint &plan, const engine_settings &settings)
         : scratch((size_t{1} << 24U) + 8192 * plan.part_count),
-          collision_steps(static_cast<int>(settings.substeps)) {
-        uint job_count = cMaxPhysicsJobs + 32 * settings.substeps;
+          collision_steps(std::gcd(settings.substeps, MOST_COLLISION_STEPS)),
+          updates(settings.substeps / collision_steps) {
         if (settings.threads == 1) {
-            jobs = std::make_unique<JobSystemSingleThreaded>(job_count);
+            jobs = std::make_unique<JobSystemSingleThreaded>(cMaxPhysicsJobs);
         } else {
-            jobs = std::make_unique<JobSystemThreadPool>(job_count, cMaxPhysicsBarriers,
+            jobs = std::make_unique<JobSystemThreadPool>(cMaxPhysicsJobs, cMaxPhysicsBarriers,
                                                          static_cast<int>(settings.threads) - 1);
         }
         // Jolt sizes its tables once. These fit the densest scene; step() checks that they do.
@@ -196,9 +200,12 @@ class Simulation {
     void step() {
         for (auto [hinge, link] : servos)
             hinge->SetTargetAngularVelocity(blueprint_motor_speed(link, hinge->GetCurrentAngle()));
-        EPhysicsUpdateError error =
-            system.Update(BENCH_STEP, collision_steps, &scratch, jobs.get());
-        require(error == EPhysicsUpdateError::None, "Jolt's contact tables are too small");
+        for (uint32_t i = 0; i < updates; i++) {
+            EPhysicsUpdateError error =
+                system.Update(BENCH_STEP / static_cast<float>(updates),
+                              static_cast<int>(collision_steps), &scratch, jobs.get());
+            require(error == EPhysicsUpdateError::None, "Jolt's contact tables are too small");
+        }
     }
 
     sn_pose pose(size_t part) const {
@@ -243,7 +250,7 @@ class Simulation {
     PhysicsSystem system;
     std::vector<Body *> bodies;
     std::vector<std::pair<HingeConstraint *, const blueprint_link *>> servos;
-    int collision_steps;
+    uint32_t collision_steps, updates;
 };
 } // namespace
 

@@ -12,9 +12,6 @@ static const uint32_t substep_ladder[] = {1,  2,  3,  4,  6,   8,   12,  16,  24
                                           32, 48, 64, 96, 128, 192, 256, 384, 512};
 static const uint32_t iteration_ladder[] = {1, 4, 16};
 
-/* A step dearer than this, in seconds, is not worth raising further. */
-#define DEAREST_STEP (BENCH_STEP / 4)
-
 /* Each gives the error as a multiple of its bound. */
 static double chain_stretch(const blueprint *plan, const sn_pose *poses) {
     double length = 0;
@@ -65,7 +62,7 @@ static attempt try_settings(const bench_options *options, const trial *t, const 
         read_poses(e, simulation, plan, poses);
         if ((double)step >= 60 * t->judged_from)
             result.error = worse(result.error, t->error(plan, poses));
-        if (step == 20 && !to_the_end && median(times, step) > budget) result.error = INFINITY;
+        if (step == 9 && !to_the_end && median(times, step) > budget) result.error = INFINITY;
     }
     result.step_time = median(times, step);
     e->destroy(simulation);
@@ -74,7 +71,7 @@ static attempt try_settings(const bench_options *options, const trial *t, const 
     return result;
 }
 
-/* A step time of infinity means that nothing met the bound. */
+/* A step time of infinity means that nothing met the bound in real time. */
 static attempt find_cheapest(const bench_options *options, const trial *t, const blueprint *plan,
                              const engine *e, double *default_error) {
     attempt best = {options->settings, NAN, INFINITY};
@@ -83,7 +80,7 @@ static attempt find_cheapest(const bench_options *options, const trial *t, const
         settings.iterations = iteration_ladder[i];
         for (size_t j = 0; j < COUNT_OF(substep_ladder); j++) {
             settings.substeps = substep_ladder[j];
-            double budget = fmin(best.step_time, DEAREST_STEP);
+            double budget = fmin(best.step_time, BENCH_STEP);
             attempt now = try_settings(options, t, plan, e, settings, budget);
             if (i == 0 && j == 0) *default_error = now.error;
             if (now.step_time > budget) break;
@@ -94,6 +91,19 @@ static attempt find_cheapest(const bench_options *options, const trial *t, const
         }
     }
     return best;
+}
+
+static void describe_settings(const attempt *best, report *r) {
+    char text[REPORT_TEXT_SIZE] = "defaults";
+    engine_settings s = best->settings;
+    if (isinf(best->step_time)) {
+        snprintf(text, sizeof text, "never");
+    } else if (s.iterations > 1) {
+        snprintf(text, sizeof text, "%u x substeps, %u x iterations", s.substeps, s.iterations);
+    } else if (s.substeps > 1) {
+        snprintf(text, sizeof text, "%u x substeps", s.substeps);
+    }
+    report_text(r, "meets the bound on", text);
 }
 
 static void run_trial(const bench_options *options, const trial *t, report *r) {
@@ -108,13 +118,9 @@ static void run_trial(const bench_options *options, const trial *t, report *r) {
         report_text(r, "scene", t->def->name);
         report_text(r, "engine", e->name);
         report_number(r, "default error / bound", isnan(default_error) ? INFINITY : default_error);
-        if (isinf(best.step_time)) {
-            report_text(r, "substeps x", "never");
-            continue;
-        }
+        describe_settings(&best, r);
+        if (isinf(best.step_time)) continue;
         if (e == &sinew_engine) sinew_time = best.step_time;
-        report_count(r, "substeps x", best.settings.substeps);
-        if (e->has_iterations) report_count(r, "iterations x", best.settings.iterations);
         report_number(r, "step ms", 1e3 * best.step_time);
         report_number(r, "cost / Sinew's", best.step_time / sinew_time);
     }

@@ -11,6 +11,7 @@ void measure_speed(const bench_options *options, const scene_def *def, report *r
 void measure_accuracy(const bench_options *options, report *r);
 void measure_joints(const bench_options *options, report *r);
 void measure_direct(const bench_options *options, report *r);
+void measure_rope(const bench_options *options, report *r);
 void measure_scaling(const bench_options *options, report *r);
 void measure_threads(const bench_options *options, report *r);
 void measure_rollback(const bench_options *options, report *r);
