@@ -181,27 +181,46 @@ static bool visit_leaf(const sn_mesh *mesh, const run *leaf, const sn_box_path *
     return true;
 }
 
+/* The halves that a walk has put off, the nearest on top. */
+typedef struct {
+    run parts[MAX_DEPTH];
+    float entries[MAX_DEPTH];
+    uint32_t count;
+} agenda;
+
+/* Moves `part` to its nearer half on the path, and puts off the other. False if neither is. While
+ * one half alone meets the swept box, as it does most of the way down, that test is enough. */
+SN_INLINE bool descend(const sn_mesh *mesh, const sn_box_path *path, run *part, agenda *later) {
+    run halves[2];
+    open_run(&mesh->nodes[part->node], part, halves);
+    bool first = sn_aabb_meets(path->swept, halves[0].box);
+    bool second = sn_aabb_meets(path->swept, halves[1].box);
+    if (first != second) {
+        *part = first ? halves[0] : halves[1];
+        return true;
+    }
+    if (!first) return false;
+    float entry[2] = {sn_path_entry(path, halves[0].box), sn_path_entry(path, halves[1].box)};
+    bool swapped = entry[1] < entry[0];
+    float further = sn_max(entry[0], entry[1]);
+    if (further != INFINITY) {
+        later->parts[later->count] = swapped ? halves[0] : halves[1];
+        later->entries[later->count++] = further;
+    }
+    *part = swapped ? halves[1] : halves[0];
+    return sn_min(entry[0], entry[1]) != INFINITY;
+}
+
 void sn_mesh_tree_follow(const sn_mesh *mesh, const sn_box_path *path, sn_triangle_visitor *visit,
                          void *context) {
-    run stack[MAX_DEPTH];
-    float entries[MAX_DEPTH];
-    stack[0] = (run){mesh->bounds, 0, mesh->triangle_count, 0};
-    entries[0] = 0;
-    for (uint32_t height = 1; height;) {
-        run part = stack[--height];
-        if (entries[height] > path->limit) continue;
-        if (is_leaf(&part)) {
-            if (!visit_leaf(mesh, &part, path, visit, context)) return;
-            continue;
-        }
-        run halves[2];
-        open_run(&mesh->nodes[part.node], &part, halves);
-        float entry[2] = {sn_path_entry(path, halves[0].box), sn_path_entry(path, halves[1].box)};
-        int nearer = entry[1] < entry[0];
-        for (int i = 1; i >= 0; i--) {
-            if (entry[nearer ^ i] == INFINITY) continue;
-            entries[height] = entry[nearer ^ i];
-            stack[height++] = halves[nearer ^ i];
-        }
+    agenda later;
+    later.parts[0] = (run){mesh->bounds, 0, mesh->triangle_count, 0};
+    later.entries[0] = 0;
+    later.count = 1;
+    while (later.count) {
+        run part = later.parts[--later.count];
+        bool on_path = later.entries[later.count] <= path->limit;
+        while (on_path && !is_leaf(&part)) on_path = descend(mesh, path, &part, &later);
+        if (on_path && !visit_leaf(mesh, &part, path, visit, context)) return;
     }
 }
