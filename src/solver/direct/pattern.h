@@ -1,0 +1,66 @@
+/* The shape of a direct block's matrix and of its factor.
+ *
+ * The matrix has a 6x6 entry for each body, and one for each pair of bodies that a joint, gear or
+ * contact couples. Blocks of the same structure share a pattern, and so can share lanes. */
+#pragma once
+
+#include "solver/layout.h"
+
+/* A structure is written as words: an sn_structure, then its joints, gears and contacts. Bodies are
+ * numbered within the block; SN_NONE is any body outside it. */
+typedef struct {
+    uint32_t bodies, joints, gears, contacts;
+    uint32_t budget; /* the most 6x6 products that one factorisation may take */
+} sn_structure;
+
+enum {
+    SN_STRUCTURE_WORDS = 5,
+    SN_JOINT_WORDS = 4,  /* two bodies, the kind's low and high half */
+    SN_GEAR_WORDS = 9,   /* two bodies for each of three terms, then their coordinates */
+    SN_CONTACT_WORDS = 2 /* two bodies */
+};
+
+/* A view of a pattern, until the next one is added. A body's place is its turn to be eliminated. */
+typedef struct {
+    sn_structure size;
+    const uint32_t *joints, *gears, *contacts; /* the structure */
+    const uint32_t *place_of, *body_at;
+    const uint32_t *column_starts, *rows; /* the places below the diagonal in each place's column */
+    const uint32_t *in_loop;              /* by joint: whether its rows may be redundant */
+    const uint32_t
+        *pins; /* by place: the joint whose point is all that couples it onward, or SN_NONE */
+    uint32_t groups, outside_ends, detailed_joints; /* totals, for sizing a block's memory */
+} sn_pattern;
+
+typedef struct {
+    uint64_t hash;
+    uint32_t start, structure_words;
+    bool affordable;
+    uint32_t groups, outside_ends, detailed_joints;
+} sn_pattern_entry;
+
+/* A cache: what is found for a structure does not depend on what it holds. */
+typedef struct {
+    sn_indices structure; /* the one to look up */
+    sn_indices words;
+    SN_ARRAY(sn_pattern_entry) entries;
+    sn_indices table, work;
+} sn_patterns;
+
+/* Finds the pattern of patterns->structure; `index` is SN_NONE if it is over budget. False if
+ * memory runs out. */
+bool sn_find_pattern(sn_patterns *patterns, sn_memory *memory, uint32_t *index);
+sn_pattern sn_pattern_at(const sn_patterns *patterns, uint32_t index);
+void sn_patterns_clear(sn_patterns *patterns);
+void sn_patterns_free(sn_patterns *patterns, sn_memory *memory);
+
+static inline sn_joint_kind sn_kind_in(const uint32_t *joint_words) {
+    return (uint64_t)joint_words[3] << 32 | joint_words[2];
+}
+
+/* The index in `rows` of the entry that couples two places. */
+static inline uint32_t sn_entry_between(const sn_pattern *pattern, uint32_t a, uint32_t b) {
+    uint32_t at = pattern->column_starts[a < b ? a : b];
+    while (pattern->rows[at] != (a < b ? b : a)) at++;
+    return at;
+}

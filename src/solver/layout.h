@@ -1,0 +1,49 @@
+/* Which rows a joint has. Joints of one kind have the same rows, and so can share a bundle. */
+#pragma once
+
+#include "model/model.h"
+
+/* Under 2^40, to leave room for a slot in a sort key. */
+typedef uint64_t sn_joint_kind;
+
+enum { SN_GROUP_MOTOR = SN_MOTOR, SN_GROUP_SPRING = SN_SPRING, SN_GROUP_LIMIT, SN_GROUP_LOCK };
+
+/* Up to three rows that are solved as one. Row i is coordinate `first` + i, if bit i of `rows` is
+ * set. A limit is always one row. */
+typedef struct {
+    uint8_t type, first, rows;
+    uint8_t drive; /* SN_LINEAR, SN_ANGULAR or SN_RADIAL */
+    bool angular;
+    bool soft;   /* a spring, or a lock or limit with a hertz */
+    bool spins;  /* an angular drive on all three axes */
+    bool curved; /* a motor with a curve */
+} sn_group_layout;
+
+#define SN_MAX_GROUPS 16
+
+typedef struct {
+    bool point; /* x, y and z are locked, and held in world axes instead of as a group */
+    bool soft_point;
+    bool plain;                     /* a rigid point and nothing else, not even turns to count */
+    bool angles, ellipse, distance; /* what has to be measured */
+    bool counts_turns;
+    bool servo;  /* the angular motor needs its error */
+    bool soft;   /* some of it is */
+    bool hinged; /* the swing is locked */
+    uint8_t group_count;
+    sn_group_layout
+        groups[SN_MAX_GROUPS]; /* drives, limits, then locks: the last solved holds best */
+} sn_joint_layout;
+
+sn_joint_kind sn_joint_kind_of(const sn_model *model, const sn_joint_data *joint);
+void sn_joint_lay_out(sn_joint_kind kind, sn_joint_layout *layout);
+
+bool sn_kind_is_weld(sn_joint_kind kind);
+bool sn_kind_is_soft(sn_joint_kind kind);
+bool sn_kind_has_rigid_point(sn_joint_kind kind);
+bool sn_kind_has_motor(sn_joint_kind kind);
+bool sn_kind_has_lock(sn_joint_kind kind);
+bool sn_kind_limits_angles(sn_joint_kind kind);
+
+/* So that a row which comes back later starts from nothing. */
+void sn_joint_forget_unused_loads(sn_model *model, sn_joint_data *joint, sn_joint_kind kind);

@@ -1,0 +1,140 @@
+#include "solver/plan.h"
+
+#include "base/sort.h"
+#include "solver/choice.h"
+
+/* The 6x6 products that a factorisation may take: a floor that any small mechanism fits, plus so
+ * many for each joint. A chain takes 1 for each joint, a 10 x 10 net about 10. */
+enum { BASE_BUDGET = 3000, AUTO_BUDGET = 16, FORCED_BUDGET = 200 };
+
+static uint32_t *put_ends(const sn_plan *plan, const sn_model *model, const uint32_t bodies[2],
+                          uint32_t *words) {
+    for (int side = 0; side < 2; side++)
+        *words++ = sn_is_moved_by_forces(model, bodies[side]) ? plan->number_of.data[bodies[side]]
+                                                              : SN_NONE;
+    return words;
+}
+
+bool sn_find_block_pattern(sn_plan *plan, sn_model *model, const sn_mechanism *parts,
+                           const uint32_t *contacts, uint32_t contact_count, uint32_t budget,
+                           uint32_t *pattern) {
+    sn_indices *structure = &plan->patterns.structure;
+    size_t count = SN_STRUCTURE_WORDS + (size_t)SN_JOINT_WORDS * parts->joints.count +
+                   (size_t)SN_GEAR_WORDS * parts->gears.count +
+                   (size_t)SN_CONTACT_WORDS * contact_count;
+    if (!SN_RESERVE(&model->memory, *structure, count)) return false;
+    structure->count = (uint32_t)count;
+    for (uint32_t i = 0; i < parts->bodies.count; i++)
+        plan->number_of.data[plan->bodies.data[parts->bodies.first + i]] = i;
+
+    sn_structure size = {parts->bodies.count, parts->joints.count, parts->gears.count,
+                         contact_count, budget};
+    memcpy(structure->data, &size, sizeof size);
+    uint32_t *words = structure->data + SN_STRUCTURE_WORDS;
+    for (uint32_t i = 0; i < size.joints; i++) {
+        uint32_t slot = plan->joints.data[parts->joints.first + i];
+        words = put_ends(plan, model, model->joints.data[slot].bodies, words);
+        *words++ = (uint32_t)plan->kinds.data[slot];
+        *words++ = (uint32_t)(plan->kinds.data[slot] >> 32);
+    }
+    for (uint32_t i = 0; i < size.gears; i++) {
+        const sn_gear_data *gear = &model->gears.data[plan->gears.data[parts->gears.first + i]];
+        uint32_t terms = sn_gear_terms(gear);
+        for (uint32_t t = 0; t < 3; t++)
+            words = put_ends(plan, model,
+                             model->joints.data[gear->joints[t < terms ? t : 0]].bodies, words);
+        for (uint32_t t = 0; t < 3; t++) *words++ = t < terms ? gear->coordinates[t] : SN_NONE;
+    }
+    for (uint32_t i = 0; i < contact_count; i++)
+        words = put_ends(plan, model, model->contacts.data[contacts[i]].bodies, words);
+    return sn_find_pattern(&plan->patterns, &model->memory, pattern);
+}
+
+static bool choose_path(sn_plan *plan, sn_model *model, sn_mechanism *mechanism) {
+    uint32_t path = sn_forced_path(plan, model, mechanism);
+    mechanism->supple = path == SN_SOLVER_AUTO && sn_is_supple(plan, model, mechanism);
+    mechanism->pressed = mechanism->supple && sn_is_pressed(plan, model, mechanism);
+    if (path == SN_SOLVER_WIDE || (mechanism->supple && !mechanism->pressed)) return true;
+    uint32_t budget = BASE_BUDGET + mechanism->joints.count *
+                                        (path == SN_SOLVER_DIRECT ? FORCED_BUDGET : AUTO_BUDGET);
+    if (!sn_find_block_pattern(plan, model, mechanism, NULL, 0, budget, &mechanism->pattern))
+        return false;
+    *(mechanism->pattern == SN_NONE ? &plan->degraded_joints : &plan->direct_joints) +=
+        mechanism->joints.count;
+    return true;
+}
+
+static void list_wide_parts(sn_plan *plan, const sn_mechanism *mechanism) {
+    for (uint32_t i = 0; i < mechanism->joints.count; i++) {
+        uint32_t slot = plan->joints.data[mechanism->joints.first + i];
+        plan->wide_joints.data[plan->wide_joints.count++] =
+            plan->kinds.data[slot] * SN_SLOT_RANGE + slot;
+    }
+    for (uint32_t i = 0; i < mechanism->gears.count; i++)
+        plan->wide_gears.data[plan->wide_gears.count++] =
+            plan->gears.data[mechanism->gears.first + i];
+}
+
+static void list_entries(sn_plan *plan, const sn_model *model, bool dynamic) {
+    SN_EACH_BIT (slot, &model->awake) {
+        if (sn_body_is_dynamic(&model->bodies.data[slot]) != dynamic) continue;
+        uint32_t mechanism = plan->mechanism_of.data[slot];
+        bool direct = mechanism != SN_NONE && plan->mechanisms.data[mechanism].pattern != SN_NONE;
+        plan->entry_of.data[slot] = direct ? SN_NONE : plan->entries.count;
+        if (!direct) plan->entries.data[plan->entries.count++] = slot;
+    }
+}
+
+bool sn_make_plan(sn_plan *plan, sn_model *model) {
+    sn_memory *memory = &model->memory;
+    uint32_t slots = model->bodies.slots.count;
+    if (!sn_find_mechanisms(plan, model) || !SN_RESERVE(memory, plan->number_of, slots) ||
+        !SN_RESERVE(memory, plan->entry_of, slots) || !SN_RESERVE(memory, plan->entries, slots) ||
+        !SN_RESERVE(memory, plan->wide_joints, plan->joints.count) ||
+        !SN_RESERVE(memory, plan->wide_gears, plan->gears.count) ||
+        !SN_RESERVE(memory, plan->direct, plan->mechanisms.count) ||
+        !SN_RESERVE(memory, plan->supple, plan->mechanisms.count))
+        return false;
+    plan->entries.count = plan->wide_joints.count = plan->wide_gears.count = plan->direct.count =
+        plan->supple.count = 0;
+    plan->direct_joints = plan->degraded_joints = 0;
+    for (uint32_t i = 0; i < plan->mechanisms.count; i++) {
+        sn_mechanism *mechanism = &plan->mechanisms.data[i];
+        if (!choose_path(plan, model, mechanism)) return false;
+        if (mechanism->supple) plan->supple.data[plan->supple.count++] = i;
+        if (mechanism->pattern == SN_NONE)
+            list_wide_parts(plan, mechanism);
+        else
+            plan->direct.data[plan->direct.count++] = i;
+    }
+    sn_sort_keys(plan->wide_joints.data, plan->wide_joints.count);
+    list_entries(plan, model, true);
+    plan->dynamic_entries = plan->entries.count;
+    list_entries(plan, model, false);
+    return true;
+}
+
+void sn_adopt_plan(const sn_plan *plan, sn_model *model) {
+    for (uint32_t m = 0; m < plan->mechanisms.count; m++) {
+        const sn_mechanism *mechanism = &plan->mechanisms.data[m];
+        for (uint32_t i = 0; i < mechanism->joints.count; i++) {
+            uint32_t slot = plan->joints.data[mechanism->joints.first + i];
+            model->joints.data[slot].path =
+                mechanism->pattern == SN_NONE ? SN_SOLVER_WIDE : SN_SOLVER_DIRECT;
+            sn_joint_forget_unused_loads(model, &model->joints.data[slot], plan->kinds.data[slot]);
+        }
+    }
+}
+
+void sn_plan_free(sn_plan *plan, sn_memory *memory) {
+    sn_indices *lists[] = {&plan->bodies,   &plan->joints,    &plan->gears,     &plan->mechanism_of,
+                           &plan->entry_of, &plan->number_of, &plan->entries,   &plan->wide_gears,
+                           &plan->direct,   &plan->supple,    &plan->breakable, &plan->carried,
+                           &plan->parents};
+    for (size_t i = 0; i < SN_COUNT(lists); i++) SN_FREE_ARRAY(memory, *lists[i]);
+    SN_FREE_ARRAY(memory, plan->mechanisms);
+    SN_FREE_ARRAY(memory, plan->kinds);
+    SN_FREE_ARRAY(memory, plan->wide_joints);
+    SN_FREE_ARRAY(memory, plan->met);
+    sn_patterns_free(&plan->patterns, memory);
+}

@@ -1,0 +1,66 @@
+/* The awake part of the model, sorted into mechanisms and given to one path or the other. It is a
+ * function of the model alone, and never of a pose, so a loaded world makes the same plan. */
+#pragma once
+
+#include "solver/direct/pattern.h"
+#include "solver/layout.h"
+
+/* A sort key is something times this, plus a slot. */
+#define SN_SLOT_RANGE ((uint64_t)1 << 24)
+
+typedef struct {
+    uint32_t first, count;
+} sn_span;
+
+/* Dynamic bodies joined by joints and gears. Each span is in slot order. */
+typedef struct {
+    sn_span bodies, joints, gears;
+    uint32_t pattern; /* SN_NONE on the wide path */
+    bool supple;      /* its path depends on its loads and motors, which are watched every step */
+    bool pressed;     /* what that watch said when the plan was made */
+} sn_mechanism;
+
+typedef struct {
+    SN_ARRAY(sn_mechanism) mechanisms;
+    sn_indices bodies, joints, gears; /* slots, a mechanism at a time */
+
+    /* By slot, and only for what is awake. */
+    sn_indices mechanism_of; /* SN_NONE for a body without joints */
+    sn_indices entry_of;     /* SN_NONE for a body of a direct mechanism */
+    sn_indices number_of;    /* within its direct block */
+    SN_ARRAY(sn_joint_kind) kinds;
+
+    sn_indices entries; /* the wide path's bodies: dynamic, then kinematic */
+    uint32_t dynamic_entries;
+    SN_ARRAY(uint64_t) wide_joints; /* sort keys of their kinds */
+    sn_indices wide_gears;
+
+    sn_indices direct, supple; /* mechanisms */
+    sn_indices breakable;      /* joints */
+    sn_indices carried;        /* joints that only kinematic bodies move */
+    uint32_t direct_joints, degraded_joints;
+
+    sn_patterns patterns;
+    sn_bits met;
+    sn_indices parents;
+} sn_plan;
+
+bool sn_make_plan(sn_plan *plan, sn_model *model);
+
+/* The pattern of a block made of `parts` and the contacts between its bodies. Numbers the bodies.
+ */
+bool sn_find_block_pattern(sn_plan *plan, sn_model *model, const sn_mechanism *parts,
+                           const uint32_t *contacts, uint32_t contact_count, uint32_t budget,
+                           uint32_t *pattern);
+
+/* Records the plan's choices in the model's joints. */
+void sn_adopt_plan(const sn_plan *plan, sn_model *model);
+void sn_plan_free(sn_plan *plan, sn_memory *memory);
+
+static inline bool sn_is_moved_by_forces(const sn_model *model, uint32_t body) {
+    return sn_bits_has(&model->awake, body) && sn_body_is_dynamic(&model->bodies.data[body]);
+}
+
+/* Fills in all but `pattern`, `supple` and `pressed` of the mechanisms, and the lists of joints
+ * that are not about a path. */
+bool sn_find_mechanisms(sn_plan *plan, sn_model *model);

@@ -1,0 +1,199 @@
+/* A joint's coordinates and their Jacobians, in lanes. This is the only place that defines them. */
+#pragma once
+
+#include "solver/layout.h"
+#include "solver/rows/motion.h"
+
+/* Where a joint sits. An end on a body that is not awake becomes a fixed body whose centre is the
+ * anchor and whose axes are the world's. */
+typedef struct {
+    wv anchors[2]; /* in the principal frames */
+    wv offset;     /* from centre A to centre B when the step began */
+} joint_ends;
+
+typedef struct {
+    wq frames[2];   /* in the principal frames */
+    wf whole_turns; /* in radians, when the step began */
+    wf twist;       /* beyond those; or, if turns are not counted, the middle of its range */
+    wf ellipse[4];  /* 1 / semi-axis^2 for -y, +y, -z, +z */
+} joint_axes;
+
+/* A linear coordinate changes at dot(axis, velocity of B's anchor relative to A's body there), an
+ * angle at dot(axis, spin of B - spin of A). Twist leaves out joint_axes.whole_turns. */
+typedef struct {
+    wv levers[2]; /* from each centre to its anchor */
+    wv gap;       /* from A's anchor to B's */
+    wmat basis;   /* frame A */
+    wq relative;  /* frame B seen from frame A */
+    wf values[SN_COORDINATES];
+    wv axes[SN_COORDINATES];
+} joint_pose;
+
+SN_INLINE void measure_anchors(const joint_ends *ends, const lane_pose *a, const lane_pose *b,
+                               wv levers[2], wv *gap) {
+    levers[0] = rotate(a->q, ends->anchors[0]);
+    levers[1] = rotate(b->q, ends->anchors[1]);
+    *gap = wv_add(wv_add(ends->offset, wv_sub(b->moved, a->moved)), wv_sub(levers[1], levers[0]));
+}
+
+/* The relative rotation q is swing * twist, with twist = (q.x, q.w) / c and c = cos(swing / 2).
+ * Let the swing be the angle s about n, and m = X x n. Then in frame A:
+ *   d(twist)/dt = w . (X - tan(s / 2) m),
+ *   ds/dt = w . n,  and n turns towards m at w . (X + cot(s) m),
+ * so the rotation vector s n changes at  n (w . n) + m (w . (s X + s cot(s) m)). */
+SN_INLINE void measure_angles(joint_pose *pose, wf near_twist, wv turned) {
+    wq q = pose->relative;
+    wf cosine = maximum(root(plus(square(q.v.x), q.w, q.w)), splat(1e-4));
+    wf y = minus(mul(q.v.y, q.w), q.v.z, q.v.x), z = plus(mul(q.v.z, q.w), q.v.y, q.v.x);
+    wf sine = maximum(root(plus(square(q.v.y), q.v.z, q.v.z)), splat(1e-12));
+    wf size = root(plus(square(y), z, z));
+    wm directed = less(splat(1e-12), size);
+    wf scale = inverse(not_tiny(size));
+    wf ny = pick(directed, mul(y, scale), one()), nz = only(directed, mul(z, scale));
+    wf swing = times(arc_tangent(sine, cosine), 2), tangent = quot(sine, cosine);
+
+    wv n = wv_plus(wv_scale(pose->basis.y, ny), pose->basis.z, nz);
+    wv m = wv_minus(wv_scale(pose->basis.z, ny), pose->basis.y, nz);
+    wf cotangent = times(sub(quot(cosine, sine), tangent), 0.5);
+    wv around = wv_scale(wv_plus(pose->basis.x, m, cotangent), swing);
+    pose->values[SN_SWING_Y] = mul(swing, ny);
+    pose->values[SN_SWING_Z] = mul(swing, nz);
+    pose->axes[SN_SWING_Y] = wv_minus(wv_scale(n, ny), around, nz);
+    pose->axes[SN_SWING_Z] = wv_plus(wv_scale(n, nz), around, ny);
+    pose->axes[SN_TWIST] = wv_minus(pose->basis.x, m, tangent);
+    wf expected = add(near_twist, dot(pose->axes[SN_TWIST], turned));
+    pose->values[SN_TWIST] = nearest_branch(times(arc_tangent(q.v.x, q.w), 2), expected);
+}
+
+/* With f = |swing / semi-axes|, the coordinate is (f - 1) / |grad f|: the distance from the tangent
+ * where the swing's own direction crosses the ellipse. */
+SN_INLINE void measure_ellipse(joint_pose *pose, const wf ellipse[4]) {
+    wf y = pose->values[SN_SWING_Y], z = pose->values[SN_SWING_Z];
+    wf gy = mul(y, pick(less(y, zero()), ellipse[0], ellipse[1]));
+    wf gz = mul(z, pick(less(z, zero()), ellipse[2], ellipse[3]));
+    wf f = root(plus(mul(gy, y), gz, z)), size = root(plus(square(gy), gz, gz));
+    wm directed = less(splat(1e-9), size);
+    wf scale = inverse(not_tiny(size));
+    pose->values[SN_ELLIPSE] = pick(directed, mul(mul(sub(f, one()), f), scale), splat(-SN_PI));
+    pose->axes[SN_ELLIPSE] =
+        wv_plus(wv_scale(pose->axes[SN_SWING_Y], pick(directed, mul(gy, scale), one())),
+                pose->axes[SN_SWING_Z], only(directed, mul(gz, scale)));
+}
+
+/* `turned` is how far B has turned against A since `axes->twist` was measured: it tells whole turns
+ * apart at any speed. */
+static inline void measure_joint(const sn_joint_layout *layout, const joint_ends *ends,
+                                 const joint_axes *axes, const lane_pose *a, const lane_pose *b,
+                                 const wv *turned, joint_pose *pose) {
+    measure_anchors(ends, a, b, pose->levers, &pose->gap);
+    wq frame_a = wq_mul(a->q, axes->frames[0]);
+    pose->basis = wq_matrix(frame_a);
+    pose->axes[SN_X] = pose->basis.x;
+    pose->axes[SN_Y] = pose->basis.y;
+    pose->axes[SN_Z] = pose->basis.z;
+    pose->values[SN_LENGTH] = pose->values[SN_TWIST] = zero();
+    if (!layout->point)
+        for (int i = SN_X; i <= SN_Z; i++) pose->values[i] = dot(pose->axes[i], pose->gap);
+    if (layout->distance) {
+        wf distance = length(pose->gap);
+        pose->values[SN_LENGTH] = distance;
+        pose->axes[SN_LENGTH] =
+            wv_pick(less(splat(1e-9), distance), wv_scale(pose->gap, inverse(not_tiny(distance))),
+                    pose->basis.x);
+    }
+    if (!layout->angles) return;
+    pose->relative = wq_shortest(wq_mul(wq_inverse(frame_a), wq_mul(b->q, axes->frames[1])));
+    measure_angles(pose, axes->twist, layout->counts_turns ? *turned : wv_zero());
+    if (layout->ellipse) measure_ellipse(pose, axes->ellipse);
+}
+
+/* Loading ----------------------------------------------------------------------------------------
+ */
+
+SN_INLINE bool body_moves(const sn_model *model, uint32_t body) {
+    return sn_bits_has(&model->awake, body);
+}
+
+SN_INLINE double whole_turns_of(const sn_joint_data *joint) {
+    return 2 * SN_PI * floor(joint->twist * (0.5 / SN_PI) + 0.5);
+}
+
+static inline sn_pose fixed_end(const sn_model *model, const sn_joint_data *joint, int side) {
+    sn_pose body = {{0, 0, 0}, quat_identity()};
+    if (joint->bodies[side] != SN_NONE) body = model->bodies.data[joint->bodies[side]].pose;
+    sn_pose end = pose_mul(body, joint->frames[side]);
+    if (side == 0) end.p = point_add(end.p, quat_rotate(body.q, joint->remainder));
+    return end;
+}
+
+SN_INLINE sn_point center_of_end(const sn_model *model, const sn_joint_data *joint, int side) {
+    uint32_t body = joint->bodies[side];
+    return body_moves(model, body) ? model->bodies.data[body].center
+                                   : fixed_end(model, joint, side).p;
+}
+
+/* With `point`, the locked x, y and z are folded into anchor A. `frames` may be NULL. */
+static inline void load_joint_ends(const sn_model *model, const sn_joint_data *const joints[LANES],
+                                   bool point, joint_ends *ends, wq frames[2]) {
+    for (int side = 0; side < 2; side++) {
+        wv anchor, locked;
+        wq frame, principal;
+        EACH_LANE(lane) {
+            const sn_joint_data *joint = joints[lane];
+            const sn_range *xyz = joint->ranges;
+            bool shifted = point && side == 0 && xyz[0].lower == xyz[0].upper &&
+                           xyz[1].lower == xyz[1].upper && xyz[2].lower == xyz[2].upper;
+            wv_put(&locked, lane,
+                   shifted ? v3(xyz[0].lower, xyz[1].lower, xyz[2].lower) : v3_zero());
+            if (body_moves(model, joint->bodies[side])) {
+                const sn_frame *on_body = &model->bodies.data[joint->bodies[side]].principal;
+                sn_vec3 offset = v3_sub(joint->frames[side].p, on_body->p);
+                wv_put(&anchor, lane, side == 0 ? v3_add(offset, joint->remainder) : offset);
+                wq_put(&frame, lane, joint->frames[side].q);
+                wq_put(&principal, lane, quat_inverse(on_body->q));
+            } else {
+                wv_put(&anchor, lane, v3_zero());
+                wq_put(&frame, lane, fixed_end(model, joint, side).q);
+                wq_put(&principal, lane, quat_identity());
+            }
+        }
+        ends->anchors[side] =
+            rotate(principal, point && side == 0 ? wv_add(anchor, rotate(frame, locked)) : anchor);
+        if (frames) frames[side] = wq_normalize(wq_mul(principal, frame));
+    }
+}
+
+SN_INLINE void load_joint_offset(const sn_model *model, const sn_joint_data *const joints[LANES],
+                                 joint_ends *ends) {
+    EACH_LANE(lane)
+    wv_put_offset(&ends->offset, lane, center_of_end(model, joints[lane], 1),
+                  center_of_end(model, joints[lane], 0));
+}
+
+static inline void load_joint_twist(const sn_joint_data *const joints[LANES], bool counts_turns,
+                                    joint_axes *axes) {
+    EACH_LANE(lane) {
+        const sn_joint_data *joint = joints[lane];
+        double middle =
+            0.5 * ((double)joint->ranges[SN_TWIST].lower + joint->ranges[SN_TWIST].upper);
+        double whole = counts_turns ? whole_turns_of(joint) : 0;
+        put(&axes->whole_turns, lane, whole);
+        put(&axes->twist, lane,
+            counts_turns       ? joint->twist - whole
+            : isfinite(middle) ? middle
+                               : 0);
+    }
+}
+
+static inline void load_joint_ellipse(const sn_joint_data *const joints[LANES], joint_axes *axes) {
+    EACH_LANE(lane) {
+        for (int i = 0; i < 4; i++) {
+            sn_range range = joints[lane]->ranges[SN_SWING_Y + i / 2];
+            double own = i % 2 ? range.upper : -range.lower,
+                   other = i % 2 ? -range.lower : range.upper;
+            /* A half ellipse's flat side is a plain limit; mirror the round side behind it. */
+            double semi_axis = own > 0 ? own : other;
+            put(&axes->ellipse[i], lane, 1 / (semi_axis * semi_axis + 1e-12));
+        }
+    }
+}

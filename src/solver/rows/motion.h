@@ -1,0 +1,95 @@
+/* How a free body moves in one substep, in lanes. */
+#pragma once
+
+#include "model/model.h"
+#include "simd/rotations.h"
+
+/* A principal frame. Only the way moved since the step began is kept, so floats are enough. */
+typedef struct {
+    wv moved;
+    wq q;
+} lane_pose;
+
+typedef struct {
+    wv linear, angular;
+} lane_velocity;
+
+SN_INLINE wv velocity_at(lane_velocity v, wv lever) {
+    return wv_add(v.linear, cross(v.angular, lever));
+}
+
+SN_INLINE lane_pose pose_after(lane_pose pose, lane_velocity v, wf h) {
+    wq turn = wq_from_rotation(wv_scale(v.angular, h));
+    return (lane_pose){wv_plus(pose.moved, v.linear, h), wq_normalize(wq_mul(turn, pose.q))};
+}
+
+/* The share of its speed that a body keeps through one substep of damping. */
+SN_INLINE wf kept_by_damping(wf damping, wf h) { return inverse(plus(one(), damping, h)); }
+
+/* The change of `spin`, in principal axes, that Euler's equations give in one substep. They are
+ * split into a symmetric sequence of shears, which needs no solve and does not drift, and then
+ * scaled back to exactly the old energy. */
+SN_INLINE wv gyroscopic_change(wv spin, wv moments, wv inverse_moments, wf h) {
+    wv unevenness =
+        vec(sub(moments.y, moments.z), sub(moments.z, moments.x), sub(moments.x, moments.y));
+    wv gain = wv_scale(wv_mul(unevenness, inverse_moments), h);
+    /* The shears are stable up to two radians of precession; stay at one. */
+    wv precession = wv_mul(wv_mul(spin, spin),
+                           vec(mul(gain.y, gain.z), mul(gain.z, gain.x), mul(gain.x, gain.y)));
+    gain = wv_scale(gain, inverse(root(maximum(one(), wv_largest(precession)))));
+
+    wv s = spin, half = wv_scale(gain, splat(0.5));
+    s.x = plus(s.x, half.x, mul(s.y, s.z));
+    s.y = plus(s.y, half.y, mul(s.z, s.x));
+    s.z = plus(s.z, gain.z, mul(s.x, s.y));
+    s.y = plus(s.y, half.y, mul(s.z, s.x));
+    s.x = plus(s.x, half.x, mul(s.y, s.z));
+    wf before = dot(wv_mul(moments, spin), spin), after = dot(wv_mul(moments, s), s);
+    wf scale =
+        pick(less(splat(1e-30), after), root(quot(before, maximum(after, splat(1e-30)))), one());
+    return wv_sub(wv_scale(s, scale), spin);
+}
+
+SN_INLINE double within_world(double x) {
+    return x > SN_MAX_DISTANCE ? SN_MAX_DISTANCE : x < -SN_MAX_DISTANCE ? -SN_MAX_DISTANCE : x;
+}
+
+/* A load too large to be real is dropped, so that it cannot poison the next step. */
+SN_INLINE wf sane_load(wf load) {
+    return add(only(less(absolute(load), splat(1e30)), load), zero());
+}
+SN_INLINE wv sane_loads(wv loads) {
+    return vec(sane_load(loads.x), sane_load(loads.y), sane_load(loads.z));
+}
+
+/* Keeps the state finite whatever the forces were: speeds are capped, and a body whose state is no
+ * longer a number stops where it was. Lanes in `skipped` are not stored. */
+SN_INLINE void store_states(sn_body_data *const bodies[LANES], unsigned skipped, lane_pose pose,
+                            lane_velocity v) {
+    wf size = add(add(dot(v.linear, v.linear), dot(v.angular, v.angular)),
+                  plus(dot(pose.moved, pose.moved), pose.q.w, pose.q.w));
+    wm wild = but_not(all_lanes(), less(size, splat(0.5 * SN_MAX_SPEED * SN_MAX_SPEED)));
+    unsigned lost = 0;
+    if (any(wild)) {
+        wf fastest = splat(0.999 * SN_MAX_SPEED);
+        v.linear = wv_pick(wild, wv_limit(v.linear, fastest), v.linear);
+        v.angular = wv_pick(wild, wv_limit(v.angular, fastest), v.angular);
+        lost = ~lane_bits(less(size, splat(1e36)));
+    }
+    EACH_LANE(lane) {
+        if (skipped >> lane & 1) continue;
+        sn_body_data *body = bodies[lane];
+        body->force = body->torque = v3_zero();
+        if (lost >> lane & 1) {
+            body->velocity = body->spin = v3_zero();
+            continue;
+        }
+        body->center.x = within_world(body->center.x + get(&pose.moved.x, lane) + 0.0);
+        body->center.y = within_world(body->center.y + get(&pose.moved.y, lane) + 0.0);
+        body->center.z = within_world(body->center.z + get(&pose.moved.z, lane) + 0.0);
+        body->orientation = wq_result(&pose.q, lane);
+        body->velocity = wv_result(&v.linear, lane);
+        body->spin = wv_result(&v.angular, lane);
+        sn_body_derive_pose(body);
+    }
+}

@@ -1,0 +1,55 @@
+#include "solver/tick.h"
+
+static sn_implicit implicit_spring(double h, double hertz, double damping_ratio) {
+    double omega = 2 * SN_PI * hertz, drag = 2 * damping_ratio + h * omega;
+    return (sn_implicit){omega / drag, 1 / (h * omega * drag + 1e-12)};
+}
+
+sn_tick sn_tick_of(const sn_model *model, float dt) {
+    sn_tick tick;
+    tick.count = model->settings.substeps;
+    float h = dt / (float)tick.count;
+    tick.h = h;
+    tick.inverse_h = 1 / tick.h;
+    tick.max_hertz = 0.25f / h;
+    /* Stiffness set for a long substep is stable in a short one, but not the other way round. */
+    tick.steady = sn_max(h, 0.995f * model->steady_tick);
+
+    sn_implicit stiffest = implicit_spring(tick.h, 0.25 / tick.steady, 2);
+    tick.wide = (sn_correction){stiffest.rate, 30, 10, stiffest.rate};
+    tick.wide_scale = 1 / (1 + stiffest.give);
+    tick.direct = (sn_correction){0.5 / tick.steady, 3, 6, 0.2 / tick.steady};
+    return tick;
+}
+
+sn_implicit sn_soften(const sn_tick *tick, sn_softness softness) {
+    /* However the caller rounded 0.25 x the tick rate, it counts as the limit. */
+    bool clamped = softness.hertz > 0.999999f * tick->max_hertz;
+    return implicit_spring(tick->h, clamped ? tick->max_hertz : softness.hertz,
+                           softness.damping_ratio);
+}
+
+sn_curve_reading sn_read_curve(const sn_drive_data *drive, double h, double free_speed,
+                               double mobility) {
+    const sn_curve_point *points = drive->curve;
+    /* A point's lead is how far its own push would take the motor past its speed. */
+    double last_lead = 0;
+    uint32_t next = 0;
+    sn_curve_reading reading = {0, 0, 0};
+    for (; next < drive->curve_count; next++) {
+        double lead = free_speed + mobility * h * points[next].cap - points[next].speed;
+        if (lead <= 0 && next > 0) {
+            double along = last_lead / (last_lead - lead);
+            double rise = h * points[next].cap - reading.cap,
+                   run = points[next].speed - reading.speed;
+            reading = (sn_curve_reading){reading.cap + along * rise, reading.speed + along * run,
+                                         rise < 0 ? -rise / run : 0};
+            break;
+        }
+        reading = (sn_curve_reading){h * points[next].cap, points[next].speed, 0};
+        if (lead <= 0) break;
+        last_lead = lead;
+    }
+    double most = h * drive->def.motor_cap;
+    return reading.cap < most ? reading : (sn_curve_reading){most, 0, 0};
+}

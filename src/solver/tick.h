@@ -1,0 +1,44 @@
+/* The substep, and how stiff things are in it. */
+#pragma once
+
+#include "model/model.h"
+
+/* A spring and damper, made implicit: a row then obeys  speed + rate * error + give * K * impulse =
+ * 0, where K is the speed that a unit impulse gives it. */
+typedef struct {
+    double rate, give;
+} sn_implicit;
+
+/* How a path corrects the errors of rigid rows: at `rate` per second, but no faster than
+ * speed + growth * error. */
+typedef struct {
+    double rate, speed, growth;
+    double limit_rate;
+} sn_correction;
+
+typedef struct {
+    double h, inverse_h;
+    uint32_t count;
+    float steady; /* sn_model.steady_tick for this step */
+    float max_hertz;
+    sn_correction wide, direct;
+    double wide_scale; /* the share of a rigid row's impulse that the wide sweep keeps */
+} sn_tick;
+
+sn_tick sn_tick_of(const sn_model *model, float dt);
+
+/* With f = -m w^2 x - 2 m z w v at the end of a substep h:  rate = w / (2 z + h w)  and
+ * give = 1 / (h w (2 z + h w)). */
+sn_implicit sn_soften(const sn_tick *tick, sn_softness softness);
+
+/* The most that a motor with a curve can push, as an impulse, and how fast that falls with speed.
+ */
+typedef struct {
+    double cap, speed, droop;
+} sn_curve_reading;
+
+/* Reads the curve at the speed that the motor ends the substep with, given the speed it would have
+ * unpushed and the speed that a unit impulse adds. Reading it at the present speed would make a
+ * light load overshoot. */
+sn_curve_reading sn_read_curve(const sn_drive_data *drive, double h, double free_speed,
+                               double mobility);

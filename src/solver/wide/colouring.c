@@ -1,0 +1,67 @@
+#include "solver/wide/colouring.h"
+
+#include "base/bits.h"
+
+static uint32_t take_colour(uint32_t *used, const sn_constraint *constraint) {
+    uint32_t taken = 0;
+    for (int side = 0; side < 2; side++)
+        if (!(constraint->entries[side] & SN_SHARED_ENTRY))
+            taken |= used[constraint->entries[side]];
+    uint32_t colour = sn_lowest_bit(~(uint64_t)taken);
+    for (int side = 0; side < 2 && colour < SN_COLOURS; side++)
+        if (!(constraint->entries[side] & SN_SHARED_ENTRY))
+            used[constraint->entries[side]] |= 1u << colour;
+    return colour;
+}
+
+static bool cut_bundles(sn_colouring *colouring, sn_memory *memory,
+                        const uint32_t ends[SN_COLOURS + 1], uint32_t lanes) {
+    const sn_constraint *sorted = colouring->sorted.data;
+    uint32_t at = 0;
+    colouring->bundles.count = 0;
+    for (uint32_t colour = 0; colour <= SN_COLOURS; colour++) {
+        uint32_t width = colour < SN_COLOURS ? lanes : 1;
+        while (at < ends[colour]) {
+            sn_bundle bundle = {at++, 1};
+            for (; at < ends[colour] && bundle.count < width &&
+                   sorted[at].kind == sorted[bundle.first].kind;
+                 at++)
+                bundle.count++;
+            if (!SN_RESERVE(memory, colouring->bundles, colouring->bundles.count + 1)) return false;
+            colouring->bundles.data[colouring->bundles.count++] = bundle;
+        }
+        colouring->ends[colour] = colouring->bundles.count;
+    }
+    return true;
+}
+
+bool sn_colour(sn_colouring *colouring, sn_memory *memory, uint32_t entry_count, uint32_t lanes) {
+    uint32_t count = colouring->input.count, next[SN_COLOURS + 1] = {0};
+    if (count) {
+        if (!SN_RESERVE(memory, colouring->used, entry_count) ||
+            !SN_RESERVE(memory, colouring->colours, count) ||
+            !SN_RESERVE(memory, colouring->sorted, count))
+            return false;
+        memset(colouring->used.data, 0, entry_count * sizeof *colouring->used.data);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        colouring->colours.data[i] = take_colour(colouring->used.data, &colouring->input.data[i]);
+        next[colouring->colours.data[i]]++;
+    }
+    for (uint32_t colour = 0, total = 0; colour <= SN_COLOURS; colour++) {
+        total += next[colour];
+        next[colour] = total - next[colour];
+    }
+    for (uint32_t i = 0; i < count; i++)
+        colouring->sorted.data[next[colouring->colours.data[i]]++] = colouring->input.data[i];
+    colouring->sorted.count = count;
+    return cut_bundles(colouring, memory, next, lanes);
+}
+
+void sn_colouring_free(sn_colouring *colouring, sn_memory *memory) {
+    SN_FREE_ARRAY(memory, colouring->input);
+    SN_FREE_ARRAY(memory, colouring->sorted);
+    SN_FREE_ARRAY(memory, colouring->bundles);
+    SN_FREE_ARRAY(memory, colouring->used);
+    SN_FREE_ARRAY(memory, colouring->colours);
+}

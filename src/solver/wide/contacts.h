@@ -1,0 +1,341 @@
+/* The wide kernels for contacts. */
+#pragma once
+
+#include "solver/rows/contact_rows.h"
+#include "solver/wide/entries.h"
+
+/* The points of a manifold share a normal, so they are swept against each other through their small
+ * mobility matrix without touching the bodies. That keeps tall stacks straight. */
+enum { POINT_SWEEPS = 3 };
+
+typedef struct {
+    wv arms[2]; /* lever x normal */
+    wf impulse, mass;
+    wf mobility[SN_MANIFOLD_POINTS];
+    wf separation, bounce, twist_arm;
+    wf first_separation;
+} wide_point;
+
+typedef struct {
+    bundle_side sides[2];
+    uint32_t count;
+    bool bounces, rolls;
+    body_mobility bodies[2];
+    wmat axes;
+    wv center[2];
+    wf friction, twist_mass;
+    wv friction_impulse, turning_impulse; /* along the axes */
+    wv slide_mass;                        /* yy, zz, yz */
+    wf least_slide_mass;
+    wf total;
+    wide_point points[SN_MANIFOLD_POINTS];
+    wf restitution, rolling_resistance, approach_speed;
+    wv roll_mass;
+    wf least_roll_mass;
+} wide_contacts;
+
+SN_INLINE wide_contacts *contacts_at(const sn_sweep *sweep, uint32_t bundle) {
+    return (wide_contacts *)sweep->contact_memory.data + sweep->first + bundle;
+}
+
+SN_INLINE sn_bundle contacts_in(const sn_sweep *sweep, uint32_t index,
+                                sn_contact_data *data[LANES]) {
+    sn_bundle bundle = sweep->contacts.bundles.data[index];
+    EACH_LANE(lane)
+    data[lane] = &sweep->model->contacts.data[constraint_in(&sweep->contacts, bundle, lane)->slot];
+    return bundle;
+}
+
+SN_INLINE wf point_speed(const wide_point *point, wf along_normal, wv a, wv b) {
+    return add(along_normal, sub(dot(point->arms[1], b), dot(point->arms[0], a)));
+}
+
+/* Inverts a mobility across the two tangents. `least` is a bound on its smaller mass. */
+SN_INLINE wv tangent_mass(ws mobility, const wmat *axes, wf *least) {
+    wv along_y = ws_apply(mobility, axes->y);
+    wf yy = dot(axes->y, along_y), yz = dot(axes->z, along_y),
+       zz = dot(axes->z, ws_apply(mobility, axes->z));
+    *least = inverse(add(maximum(yy, zz), absolute(yz)));
+    wv unit = wv_scale(vec(zz, yy, neg(yz)), *least);
+    return wv_scale(unit,
+                    quot(*least, maximum(minus(mul(unit.x, unit.y), unit.z, unit.z), splat(1e-6))));
+}
+
+SN_INLINE void prepare_points(wide_contacts *contacts, const contact_rows *rows,
+                              const lane_velocity v[2]) {
+    wv normal = rows->axes.x;
+    wf linear = add(contacts->bodies[0].linear, contacts->bodies[1].linear),
+       closing = dot(normal, wv_sub(v[1].linear, v[0].linear));
+    contacts->approach_speed = zero();
+    for (uint32_t i = 0; i < rows->count; i++) {
+        wide_point *point = &contacts->points[i];
+        wv turns[2];
+        for (int side = 0; side < 2; side++) {
+            point->arms[side] = cross(rows->levers[i][side], normal);
+            turns[side] = ws_apply(contacts->bodies[side].angular, point->arms[side]);
+        }
+        for (uint32_t j = 0; j <= i; j++) {
+            wide_point *other = &contacts->points[j];
+            point->mobility[j] = other->mobility[i] =
+                add(linear, add(dot(other->arms[0], turns[0]), dot(other->arms[1], turns[1])));
+        }
+        point->mass = only(rows->present[i], inverse(point->mobility[i]));
+        point->impulse = rows->impulses[i];
+        point->separation = point->first_separation = rows->separations[i];
+        point->twist_arm = rows->twist_arms[i];
+        point->bounce = zero();
+        contacts->approach_speed = maximum(
+            contacts->approach_speed, neg(point_speed(point, closing, v[0].angular, v[1].angular)));
+    }
+}
+
+static void load_contacts(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    (void)worker;
+    const sn_sweep *sweep = context;
+    for (uint32_t i = begin; i < end; i++) {
+        wide_contacts *contacts = contacts_at(sweep, i);
+        sn_contact_data *data[LANES];
+        load_sides(sweep, &sweep->contacts, contacts_in(sweep, i, data), contacts->sides);
+        contact_rows rows;
+        load_contact(&rows, data, 0, 0, sweep->tick);
+        lane_velocity v[2];
+        for (int side = 0; side < 2; side++) {
+            gather_place(sweep, &contacts->sides[side], &contacts->bodies[side]);
+            v[side] = gather_velocity(sweep, &contacts->sides[side]);
+            contacts->center[side] = rows.center[side];
+        }
+        prepare_points(contacts, &rows, v);
+        contacts->count = rows.count;
+        contacts->axes = rows.axes;
+        contacts->friction = rows.friction;
+        contacts->restitution = rows.restitution;
+        contacts->rolling_resistance = rows.rolling_resistance;
+        contacts->friction_impulse = rows.friction_impulse;
+        wm rolls = less(zero(), rows.rolling_resistance);
+        contacts->turning_impulse =
+            vec(only(either(rolls, less(zero(), rows.twist_arms[0])), rows.turning_impulse.x),
+                only(rolls, rows.turning_impulse.y), only(rolls, rows.turning_impulse.z));
+        contacts->total = zero();
+        contacts->bounces = any(less(zero(), rows.restitution));
+        contacts->rolls = any(rolls);
+
+        ws turning = ws_add(contacts->bodies[0].angular, contacts->bodies[1].angular);
+        contacts->slide_mass = tangent_mass(point_mobility(contacts->bodies, rows.center),
+                                            &rows.axes, &contacts->least_slide_mass);
+        contacts->twist_mass = inverse(dot(rows.axes.x, ws_apply(turning, rows.axes.x)));
+        if (contacts->rolls)
+            contacts->roll_mass = tangent_mass(turning, &rows.axes, &contacts->least_roll_mass);
+    }
+}
+
+SN_INLINE void apply_normal(const wide_contacts *contacts, lane_velocity v[2],
+                            const wf impulses[SN_MANIFOLD_POINTS], uint32_t count) {
+    wf sum = zero();
+    wv on[2] = {wv_zero(), wv_zero()};
+    for (uint32_t i = 0; i < count; i++) {
+        sum = add(sum, impulses[i]);
+        for (int side = 0; side < 2; side++)
+            on[side] = wv_plus(on[side], contacts->points[i].arms[side], impulses[i]);
+    }
+    exchange(v, contacts->bodies, wv_scale(contacts->axes.x, sum), on[0], on[1]);
+}
+
+SN_INLINE wv across(const wmat *axes, wv impulse) {
+    return wv_plus(wv_scale(axes->y, impulse.y), axes->z, impulse.z);
+}
+
+SN_INLINE void apply_friction(const wide_contacts *contacts, lane_velocity v[2], wv sliding,
+                              wv torque) {
+    wv linear = across(&contacts->axes, sliding);
+    exchange(v, contacts->bodies, linear, wv_add(cross(contacts->center[0], linear), torque),
+             wv_add(cross(contacts->center[1], linear), torque));
+}
+
+static void warm_start_contacts(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    (void)worker;
+    const sn_sweep *sweep = context;
+    for (uint32_t i = begin; i < end; i++) {
+        const wide_contacts *contacts = contacts_at(sweep, i);
+        lane_velocity v[2] = {gather_velocity(sweep, &contacts->sides[0]),
+                              gather_velocity(sweep, &contacts->sides[1])};
+        wf impulses[SN_MANIFOLD_POINTS];
+        for (uint32_t p = 0; p < contacts->count; p++) impulses[p] = contacts->points[p].impulse;
+        apply_normal(contacts, v, impulses, contacts->count);
+        apply_friction(contacts, v, contacts->friction_impulse,
+                       wmat_apply(contacts->axes, contacts->turning_impulse));
+        for (int side = 0; side < 2; side++)
+            scatter_velocity(sweep, &contacts->sides[side], v[side]);
+    }
+}
+
+/* Separations follow the rows' own speeds, not turned anchors, so a spinning wheel does not sink.
+ */
+SN_INLINE void track_separations(const sn_sweep *sweep, wide_contacts *contacts, uint32_t count) {
+    wv moved[2] = {wv_zero(), wv_zero()}, turned[2] = {wv_zero(), wv_zero()};
+    for (int side = 0; side < 2; side++) {
+        if (contacts->sides[side].fixed) continue;
+        entry_rows at = ROWS_OF(sweep->places, &contacts->sides[side]);
+        moved[side] = gather_vector(&at, 0, NULL);
+        at = ROWS_OF(sweep->turns, &contacts->sides[side]);
+        turned[side] = gather_vector(&at, 0, NULL);
+    }
+    wf apart = dot(contacts->axes.x, wv_sub(moved[1], moved[0]));
+    for (uint32_t i = 0; i < count; i++)
+        contacts->points[i].separation =
+            add(contacts->points[i].first_separation,
+                point_speed(&contacts->points[i], apart, turned[0], turned[1]));
+}
+
+/* Returns the lanes that bounce. */
+SN_INLINE wm solve_points(const sn_sweep *sweep, wide_contacts *contacts, lane_velocity v[2],
+                          uint32_t count, bool relax) {
+    const sn_tick *tick = sweep->tick;
+    wf closing = dot(contacts->axes.x, wv_sub(v[1].linear, v[0].linear));
+    wf residuals[SN_MANIFOLD_POINTS], scales[SN_MANIFOLD_POINTS], impulses[SN_MANIFOLD_POINTS];
+    wm bounced = no_lanes();
+    for (uint32_t i = 0; i < count; i++) {
+        wide_point *point = &contacts->points[i];
+        wf speed = point_speed(point, closing, v[0].angular, v[1].angular), bias;
+        wm apart = less(zero(), point->separation), pressed = less(zero(), point->impulse);
+        if (relax) {
+            /* A point that has not landed is left to the next substep, which sees its full speed.
+             */
+            bias = only(
+                apart, pick(pressed, times(point->separation, tick->inverse_h), splat(HUGE_VALUE)));
+            wm bounces = both(pressed, less(zero(), point->bounce));
+            bias = pick(bounces, neg(point->bounce), bias);
+            bounced = either(bounced, bounces);
+        } else {
+            bias = contact_bias(point->separation, tick->wide.limit_rate, tick);
+            scales[i] = pick(apart, one(), splat(tick->wide_scale));
+            if (contacts->bounces)
+                point->bounce =
+                    bounce_speed(speed, contacts->restitution, sweep->model->settings.bounce_speed);
+        }
+        residuals[i] = add(speed, bias);
+        impulses[i] = point->impulse;
+    }
+    /* A lone point must come out the same whether or not its bundle has lanes with more. */
+    wm several = count > 1 ? less(zero(), contacts->points[1].mass) : no_lanes();
+    for (int round = 0; round < (count > 1 ? POINT_SWEEPS : 1); round++) {
+        for (uint32_t i = 0; i < count; i++) {
+            const wide_point *point = &contacts->points[i];
+            wf impulse = maximum(zero(), minus(impulses[i], point->mass, residuals[i]));
+            if (!relax) impulse = mul(impulse, scales[i]);
+            if (round > 0 && i == 0) impulse = pick(several, impulse, impulses[i]);
+            wf change = sub(impulse, impulses[i]);
+            impulses[i] = impulse;
+            for (uint32_t j = 0; j < count; j++)
+                residuals[j] = plus(residuals[j], point->mobility[j], change);
+        }
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        wf change = sub(impulses[i], contacts->points[i].impulse);
+        contacts->points[i].impulse = impulses[i];
+        impulses[i] = change;
+    }
+    apply_normal(contacts, v, impulses, count);
+    return bounced;
+}
+
+/* Sticking uses the exact mass. Sliding uses one mass for both tangents: only then does the force
+ * settle exactly against the slip, whatever its direction. */
+SN_INLINE wv solve_across(wv impulse, wv slip, wv mass, wf least_mass, wf cap) {
+    wf stick_y = sub(impulse.y, plus(mul(mass.x, slip.y), mass.z, slip.z)),
+       stick_z = sub(impulse.z, plus(mul(mass.z, slip.y), mass.y, slip.z));
+    wf slide_y = minus(impulse.y, least_mass, slip.y),
+       slide_z = minus(impulse.z, least_mass, slip.z);
+    wf scale = minimum(one(), quot(cap, not_tiny(root(plus(square(slide_y), slide_z, slide_z)))));
+    wm sticks = less(plus(square(stick_y), stick_z, stick_z), square(cap));
+    return vec(impulse.x, pick(sticks, stick_y, mul(slide_y, scale)),
+               pick(sticks, stick_z, mul(slide_z, scale)));
+}
+
+SN_INLINE wf solve_friction(wide_contacts *contacts, lane_velocity v[2], uint32_t count) {
+    wf pressure = zero(), twist_cap = zero();
+    for (uint32_t i = 0; i < count; i++) {
+        pressure = add(pressure, contacts->points[i].impulse);
+        twist_cap = plus(twist_cap, contacts->points[i].impulse, contacts->points[i].twist_arm);
+    }
+    wv spin = wmat_project(contacts->axes, wv_sub(v[1].angular, v[0].angular)),
+       turning = contacts->turning_impulse;
+    turning.x = clamp(minus(turning.x, contacts->twist_mass, spin.x), neg(twist_cap), twist_cap);
+    wv torque = wv_scale(contacts->axes.x, sub(turning.x, contacts->turning_impulse.x));
+    if (contacts->rolls) {
+        turning = solve_across(turning, spin, contacts->roll_mass, contacts->least_roll_mass,
+                               mul(contacts->rolling_resistance, pressure));
+        torque =
+            wv_add(torque, across(&contacts->axes, wv_sub(turning, contacts->turning_impulse)));
+    }
+    contacts->turning_impulse = turning;
+    v[0].angular = wv_sub(v[0].angular, ws_apply(contacts->bodies[0].angular, torque));
+    v[1].angular = wv_add(v[1].angular, ws_apply(contacts->bodies[1].angular, torque));
+
+    wv slip = wmat_project(contacts->axes, relative_velocity(v, contacts->center));
+    wv sliding = solve_across(contacts->friction_impulse, slip, contacts->slide_mass,
+                              contacts->least_slide_mass, mul(contacts->friction, pressure));
+    wv linear = across(&contacts->axes, wv_sub(sliding, contacts->friction_impulse));
+    exchange(v, contacts->bodies, linear, cross(contacts->center[0], linear),
+             cross(contacts->center[1], linear));
+    contacts->friction_impulse = sliding;
+    return pressure;
+}
+
+SN_INLINE void solve_contact(const sn_sweep *sweep, wide_contacts *contacts, uint32_t count,
+                             bool relax) {
+    if (relax) track_separations(sweep, contacts, count);
+    lane_velocity v[2] = {gather_velocity(sweep, &contacts->sides[0]),
+                          gather_velocity(sweep, &contacts->sides[1])};
+    wm bounced = solve_points(sweep, contacts, v, count, relax);
+    wf pressure = solve_friction(contacts, v, count);
+    for (int side = 0; side < 2; side++) scatter_velocity(sweep, &contacts->sides[side], v[side]);
+    if (!relax) return;
+    contacts->total = add(contacts->total, pressure);
+    if (!any(bounced)) return;
+    /* A bounce is over, and must not warm start the next substep. */
+    for (uint32_t i = 0; i < count; i++)
+        contacts->points[i].impulse = pick(bounced, zero(), contacts->points[i].impulse);
+    contacts->friction_impulse = wv_pick(bounced, wv_zero(), contacts->friction_impulse);
+    contacts->turning_impulse = wv_pick(bounced, wv_zero(), contacts->turning_impulse);
+}
+
+/* A constant count lets the compiler unroll the points. */
+SN_INLINE void sweep_contacts(const sn_sweep *sweep, uint32_t begin, uint32_t end, bool relax) {
+    for (uint32_t i = begin; i < end; i++) {
+        wide_contacts *contacts = contacts_at(sweep, i);
+        switch (contacts->count) {
+        case 1: solve_contact(sweep, contacts, 1, relax); break;
+        case 2: solve_contact(sweep, contacts, 2, relax); break;
+        case 3: solve_contact(sweep, contacts, 3, relax); break;
+        default: solve_contact(sweep, contacts, 4, relax); break;
+        }
+    }
+}
+
+static void solve_contacts(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    (void)worker;
+    sweep_contacts(context, begin, end, false);
+}
+
+static void relax_contacts(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    (void)worker;
+    sweep_contacts(context, begin, end, true);
+}
+
+static void store_contacts(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    (void)worker;
+    const sn_sweep *sweep = context;
+    for (uint32_t i = begin; i < end; i++) {
+        const wide_contacts *contacts = contacts_at(sweep, i);
+        sn_contact_data *data[LANES];
+        uint32_t used = contacts_in(sweep, i, data).count;
+        contact_results results;
+        for (uint32_t p = 0; p < contacts->count; p++)
+            results.loads[p] = contacts->points[p].impulse;
+        results.friction = across(&contacts->axes, contacts->friction_impulse);
+        results.turning = wmat_apply(contacts->axes, contacts->turning_impulse);
+        results.total = contacts->total;
+        results.approach_speed = contacts->approach_speed;
+        store_contact(&results, contacts->count, data, 0, ~0u << used, sweep->tick);
+    }
+}

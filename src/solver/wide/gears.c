@@ -1,0 +1,132 @@
+/* Gears in the wide sweep. They are few and need doubles, so they go one at a time. */
+#define SN_DOUBLE_LANES
+#include "simd/portable.h"
+
+#include "solver/rows/gear_rows.h"
+#include "solver/wide/sweep.h"
+
+typedef struct {
+    gear_rows rows;
+    lane_velocity responses[GEAR_ENDS]; /* to a unit impulse */
+    double mass;
+} wide_gear;
+
+size_t sn_wide_gear_bytes(void) { return sizeof(wide_gear); }
+
+static wv widen(sn_vec3 v) { return vec(v.x, v.y, v.z); }
+
+static wide_gear *gear_at(const sn_sweep *sweep, uint32_t index) {
+    return (wide_gear *)sweep->gear_memory.data + index;
+}
+
+static sn_gear_data *data_at(const sn_sweep *sweep, uint32_t index) {
+    return &sweep->model->gears.data[sweep->plan->wide_gears.data[index]];
+}
+
+static lane_velocity velocity_of(const sn_sweep *sweep, uint32_t entry) {
+    const sn_entry_velocity *v = &sweep->velocities.data[entry & ~SN_SHARED_ENTRY];
+    return (lane_velocity){widen(v->linear), widen(v->angular)};
+}
+
+/* `elapsed` is the time since the last build. */
+static void prepare_gear(const sn_sweep *sweep, wide_gear *gear, double elapsed) {
+    gear_rows *rows = &gear->rows;
+    lane_pose poses[GEAR_ENDS];
+    const lane_pose *pointers[GEAR_ENDS] = {0};
+    wv turns[GEAR_ENDS];
+    for (uint32_t i = 0; i < rows->body_count; i++) {
+        const sn_entry_place *place = &sweep->places.data[rows->bodies[i] & ~SN_SHARED_ENTRY];
+        poses[i].moved = widen(place->moved);
+        wq_put(&poses[i].q, 0, place->orientation);
+        pointers[i] = &poses[i];
+        turns[i] = wv_scale(velocity_of(sweep, rows->bodies[i]).angular, elapsed);
+    }
+    build_gear(rows, pointers, turns, sweep->tick, &sweep->tick->wide);
+    double mobility = 0;
+    for (uint32_t i = 0; i < rows->body_count; i++) {
+        const sn_entry_place *place = &sweep->places.data[rows->bodies[i] & ~SN_SHARED_ENTRY];
+        ws inverse_inertia = {widen(place->inverse_inertia), widen(place->inverse_products)};
+        gear->responses[i] =
+            (lane_velocity){wv_scale(rows->jacobian[i].linear, place->inverse_mass),
+                            ws_apply(inverse_inertia, rows->jacobian[i].angular)};
+        mobility += row_speed(rows->jacobian[i], gear->responses[i]);
+    }
+    gear->mass = mobility > 1e-30 ? 1 / mobility : 0;
+}
+
+static void apply_gear(const sn_sweep *sweep, const wide_gear *gear, double impulse) {
+    for (uint32_t i = 0; i < gear->rows.body_count; i++) {
+        uint32_t entry = gear->rows.bodies[i];
+        if (entry & SN_SHARED_ENTRY) continue;
+        lane_velocity v = velocity_of(sweep, entry);
+        wv linear = wv_plus(v.linear, gear->responses[i].linear, impulse),
+           angular = wv_plus(v.angular, gear->responses[i].angular, impulse);
+        sweep->velocities.data[entry] =
+            (sn_entry_velocity){wv_result(&linear, 0), 0, wv_result(&angular, 0), 0};
+    }
+}
+
+static void solve_gear(const sn_sweep *sweep, wide_gear *gear, double bias, double scale) {
+    gear_rows *rows = &gear->rows;
+    double speed = bias;
+    for (uint32_t i = 0; i < rows->body_count; i++)
+        speed += row_speed(rows->jacobian[i], velocity_of(sweep, rows->bodies[i]));
+    double impulse =
+        clamp(scale * (rows->impulse - gear->mass * speed), -rows->cap, rows->push_cap);
+    apply_gear(sweep, gear, impulse - rows->impulse);
+    rows->impulse = impulse;
+    note_gear_slip(rows);
+}
+
+static void load_gears(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    (void)worker;
+    const sn_sweep *sweep = context;
+    for (uint32_t i = begin; i < end; i++) {
+        sn_gear_data *data = data_at(sweep, i);
+        uint32_t ends[GEAR_ENDS] = {0};
+        for (uint32_t at = 0; at < GEAR_ENDS && data->joints[at / 2] != SN_NONE; at++)
+            ends[at] = sn_sweep_entry(
+                sweep, sweep->model->joints.data[data->joints[at / 2]].bodies[at % 2]);
+        load_gear(&gear_at(sweep, i)->rows, sweep->model, &data, ends, sweep->tick);
+        prepare_gear(sweep, gear_at(sweep, i), 0);
+    }
+}
+
+static void warm_start_gears(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    (void)worker;
+    for (uint32_t i = begin; i < end; i++)
+        apply_gear(context, gear_at(context, i), gear_at(context, i)->rows.impulse);
+}
+
+static void solve_gears(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    (void)worker;
+    const sn_sweep *sweep = context;
+    for (uint32_t i = begin; i < end; i++)
+        solve_gear(sweep, gear_at(sweep, i), gear_at(sweep, i)->rows.bias, sweep->tick->wide_scale);
+}
+
+static void relax_gears(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    (void)worker;
+    const sn_sweep *sweep = context;
+    for (uint32_t i = begin; i < end; i++) {
+        wide_gear *gear = gear_at(sweep, i);
+        prepare_gear(sweep, gear, sweep->tick->h);
+        solve_gear(sweep, gear, gear->rows.relax_bias, 1);
+        gear->rows.total += gear->rows.impulse;
+    }
+}
+
+static void store_gears(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    (void)worker;
+    const sn_sweep *sweep = context;
+    for (uint32_t i = begin; i < end; i++) {
+        sn_gear_data *data = data_at(sweep, i);
+        store_gear(&gear_at(sweep, i)->rows, sweep->model, &data, 1, sweep->tick);
+    }
+}
+
+const sn_constraint_loops *sn_wide_gear_loops(void) {
+    static const sn_constraint_loops loops = {load_gears, warm_start_gears, solve_gears,
+                                              relax_gears, store_gears};
+    return &loops;
+}
