@@ -192,10 +192,10 @@ static bool touch_face(gathering *g, float distance, float reach) {
     const sn_path *path = &g->view.mover;
     float approach = v3_dot(path->translation, g->facing);
     float time = distance > 0 && approach > distance ? distance / approach : 0;
-    sn_solid solid;
+    sn_solid solid = path->solid;
     if (time > 0) sn_path_pose(path, time, &solid);
     sn_manifold manifold;
-    clip_to_face(g, time > 0 ? &solid : &path->solid, reach, &manifold);
+    clip_to_face(g, &solid, reach, &manifold);
     if (manifold.count == 0) return true;
     if (distance < 0 && least_separation(&manifold) < -2 * g->encounter.slop) return false;
     sn_refer_to_now(&g->encounter, time, distance, &manifold);

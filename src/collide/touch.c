@@ -84,7 +84,7 @@ static bool skims_a_face(const sn_solid *solid, const sn_solid *other, sn_vec3 p
  * floor that it has sunk into: pushed on along the normal, one would skim a face of the other. */
 static bool only_catches(const sn_encounter *e, const sn_gap *gap, const sn_manifold *manifold) {
     const sn_solid *b = &e->b->solid;
-    if (e->a->solid.kind == SN_SOLID_ROD) return false;
+    if (e->a->solid.kind == SN_SOLID_ROD || b->kind == SN_SOLID_PLANE) return false;
     sn_vec3 push = v3_scale(gap->normal, gap->distance + 3 * e->slop);
     sn_solid pushed = e->a->solid;
     pushed.center = v3_add(pushed.center, push);
