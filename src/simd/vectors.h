@@ -45,8 +45,12 @@ SN_INLINE real get(const wf *from, uint32_t lane) {
 }
 
 SN_INLINE void put(wf *to, uint32_t lane, double value) {
+#if LANES == 1
+    to[lane] = (real)value;
+#else
     real rounded = (real)value;
     memcpy((char *)to + lane * sizeof rounded, &rounded, sizeof rounded);
+#endif
 }
 
 /* For results that are kept. Work done only for another lane's sake can flip the sign of a zero,

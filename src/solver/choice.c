@@ -15,7 +15,7 @@ uint32_t sn_forced_path(const sn_plan *plan, const sn_model *model, const sn_mec
     uint32_t path = model->settings.solver;
     for (uint32_t i = 0; i < mechanism->joints.count; i++) {
         uint32_t own = model->joints.data[plan->joints.data[mechanism->joints.first + i]].solver;
-        if (own == SN_SOLVER_DIRECT && path != SN_SOLVER_WIDE) return own;
+        if (own == SN_SOLVER_DIRECT) return own;
         if (own == SN_SOLVER_WIDE) path = own;
     }
     return path;

@@ -7,6 +7,10 @@
  * many for each joint. A chain takes 1 for each joint, a 10 x 10 net about 10. */
 enum { BASE_BUDGET = 3000, AUTO_BUDGET = 16, FORCED_BUDGET = 200 };
 
+/* Patterns that are no longer used are dropped when they fill this many words, and half the cache.
+ */
+enum { SPARE_PATTERN_WORDS = 1 << 14 };
+
 static uint32_t *put_ends(const sn_plan *plan, const sn_model *model, const uint32_t bodies[2],
                           uint32_t *words) {
     for (int side = 0; side < 2; side++)
@@ -15,10 +19,10 @@ static uint32_t *put_ends(const sn_plan *plan, const sn_model *model, const uint
     return words;
 }
 
-bool sn_find_block_pattern(sn_plan *plan, sn_model *model, const sn_mechanism *parts,
-                           const uint32_t *contacts, uint32_t contact_count, uint32_t budget,
-                           uint32_t *pattern) {
-    sn_indices *structure = &plan->patterns.structure;
+bool sn_find_block_pattern(sn_plan *plan, sn_model *model, sn_patterns *patterns,
+                           sn_mechanism *parts, const uint32_t *contacts, uint32_t contact_count,
+                           uint32_t budget) {
+    sn_indices *structure = &patterns->structure;
     size_t count = SN_STRUCTURE_WORDS + (size_t)SN_JOINT_WORDS * parts->joints.count +
                    (size_t)SN_GEAR_WORDS * parts->gears.count +
                    (size_t)SN_CONTACT_WORDS * contact_count;
@@ -47,7 +51,7 @@ bool sn_find_block_pattern(sn_plan *plan, sn_model *model, const sn_mechanism *p
     }
     for (uint32_t i = 0; i < contact_count; i++)
         words = put_ends(plan, model, model->contacts.data[contacts[i]].bodies, words);
-    return sn_find_pattern(&plan->patterns, &model->memory, pattern);
+    return sn_find_pattern(patterns, &model->memory, &parts->pattern);
 }
 
 static bool choose_path(sn_plan *plan, sn_model *model, sn_mechanism *mechanism) {
@@ -57,7 +61,7 @@ static bool choose_path(sn_plan *plan, sn_model *model, sn_mechanism *mechanism)
     if (path == SN_SOLVER_WIDE || (mechanism->supple && !mechanism->pressed)) return true;
     uint32_t budget = BASE_BUDGET + mechanism->joints.count *
                                         (path == SN_SOLVER_DIRECT ? FORCED_BUDGET : AUTO_BUDGET);
-    if (!sn_find_block_pattern(plan, model, mechanism, NULL, 0, budget, &mechanism->pattern))
+    if (!sn_find_block_pattern(plan, model, &plan->patterns, mechanism, NULL, 0, budget))
         return false;
     *(mechanism->pattern == SN_NONE ? &plan->degraded_joints : &plan->direct_joints) +=
         mechanism->joints.count;
@@ -98,6 +102,9 @@ bool sn_make_plan(sn_plan *plan, sn_model *model) {
     plan->entries.count = plan->wide_joints.count = plan->wide_gears.count = plan->direct.count =
         plan->supple.count = 0;
     plan->direct_joints = plan->degraded_joints = 0;
+    if (plan->patterns.words.count > 2 * plan->fresh_pattern_words + SPARE_PATTERN_WORDS)
+        sn_patterns_clear(&plan->patterns);
+    bool fresh = plan->patterns.words.count == 0;
     for (uint32_t i = 0; i < plan->mechanisms.count; i++) {
         sn_mechanism *mechanism = &plan->mechanisms.data[i];
         if (!choose_path(plan, model, mechanism)) return false;
@@ -107,6 +114,7 @@ bool sn_make_plan(sn_plan *plan, sn_model *model) {
         else
             plan->direct.data[plan->direct.count++] = i;
     }
+    if (fresh) plan->fresh_pattern_words = plan->patterns.words.count;
     sn_sort_keys(plan->wide_joints.data, plan->wide_joints.count);
     list_entries(plan, model, true);
     plan->dynamic_entries = plan->entries.count;

@@ -41,17 +41,19 @@ typedef struct {
     uint32_t direct_joints, degraded_joints;
 
     sn_patterns patterns;
+    uint32_t fresh_pattern_words; /* what the cache held when it was last filled from empty */
     sn_bits met;
     sn_indices parents;
 } sn_plan;
 
 bool sn_make_plan(sn_plan *plan, sn_model *model);
 
-/* The pattern of a block made of `parts` and the contacts between its bodies. Numbers the bodies.
+/* Sets the pattern of a block made of `parts` and the contacts between its bodies. Numbers the
+ * bodies.
  */
-bool sn_find_block_pattern(sn_plan *plan, sn_model *model, const sn_mechanism *parts,
-                           const uint32_t *contacts, uint32_t contact_count, uint32_t budget,
-                           uint32_t *pattern);
+bool sn_find_block_pattern(sn_plan *plan, sn_model *model, sn_patterns *patterns,
+                           sn_mechanism *parts, const uint32_t *contacts, uint32_t contact_count,
+                           uint32_t budget);
 
 /* Records the plan's choices in the model's joints. */
 void sn_adopt_plan(const sn_plan *plan, sn_model *model);

@@ -3,13 +3,13 @@
 #include "base/clock.h"
 #include "simd/support.h"
 #include "solver/choice.h"
+#include "solver/direct/batches.h"
 #include "solver/readout.h"
-#include "solver/wide/sweep.h"
 
 struct sn_solver {
     sn_plan plan;
     sn_sweep sweep;
-    sn_indices block_of;
+    sn_direct direct;
     sn_tick tick;
     sn_solver_input input;
     bool planned; /* the plan is whole and still fits the model */
@@ -27,7 +27,7 @@ void sn_solver_destroy(sn_solver *solver, sn_memory *memory) {
     sn_plan_free(&solver->plan, memory);
     sn_sweep_free(&solver->sweep, memory);
     SN_FREE_ARRAY(memory, solver->tallies);
-    SN_FREE_ARRAY(memory, solver->block_of);
+    sn_direct_free(&solver->direct, memory);
     sn_release(memory, solver, sizeof *solver);
 }
 
@@ -39,77 +39,121 @@ uint32_t sn_solver_resolve_simd(uint32_t simd) {
     return simd == SN_SIMD_BEST || simd == SN_SIMD_PORTABLE ? SN_SIMD_PORTABLE : SN_SIMD_BEST;
 }
 
-static const sn_wide_kernels *wide_kernels_for(uint32_t simd) {
+typedef struct {
+    const sn_wide_kernels *wide;
+    const sn_direct_kernels *direct;
+} kernel_set;
+
+static kernel_set kernels_for(uint32_t simd) {
+    (void)simd;
 #ifdef SN_HAS_AVX2
-    if (simd == SN_SIMD_AVX2) return sn_wide_avx2();
+    if (simd == SN_SIMD_AVX2) return (kernel_set){sn_wide_avx2(), sn_direct_avx2()};
 #endif
 #ifdef SN_BASELINE
-    if (simd == SN_BASELINE) return sn_wide_baseline();
+    if (simd == SN_BASELINE) return (kernel_set){sn_wide_baseline(), sn_direct_baseline()};
 #endif
-    (void)simd;
-    return sn_wide_portable();
+    return (kernel_set){sn_wide_portable(), sn_direct_portable()};
+}
+
+static bool choices_stand(const sn_plan *plan, const sn_model *model) {
+    for (uint32_t i = 0; i < plan->supple.count; i++) {
+        const sn_mechanism *mechanism = &plan->mechanisms.data[plan->supple.data[i]];
+        if (sn_is_pressed(plan, model, mechanism) != mechanism->pressed) return false;
+    }
+    return true;
 }
 
 bool sn_solver_prepare(sn_solver *solver, sn_model *model, const sn_solver_input *input) {
     sn_sweep *sweep = &solver->sweep;
-    solver->planned &= !model->replan && input->simd == solver->input.simd;
+    sn_direct *direct = &solver->direct;
+    kernel_set kernels = kernels_for(input->simd);
+    bool planned = solver->planned && !model->replan && kernels.wide == sweep->kernels &&
+                   choices_stand(&solver->plan, model);
+    solver->planned = false;
     solver->input = *input;
     solver->tick = sn_tick_of(model, input->dt);
     if (!SN_RESERVE(&model->memory, solver->tallies, sn_team_size(input->team))) return false;
-    sweep->kernels = wide_kernels_for(input->simd);
+    sweep->kernels = kernels.wide;
     sweep->model = model;
     sweep->plan = &solver->plan;
     sweep->tick = &solver->tick;
     sweep->tallies = solver->tallies.data;
-    if (!solver->planned) {
-        sweep->replanned = true;
-        uint32_t path = model->settings.solver;
-        model->settings.solver = SN_SOLVER_WIDE;
-        bool made = sn_make_plan(&solver->plan, model);
-        model->settings.solver = path;
-        if (!made || !sn_sweep_plan(sweep, &model->memory) ||
-            !SN_RESERVE(&model->memory, solver->block_of, model->bodies.slots.count + 1))
-            return false;
-        memset(solver->block_of.data, 0xff, model->bodies.slots.count * sizeof(uint32_t));
-        sweep->block_of = solver->block_of.data;
-        solver->planned = true;
+    sweep->replanned = !planned;
+    if (!planned && !(sn_make_plan(&solver->plan, model) && sn_sweep_plan(sweep, &model->memory) &&
+                      sn_blocks_plan(&direct->blocks, &solver->plan, model)))
+        return false;
+    sweep->block_of = direct->blocks.node_of.data;
+    direct->sweep = sweep;
+    direct->contacts = input->contacts;
+    return sn_blocks_gather(&direct->blocks, &solver->plan, sweep, input) &&
+           sn_direct_prepare(direct, kernels.direct, sn_team_size(input->team)) &&
+           sn_sweep_prepare(sweep, &model->memory, direct->blocks.border_bodies.count);
+}
+
+/* A bordered block answers each pass of the sweep, so its joints have the last word. */
+static void run_substeps(sn_solver *solver, sn_team *team) {
+    sn_sweep *sweep = &solver->sweep;
+    sn_direct *direct = &solver->direct;
+    sn_direct_run_bordered(direct, team, SN_BATCH_LOAD);
+    sn_sweep_load(sweep, team);
+    for (uint32_t substep = 0; substep < solver->tick.count; substep++) {
+        sn_sweep_push(sweep, team);
+        sn_sweep_pass(sweep, team, SN_WARM_START);
+        sn_direct_run_bordered(direct, team, SN_BATCH_SOLVE);
+        sn_sweep_pass(sweep, team, SN_SOLVE);
+        sn_direct_run_bordered(direct, team, SN_BATCH_MOVE);
+        sn_sweep_move(sweep, team);
+        sn_sweep_pass(sweep, team, SN_RELAX);
+        sn_direct_run_bordered(direct, team, SN_BATCH_RELAX);
     }
-    if (!SN_RESERVE(&model->memory, sweep->contacts.input, input->contact_count)) return false;
-    for (uint32_t i = 0; i < input->contact_count; i++) {
-        const uint32_t *bodies = model->contacts.data[input->contacts[i]].bodies;
-        sweep->contacts.input.data[i] =
-            (sn_constraint){input->contacts[i],
-                            {sn_sweep_entry(sweep, bodies[0]), sn_sweep_entry(sweep, bodies[1])},
-                            0};
+    sn_direct_run_bordered(direct, team, SN_BATCH_STORE);
+    sn_sweep_store(sweep, team);
+}
+
+static void watch_strain(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    (void)worker;
+    sn_solver *solver = context;
+    const sn_plan *plan = &solver->plan;
+    for (uint32_t i = begin; i < end; i++)
+        sn_watch_strain(plan, solver->sweep.model, &plan->mechanisms.data[plan->supple.data[i]],
+                        &solver->tick);
+}
+
+static void report(const sn_solver *solver, sn_stats *stats) {
+    stats->wide_joints = solver->plan.wide_joints.count;
+    stats->direct_joints = solver->plan.direct_joints;
+    stats->degraded_joints = solver->plan.degraded_joints;
+    stats->direct_blocks = solver->direct.blocks.blocks.count;
+    stats->linear_error = stats->angular_error = 0;
+    stats->factorisations = 0;
+    for (uint32_t worker = 0; worker < sn_team_size(solver->input.team); worker++) {
+        const sn_tally *tally = &solver->tallies.data[worker];
+        stats->linear_error = sn_max(tally->linear_error, stats->linear_error);
+        stats->angular_error = sn_max(tally->angular_error, stats->angular_error);
+        stats->factorisations += tally->factorisations;
     }
-    sweep->contacts.input.count = input->contact_count;
-    return sn_sweep_prepare(sweep, &model->memory, 0);
 }
 
 void sn_solver_run(sn_solver *solver, sn_model *model, sn_stats *stats) {
-    sn_sweep *sweep = &solver->sweep;
+    const sn_plan *plan = &solver->plan;
     sn_team *team = solver->input.team;
-    double start = sn_clock();
-    if (sweep->replanned) sn_adopt_plan(&solver->plan, model);
+    if (solver->sweep.replanned) sn_adopt_plan(plan, model);
     memset(solver->tallies.data, 0, sn_team_size(team) * sizeof(sn_tally));
-    sn_sweep_load(sweep, team);
-    for (uint32_t i = 0; i < solver->tick.count; i++) {
-        sn_sweep_push(sweep, team);
-        sn_sweep_pass(sweep, team, SN_WARM_START);
-        sn_sweep_pass(sweep, team, SN_SOLVE);
-        sn_sweep_move(sweep, team);
-        sn_sweep_pass(sweep, team, SN_RELAX);
-    }
-    sn_sweep_store(sweep, team);
-    for (uint32_t i = 0; i < solver->plan.carried.count; i++)
-        sn_joint_follow_twist(model, &model->joints.data[solver->plan.carried.data[i]],
-                              solver->input.dt);
+
+    double start = sn_clock();
+    sn_direct_run_free_standing(&solver->direct, team);
+    double middle = sn_clock();
+    run_substeps(solver, team);
+    if (plan->supple.count) sn_team_for(team, plan->supple.count, 16, watch_strain, solver);
+    for (uint32_t i = 0; i < plan->carried.count; i++)
+        sn_joint_follow_twist(model, &model->joints.data[plan->carried.data[i]], solver->input.dt);
+
     model->steady_tick = solver->tick.steady;
-    model->replan = sweep->replanned = false;
-    stats->wide_joints = solver->plan.wide_joints.count;
-    stats->linear_error = solver->tallies.data[0].linear_error;
-    stats->angular_error = solver->tallies.data[0].angular_error;
-    stats->wide_time = (float)(sn_clock() - start);
+    model->replan = false;
+    solver->planned = true;
+    report(solver, stats);
+    stats->direct_time = (float)(middle - start);
+    stats->wide_time = (float)(sn_clock() - middle);
 }
 
 const sn_indices *sn_solver_breakable_joints(const sn_solver *solver) {

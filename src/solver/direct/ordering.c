@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-/* Higher degrees share the last bucket: no budget reaches that far. */
+/* Higher degrees share the last bucket. */
 enum { BUCKETS = 128 };
 
 static uint32_t table_size(uint32_t edge_capacity) {
@@ -12,7 +12,7 @@ static uint32_t table_size(uint32_t edge_capacity) {
 }
 
 size_t sn_graph_words(uint32_t nodes, uint32_t edge_capacity) {
-    return (size_t)6 * nodes + BUCKETS + (size_t)5 * edge_capacity + table_size(edge_capacity);
+    return (size_t)7 * nodes + BUCKETS + (size_t)5 * edge_capacity + table_size(edge_capacity);
 }
 
 static uint32_t *carve(uint32_t **words, size_t count, int fill) {
@@ -32,6 +32,7 @@ void sn_graph_init(sn_graph *graph, uint32_t *words, uint32_t nodes, uint32_t ed
     graph->previous = carve(&words, nodes, 0xff);
     graph->place_of = carve(&words, nodes, 0xff);
     graph->node_at = carve(&words, nodes, 0xff);
+    graph->neighbours = carve(&words, nodes, 0);
     graph->buckets = carve(&words, BUCKETS, 0xff);
     graph->table = carve(&words, graph->table_mask + (size_t)1, 0xff);
     graph->ends = words;
@@ -97,9 +98,9 @@ sn_ordering sn_graph_order(sn_graph *graph, uint32_t budget) {
     for (uint32_t node = 0; node < graph->nodes; node++) enqueue(graph, node);
     uint64_t cost = 0;
     for (uint32_t place = 0; place < graph->nodes; place++) {
-        uint32_t bucket = 0, neighbours[BUCKETS], count = 0;
+        uint32_t bucket = 0, *neighbours = graph->neighbours, count = 0;
         while (graph->buckets[bucket] == SN_NONE) bucket++;
-        if (bucket == BUCKETS - 1) return SN_OVER_BUDGET;
+
         uint32_t node = graph->buckets[bucket];
         dequeue(graph, node);
         graph->place_of[node] = place;
@@ -107,8 +108,8 @@ sn_ordering sn_graph_order(sn_graph *graph, uint32_t budget) {
         for (uint32_t end = graph->first_end[node]; end != SN_NONE; end = graph->next_end[end])
             if (graph->place_of[graph->ends[end ^ 1]] == SN_NONE)
                 neighbours[count++] = graph->ends[end ^ 1];
-        cost += count * (count + 1) / 2;
-        if (cost > budget) return SN_OVER_BUDGET;
+        cost += (uint64_t)count * (count + 1) / 2;
+        if (budget != SN_NONE && cost > budget) return SN_OVER_BUDGET;
 
         for (uint32_t i = 0; i < count; i++) dequeue(graph, neighbours[i]);
         for (uint32_t i = 0; i < count; i++)

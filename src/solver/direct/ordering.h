@@ -11,7 +11,7 @@ typedef struct {
     uint32_t *next, *previous, *buckets; /* nodes of equal degree */
     uint32_t *ends, *next_end; /* two for each edge: the node there, the node's next end */
     uint32_t *uses;            /* by edge: how often it was added, as fill or otherwise */
-    uint32_t *table;
+    uint32_t *table, *neighbours;
     uint32_t *place_of, *node_at;
 } sn_graph;
 
@@ -24,5 +24,6 @@ uint32_t sn_graph_uses(const sn_graph *graph, uint32_t a, uint32_t b);
 
 typedef enum { SN_ORDERED, SN_OVER_BUDGET, SN_OUT_OF_EDGES } sn_ordering;
 
-/* Fills place_of and node_at, and adds the fill to the graph's edges. */
+/* Fills place_of and node_at, and adds the fill to the graph's edges. A budget of SN_NONE is none.
+ */
 sn_ordering sn_graph_order(sn_graph *graph, uint32_t budget);

@@ -26,6 +26,7 @@ sn_pattern sn_pattern_at(const sn_patterns *patterns, uint32_t index) {
     sn_pattern pattern = view(patterns->words.data + entry->start);
     view_factor(&pattern);
     pattern.groups = entry->groups;
+    pattern.distances = entry->distances;
     pattern.outside_ends = entry->outside_ends;
     pattern.detailed_joints = entry->detailed_joints;
     return pattern;
@@ -127,6 +128,7 @@ static void count_parts(const sn_pattern *pattern, sn_pattern_entry *entry) {
         sn_joint_layout layout;
         sn_joint_lay_out(sn_kind_in(words), &layout);
         entry->groups += layout.group_count;
+        entry->distances += layout.distance;
         entry->detailed_joints += !layout.plain;
         entry->outside_ends += words[0] == SN_NONE || words[1] == SN_NONE;
     }

@@ -29,14 +29,15 @@ typedef struct {
     const uint32_t *in_loop;              /* by joint: whether its rows may be redundant */
     const uint32_t
         *pins; /* by place: the joint whose point is all that couples it onward, or SN_NONE */
-    uint32_t groups, outside_ends, detailed_joints; /* totals, for sizing a block's memory */
+    uint32_t groups, outside_ends, detailed_joints,
+        distances; /* totals, for sizing a block's memory */
 } sn_pattern;
 
 typedef struct {
     uint64_t hash;
     uint32_t start, structure_words;
     bool affordable;
-    uint32_t groups, outside_ends, detailed_joints;
+    uint32_t groups, outside_ends, detailed_joints, distances;
 } sn_pattern_entry;
 
 /* A cache: what is found for a structure does not depend on what it holds. */

@@ -46,10 +46,9 @@ static inline void load_joint(const joint_rows *joint, sn_model *model,
     load_joint_ends(model, read, layout->point, &joint->core->ends,
                     layout->plain ? NULL : joint->detail->axes.frames);
     joint->core->impulse = joint->core->bias = wv_zero();
-    if (layout->point)
-        EACH_LANE(lane)
-        wv_put(&joint->core->impulse, lane,
-               v3(joints[lane]->load[0], joints[lane]->load[1], joints[lane]->load[2]));
+    if (layout->point) EACH_LANE(lane)
+    wv_put(&joint->core->impulse, lane,
+           v3(joints[lane]->load[0], joints[lane]->load[1], joints[lane]->load[2]));
     if (layout->ellipse) load_joint_ellipse(read, &joint->detail->axes);
     for (uint32_t g = 0; g < layout->group_count; g++)
         load_group(model, joints, layout->groups[g], &joint->groups[g]);

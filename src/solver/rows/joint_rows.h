@@ -208,11 +208,10 @@ SN_INLINE void build_drive(const joint_rows *joint, uint32_t g, const joint_pose
 }
 
 SN_INLINE wf build_plain_joint(joint_core *core, const lane_pose *a, const lane_pose *b,
-                               const sn_correction *correction) {
-    wv gap;
-    measure_anchors(&core->ends, a, b, core->levers, &gap);
-    wf error = length(gap);
-    core->bias = wv_scale(gap, correction_rate(correction, correction->rate, error, false));
+                               const sn_correction *correction, wv *gap) {
+    measure_anchors(&core->ends, a, b, core->levers, gap);
+    wf error = length(*gap);
+    core->bias = wv_scale(*gap, correction_rate(correction, correction->rate, error, false));
     return error;
 }
 

@@ -23,6 +23,27 @@ SN_INLINE lane_pose pose_after(lane_pose pose, lane_velocity v, wf h) {
     return (lane_pose){wv_plus(pose.moved, v.linear, h), wq_normalize(wq_mul(turn, pose.q))};
 }
 
+typedef struct {
+    wf mass, gravity_scale, damping[2];
+    wv moments, force, torque;
+} body_inputs;
+
+SN_INLINE void put_body_inputs(body_inputs *inputs, uint32_t lane, const sn_body_data *body) {
+    put(&inputs->mass, lane, body->mass);
+    put(&inputs->gravity_scale, lane, body->gravity_scale);
+    put(&inputs->damping[0], lane, body->linear_damping);
+    put(&inputs->damping[1], lane, body->angular_damping);
+    wv_put(&inputs->moments, lane, body->inertia);
+    wv_put(&inputs->force, lane, body->force);
+    wv_put(&inputs->torque, lane, body->torque);
+}
+
+SN_INLINE wv acceleration_of(const body_inputs *inputs, sn_vec3 gravity) {
+    wv fall =
+        wv_scale(vec(splat(gravity.x), splat(gravity.y), splat(gravity.z)), inputs->gravity_scale);
+    return wv_plus(fall, inputs->force, inverse(inputs->mass));
+}
+
 /* The share of its speed that a body keeps through one substep of damping. */
 SN_INLINE wf kept_by_damping(wf damping, wf h) { return inverse(plus(one(), damping, h)); }
 

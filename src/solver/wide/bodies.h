@@ -56,34 +56,27 @@ static void load_bodies(void *context, uint32_t begin, uint32_t end, uint32_t wo
     wf h = splat(sweep->tick->h);
     for (uint32_t bundle = begin; bundle < end; bundle++) {
         wide_bodies *bodies = bodies_at(sweep, bundle);
-        wv force, torque;
-        wf mass, gravity_scale, is_dynamic, damping[2];
+        body_inputs inputs;
+        wf is_dynamic;
         EACH_LANE(lane) {
             uint32_t entry = bundle * LANES + lane;
             const sn_body_data *body = &sweep->model->bodies.data[slot_in(sweep, bundle, lane)];
             sweep->centers.data[entry] = body->center;
             sweep->velocities.data[entry] = (sn_entry_velocity){body->velocity, 0, body->spin, 0};
             wq_put(&bodies->pose.q, lane, body->orientation);
-            wv_put(&bodies->moments, lane, body->inertia);
-            wv_put(&force, lane, body->force);
-            wv_put(&torque, lane, body->torque);
-            put(&mass, lane, body->mass);
-            put(&gravity_scale, lane, body->gravity_scale);
-            put(&damping[0], lane, body->linear_damping);
-            put(&damping[1], lane, body->angular_damping);
+            put_body_inputs(&inputs, lane, body);
             put(&is_dynamic, lane, entry < sweep->plan->dynamic_entries);
         }
         wm dynamic = less(zero(), is_dynamic);
-        wv moments = bodies->moments = wv_pick(dynamic, bodies->moments, wv_all(one()));
-        wv fall = wv_scale(vec(splat(gravity.x), splat(gravity.y), splat(gravity.z)),
-                           only(dynamic, gravity_scale));
+        wv moments = bodies->moments = wv_pick(dynamic, inputs.moments, wv_all(one()));
         bodies->inverse_moments = wv_only(dynamic, wv_inverse(moments));
-        bodies->inverse_mass = only(dynamic, inverse(mass));
-        bodies->push = wv_scale(wv_plus(fall, force, bodies->inverse_mass), h);
-        bodies->twist = wv_scale(torque, h);
-        for (int i = 0; i < 2; i++) bodies->kept[i] = kept_by_damping(only(dynamic, damping[i]), h);
+        bodies->inverse_mass = only(dynamic, inverse(inputs.mass));
+        bodies->push = wv_only(dynamic, wv_scale(acceleration_of(&inputs, gravity), h));
+        bodies->twist = wv_scale(inputs.torque, h);
+        for (int i = 0; i < 2; i++)
+            bodies->kept[i] = kept_by_damping(only(dynamic, inputs.damping[i]), h);
         bodies->uneven = any(less(zero(), wv_largest(wv_sub(moments, wv_all(moments.x)))));
-        bodies->twisted = any(less(zero(), wv_largest(torque)));
+        bodies->twisted = any(less(zero(), wv_largest(inputs.torque)));
         bodies->pose.moved = bodies->turned = wv_zero();
         bundle_side side = own_entries(bundle);
         publish_place(sweep, &side, bodies);

@@ -48,7 +48,8 @@ SN_INLINE joint_rows rows_of(wide_joints *joints) {
 SN_INLINE void prepare_plain(const sn_sweep *sweep, wide_joints *joints) {
     lane_pose a = gather_place(sweep, &joints->sides[0], &joints->bodies[0]);
     lane_pose b = gather_place(sweep, &joints->sides[1], &joints->bodies[1]);
-    joints->error = build_plain_joint(&joints->core, &a, &b, &sweep->tick->wide);
+    wv gap;
+    joints->error = build_plain_joint(&joints->core, &a, &b, &sweep->tick->wide, &gap);
     joints->point = ws_factor(point_mobility(joints->bodies, joints->core.levers));
 }
 

@@ -1,0 +1,64 @@
+/* Runs the direct blocks, like ones side by side in lanes. */
+#pragma once
+
+#include "solver/direct/blocks.h"
+
+typedef struct sn_direct_kernels sn_direct_kernels;
+
+typedef struct {
+    const sn_direct_kernels *kernels;
+    uint32_t first, count; /* of sn_blocks.order */
+    uint32_t contacts;     /* outer ones, with the lanes' lined up body by body */
+    size_t line;           /* where a bordered batch's memory starts */
+} sn_batch;
+
+/* A bordered batch goes through these in turn with the wide sweep. */
+typedef enum {
+    SN_BATCH_LOAD,
+    SN_BATCH_SOLVE,
+    SN_BATCH_MOVE,
+    SN_BATCH_RELAX,
+    SN_BATCH_STORE
+} sn_batch_stage;
+
+typedef struct {
+    sn_blocks blocks;
+    sn_sweep *sweep; /* also for the model, the plan and the tick */
+    const uint32_t *contacts;
+    SN_ARRAY(sn_batch) batches;
+    uint32_t first_bordered;
+    /* Each worker has room for the largest free-standing batch; bordered ones have their own. */
+    sn_lines memory;
+    size_t worker_lines;
+    sn_batch_stage stage;
+} sn_direct;
+
+struct sn_direct_kernels {
+    uint32_t lanes;
+    size_t (*bytes)(const sn_pattern *pattern, uint32_t outer_contacts);
+    void (*run)(const sn_direct *direct, const sn_batch *batch, sn_batch_stage stage, void *memory,
+                sn_tally *tally);
+};
+
+const sn_direct_kernels *sn_direct_portable(void);
+const sn_direct_kernels *sn_direct_baseline(void);
+const sn_direct_kernels *sn_direct_avx2(void);
+
+bool sn_direct_prepare(sn_direct *direct, const sn_direct_kernels *kernels, uint32_t workers);
+
+/* Takes the blocks that no wide contact touches through the whole step. */
+void sn_direct_run_free_standing(sn_direct *direct, sn_team *team);
+void sn_direct_run_bordered(sn_direct *direct, sn_team *team, sn_batch_stage stage);
+void sn_direct_free(sn_direct *direct, sn_memory *memory);
+
+static inline const sn_block *sn_block_in(const sn_direct *direct, const sn_batch *batch,
+                                          uint32_t lane) {
+    return &direct->blocks.blocks.data[(uint32_t)direct->blocks.order
+                                           .data[batch->first + (lane < batch->count ? lane : 0)]];
+}
+
+/* Lines up the outer contacts of a batch's lanes. `cursors` start at zero. Each call takes, from
+ * every lane that has one, the next contact of the lowest place; it returns a bit for each of those
+ * lanes, and none at the end. */
+unsigned sn_next_outer_contacts(const sn_direct *direct, const sn_batch *batch, uint32_t *cursors,
+                                uint32_t *place);

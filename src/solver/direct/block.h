@@ -1,0 +1,176 @@
+/* A batch of like blocks in lanes of doubles.
+ *
+ * Every row is given a compliance, tiny if it is rigid, so its impulse is a linear function of its
+ * speed:  impulse = base - gain * (speed + offset).  Putting that into Newton's law gives one
+ * symmetric positive definite system in the bodies' velocities, (M + J^T G J) dv = J^T push. Loops
+ * and redundant rows need no special care in it, and a row that lets go changes only its gain.
+ *
+ * A lane must come out the same whatever shares its batch. So whatever repeats does so under a mask
+ * of live lanes, and work that only other lanes need adds exact zeros. */
+#pragma once
+
+#include "solver/direct/batches.h"
+#include "solver/rows/contact_rows.h"
+#include "solver/rows/gear_rows.h"
+#include "solver/rows/joint_io.h"
+
+/* Compliances of rigid rows, as shares of their own bodies' mobility. A double's 16 digits pay for
+ * both the stiffness and the accuracy of the motion left free. Redundant rows need more room, or
+ * rounding would make them independent and lock the mechanism. */
+#define TREE_SOFTNESS 1e-10
+#define LOOP_SOFTNESS 1e-7
+#define DRIVE_SOFTNESS 1e-9
+#define LIMIT_SOFTNESS 1e-7
+#define FRICTION_SOFTNESS 1e-6
+/* Against the mobility of the whole block: soft enough for a manifold's points to share the load.
+ */
+#define CONTACT_SOFTNESS 2e-3
+
+/* Linear, then angular. */
+typedef struct {
+    wf at[6];
+} six;
+
+typedef struct {
+    six rows[6];
+} six_by_six;
+
+/* A symmetric 6x6 matrix. */
+typedef struct {
+    ws linear;
+    wmat coupling; /* angular rows, linear columns */
+    ws angular;
+} spatial;
+
+/* A body, in the order of elimination. Bodies outside the block come after, and only move. */
+typedef struct {
+    lane_velocity v;
+    lane_velocity change; /* impulses still to be applied; during a solve, its answer */
+    /* Its entry of the matrix, and after factoring its L D L^T: `coupling` is then reduced. */
+    spatial matrix;
+    wldl factors[2];
+    lane_pose pose, trial;
+
+    wf mass;
+    wv moments, inverse_moments;
+    wmat axes;
+    ws inertia, added_inertia; /* in world axes */
+    wf strain, new_strain;     /* see stiffness.h */
+    ws stiffness;
+    wf stiffness_size, added_size; /* the largest that each can be in any direction */
+    wv slow_spin;
+
+    lane_velocity start;   /* before the rows acted */
+    lane_velocity applied; /* impulses from outside the rows since then */
+    wv gyroscopic;
+    wv push, twist;
+    wf kept[2];
+    wv turned;
+    uint32_t borders[LANES]; /* its entries in the wide sweep */
+    lane_velocity published;
+} member;
+
+/* How a group's rows stand in the system. */
+typedef struct {
+    ws gain;
+    wv base, offset, speed;
+    wv bias;      /* for the solve at hand */
+    wf softness;  /* of rigid rows */
+    wf mobility;  /* roughly, of its own two bodies */
+    wm held;      /* else it is off, or at its cap */
+    wv direction; /* of a capped impulse; for a limit, x is 1 at the lower bound and -1 at the upper
+                   */
+    curve_reading reach;                               /* the cap in force */
+    wv values, curvature, correction, last_correction; /* see curvature.h */
+    wf usual; /* the impulse's squared size in the last substep */
+} group_state;
+
+/* Rows that act at one point between two bodies: a joint, or one part of a contact. */
+typedef struct {
+    uint32_t bodies[2];
+    uint32_t entry; /* below the diagonal, or SN_NONE */
+    uint32_t group_count;
+    const sn_group_layout *layouts;
+    row_group *groups;
+    group_state *states;
+    const wv *levers;
+    joint_core *point; /* unless it has none, or a pin solves it */
+    group_state *point_state;
+    bool angular; /* any of its groups */
+    ws angular_gain;
+} link;
+
+typedef struct {
+    joint_rows rows;
+    link *link;
+    link *sway; /* see stiffness.h; NULL unless it has a distance */
+    bool in_loop;
+    joint_core core;
+    wv arm; /* A's lever, for the stiffness */
+    wf reach[2];
+    wf pull, bend;                    /* the sizes of its impulses */
+    wf leverage[2], bend_leverage[2]; /* the strain that a unit of each gives */
+    wf reduced_mass;
+    wf per_tolerance; /* h over the error in length that is worth correcting */
+    wf error;
+    group_state point;
+    sn_joint_layout layout;
+    sn_joint_data *data[LANES];
+} block_joint;
+
+typedef struct {
+    contact_rows rows;
+    link *links; /* the points, then friction */
+    wf bounces[SN_MANIFOLD_POINTS];
+    wf total, approach_speed;
+    sn_contact_data *data[LANES];
+    unsigned swapped, skipped;
+} block_contact;
+
+typedef struct {
+    gear_rows rows;
+    row_group group;
+    group_state state;
+    sn_gear_data *data[LANES];
+} block_gear;
+
+typedef struct {
+    sn_pattern pattern;
+    const sn_tick *tick;
+    float bounce_speed;
+    uint32_t lanes;                /* in use */
+    uint32_t size;                 /* bodies inside */
+    uint32_t moving, member_count; /* with the outside ends of joints, and with those of contacts */
+    uint32_t link_count, open_count, contact_count;
+    bool looped, switches, bordered;
+    member *members;
+    six_by_six *entries;
+    link *links;
+    link **open_links; /* all but plain pins */
+    block_joint *joints;
+    block_contact *contacts;
+    block_gear *gears;
+    wm stale; /* lanes whose gains have changed since the last factorisation */
+    wm torn;
+    uint32_t factorisations;
+} block;
+
+SN_INLINE uint32_t count_lanes(const block *self, wm mask) {
+    uint32_t count = 0;
+    for (uint32_t lane = 0; lane < self->lanes; lane++) count += lane_bits(mask) >> lane & 1u;
+    return count;
+}
+
+SN_INLINE lane_velocity link_speed(const block *self, const link *joined) {
+    lane_velocity a = self->members[joined->bodies[0]].v, b = self->members[joined->bodies[1]].v;
+    return (lane_velocity){
+        wv_sub(velocity_at(b, joined->levers[1]), velocity_at(a, joined->levers[0])),
+        wv_sub(b.angular, a.angular)};
+}
+
+SN_INLINE wf gear_speed(const block *self, const gear_rows *gear) {
+    wf speed = zero();
+    for (uint32_t i = 0; i < gear->body_count; i++)
+        speed = add(speed, row_speed(gear->jacobian[i], self->members[gear->bodies[i]].v));
+    return speed;
+}

@@ -1,0 +1,165 @@
+/* Rows are linear, but bodies turn along arcs. This finds where the present velocities would really
+ * take each rigid row in one substep, moves its bias by the difference, and solves again on the
+ * same factor. Correcting velocities, not positions, is what keeps a swing's energy. */
+#pragma once
+
+#include "solver/direct/stiffness.h"
+
+#define ANGLE_TOLERANCE 1e-4
+
+/* Notes the correction that `values` call for, and returns its size as a speed. */
+SN_INLINE wf find_correction(group_state *state, wv values, wv speed, wf inverse_h) {
+    state->correction =
+        wv_sub(wv_sub(wv_scale(wv_sub(values, state->values), inverse_h), speed), state->curvature);
+    return wv_largest(state->correction);
+}
+
+/* Errors are in units of their tolerance. */
+static wf find_joint_corrections(block *self, block_joint *joint) {
+    const member *a = &self->members[joint->link->bodies[0]],
+                 *b = &self->members[joint->link->bodies[1]];
+    wf inverse_h = splat(self->tick->inverse_h), error = zero();
+    joint_pose pose;
+    wv turned = wv_scale(wv_sub(b->v.angular, a->v.angular), splat(self->tick->h));
+    measure_joint(&joint->layout, &joint->core.ends, &joint->rows.detail->axes, &a->trial,
+                  &b->trial, &turned, &pose);
+    if (joint->layout.point && !joint->layout.soft_point)
+        error = mul(find_correction(&joint->point, pose.gap, link_speed(self, joint->link).linear,
+                                    inverse_h),
+                    joint->per_tolerance);
+    for (uint32_t g = 0; g < joint->layout.group_count; g++) {
+        sn_group_layout layout = joint->layout.groups[g];
+        if (layout.type < SN_GROUP_LIMIT || layout.soft) continue;
+        group_state *state = &joint->link->states[g];
+        wf size = find_correction(state, group_values(layout, &pose, &joint->rows.detail->axes),
+                                  state->speed, inverse_h);
+        if (layout.type == SN_GROUP_LIMIT) {
+            wf speed = add(state->speed.x, state->correction.x);
+            wf past =
+                maximum(zero(), maximum(neg(add(speed, state->bias.x)), add(speed, state->bias.y)));
+            size = pick(state->held, size, past);
+            state->correction.y = state->correction.x;
+        }
+        error = maximum(error, mul(size, layout.angular ? splat(self->tick->h / ANGLE_TOLERANCE)
+                                                        : joint->per_tolerance));
+    }
+    return error;
+}
+
+static void gear_poses(const block *self, const gear_rows *gear, bool trial,
+                       const lane_pose *poses[GEAR_ENDS], wv turns[GEAR_ENDS], double elapsed) {
+    for (uint32_t i = 0; i < gear->body_count; i++) {
+        const member *body = &self->members[gear->bodies[i]];
+        poses[i] = trial ? &body->trial : &body->pose;
+        turns[i] = wv_scale(body->v.angular, splat(elapsed));
+    }
+}
+
+static void move_to_trial(block *self) {
+    wf h = splat(self->tick->h);
+    for (member *body = self->members; body < self->members + self->moving; body++)
+        body->trial = pose_after(body->pose, body->v, h);
+}
+
+static wf find_corrections(block *self) {
+    wf error = zero(), inverse_h = splat(self->tick->inverse_h);
+    for (block_joint *joint = self->joints; joint < self->joints + self->pattern.size.joints;
+         joint++) {
+        if (!joint->layout.plain) {
+            error = maximum(error, find_joint_corrections(self, joint));
+            continue;
+        }
+        wv levers[2], gap;
+        measure_anchors(&joint->core.ends, &self->members[joint->link->bodies[0]].trial,
+                        &self->members[joint->link->bodies[1]].trial, levers, &gap);
+        error = maximum(error, mul(find_correction(&joint->point, gap,
+                                                   link_speed(self, joint->link).linear, inverse_h),
+                                   joint->per_tolerance));
+    }
+    for (block_gear *gear = self->gears; gear < self->gears + self->pattern.size.gears; gear++) {
+        const lane_pose *poses[GEAR_ENDS] = {0};
+        wv turns[GEAR_ENDS];
+        gear_poses(self, &gear->rows, true, poses, turns, self->tick->h);
+        wf size = find_correction(
+            &gear->state, vec(measure_gear(&gear->rows, poses, turns, false), zero(), zero()),
+            gear->state.speed, inverse_h);
+        error =
+            maximum(error, quot(times(size, self->tick->h / ANGLE_TOLERANCE), gear->rows.scale));
+    }
+    return error;
+}
+
+SN_INLINE void correct(group_state *state, wm forward, wm back) {
+    wv step = wv_sub(wv_only(forward, state->correction), wv_only(back, state->last_correction));
+    state->bias = wv_add(state->bias, step);
+    state->curvature = wv_add(state->curvature, step);
+    state->last_correction = state->correction;
+}
+
+/* Lanes in `back` take their last correction back instead. */
+static void apply_corrections(block *self, wm forward, wm back) {
+    for (block_joint *joint = self->joints; joint < self->joints + self->pattern.size.joints;
+         joint++) {
+        if (joint->layout.point && !joint->layout.soft_point) correct(&joint->point, forward, back);
+        for (uint32_t g = 0; g < joint->layout.group_count; g++) {
+            sn_group_layout layout = joint->layout.groups[g];
+            if (layout.type < SN_GROUP_LIMIT || layout.soft) continue;
+            group_state *state = &joint->link->states[g];
+            correct(state, forward, back);
+            aim_group(layout, &joint->rows.groups[g], state);
+            if (layout.type == SN_GROUP_LIMIT && any(but_not(forward, state->held)))
+                check_limit(self, layout, &joint->rows.groups[g], state,
+                            but_not(forward, state->held), 0);
+        }
+    }
+    for (block_gear *gear = self->gears; gear < self->gears + self->pattern.size.gears; gear++) {
+        correct(&gear->state, forward, back);
+        aim_group(gear_layout, &gear->group, &gear->state);
+    }
+}
+
+/* The gyroscopic impulse was found for a free body. On a held one it would do work, and a rotor off
+ * its principal axes would run down. Returns the lanes where that work is worth taking back. */
+static wm find_gyroscopic_work(const block *self) {
+    wf work = zero(), energy = zero();
+    for (const member *body = self->members; body < self->members + self->size; body++) {
+        work = plus(work, splat(0.5),
+                    dot(body->gyroscopic, wv_add(body->start.angular, body->v.angular)));
+        energy = add(energy, dot(body->v.angular, ws_apply(body->inertia, body->v.angular)));
+    }
+    return less(times(energy, 1e-6), absolute(work));
+}
+
+static void cancel_gyroscopic_work(block *self, wm lanes) {
+    for (member *body = self->members; body < self->members + self->size; body++) {
+        wv middle = wv_add(body->start.angular, body->v.angular);
+        wv excess = wv_scale(middle, only(lanes, quot(dot(body->gyroscopic, middle),
+                                                      not_tiny(dot(middle, middle)))));
+        body->change.angular = wv_sub(body->change.angular, excess);
+        body->applied.angular = wv_sub(body->applied.angular, excess);
+    }
+}
+
+/* Leaves in `trial` the poses that the final velocities lead to. */
+static void follow_curvature(block *self) {
+    const int most_steps = 3;
+    wm live = all_lanes();
+    wf last_error = splat(1e300);
+    for (int step = 0;; step++) {
+        move_to_trial(self);
+        if (!any(live)) return;
+        wf error = find_corrections(self);
+        wm better = less(error, last_error), large = less(one(), error);
+        wm forward = step < most_steps ? both(both(live, better), large) : no_lanes();
+        wm back = step > 0 ? but_not(both(live, large), better) : no_lanes();
+        if (step == 0) {
+            forward = self->bordered ? all_lanes() : either(forward, find_gyroscopic_work(self));
+            if (any(forward)) cancel_gyroscopic_work(self, forward);
+        }
+        if (!any(either(forward, back))) return;
+        apply_corrections(self, forward, back);
+        resolve_block(self, either(forward, back), true);
+        live = forward;
+        last_error = error;
+    }
+}

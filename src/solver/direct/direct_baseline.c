@@ -1,0 +1,11 @@
+#include "simd/support.h"
+#include "solver/direct/batches.h"
+
+#ifdef SN_BASELINE
+#define SN_DOUBLE_LANES
+#include SN_BASELINE_HEADER
+
+#include "solver/direct/kernels.h"
+
+const sn_direct_kernels *sn_direct_baseline(void) { return &direct_kernels; }
+#endif

@@ -1,0 +1,6 @@
+#define SN_DOUBLE_LANES
+#include "simd/portable.h"
+
+#include "solver/direct/kernels.h"
+
+const sn_direct_kernels *sn_direct_portable(void) { return &direct_kernels; }

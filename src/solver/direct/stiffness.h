@@ -1,0 +1,153 @@
+/* Geometric stiffness.
+ *
+ * A force f at the lever r resists a body's turning with the stiffness K = |f| |r| (E - r r^T /
+ * r^2). On a light link under a heavy load that rings far faster than the substep, and an exact
+ * solve then explodes. Adding h^2 K to the inertia makes it stable.
+ *
+ * A body's strain is trace(I^-1 h^2 K). Up to 1 it is stable as it is and gets nothing, so ordinary
+ * mechanisms keep their true inertia and momentum. */
+#pragma once
+
+#include "solver/direct/active_set.h"
+
+/* What a hinge's torque bends. Other joints have no free axis, and a weld's torque turns nothing.
+ */
+SN_INLINE wv bending_impulse(const block_joint *joint, wv angular) {
+    wv axis = joint->rows.detail->hinge_axis;
+    return joint->layout.hinged ? wv_minus(angular, axis, dot(axis, angular)) : angular;
+}
+
+/* Returns the lanes where a sudden load has left the added inertia far too small. */
+static wm measure_strain(block *self) {
+    for (uint32_t i = 0; i < self->moving; i++) self->members[i].new_strain = zero();
+    for (block_joint *joint = self->joints; joint < self->joints + self->pattern.size.joints;
+         joint++) {
+        lane_velocity impulse = joint->layout.plain
+                                    ? (lane_velocity){joint->core.impulse, wv_zero()}
+                                    : joint_impulse(&joint->rows);
+        joint->pull = length(impulse.linear);
+        if (!joint->layout.plain) joint->bend = length(bending_impulse(joint, impulse.angular));
+        for (int side = 0; side < 2; side++) {
+            member *body = &self->members[joint->link->bodies[side]];
+            body->new_strain = plus(body->new_strain, joint->pull, joint->leverage[side]);
+            if (!joint->layout.plain)
+                body->new_strain = plus(body->new_strain, joint->bend, joint->bend_leverage[side]);
+        }
+    }
+    wm snapped = no_lanes();
+    for (const member *body = self->members; body < self->members + self->size; body++)
+        snapped = either(snapped, less(plus(splat(4), body->strain, splat(2)), body->new_strain));
+    return snapped;
+}
+
+/* A taut distance joint likewise resists sideways motion, with f / length. What its bodies' own
+ * mass cannot take of that acts on the change in their sideways speed, and a tenth on the speed
+ * itself. */
+static void set_sway(block *self, const block_joint *joint, wm lanes) {
+    group_state *state = joint->sway->states;
+    wf mass =
+        quot(times(joint->pull, self->tick->h), maximum(joint->rows.detail->distance, splat(1e-3)));
+    wf excess = maximum(zero(), minus(mass, splat(0.5), joint->reduced_mass));
+    state->gain = ws_pick(lanes, ws_diagonal(vec(zero(), excess, excess)), state->gain);
+}
+
+SN_INLINE void add_joint_stiffness(block *self, const block_joint *joint) {
+    for (int side = 0; side < 2; side++) {
+        member *body = &self->members[joint->link->bodies[side]];
+        wv lever = side == 0 && joint->sway ? joint->arm : joint->core.levers[side];
+        wf reach = joint->layout.point ? joint->reach[side] : length(lever),
+           size = mul(joint->pull, reach);
+        ws stiffness = ws_outer(lever, neg(quot(joint->pull, not_tiny(reach))));
+        if (!joint->layout.plain) {
+            wf bend = only(less(zero(), joint->bend_leverage[side]), joint->bend);
+            size = add(size, bend);
+            if (joint->layout.hinged)
+                stiffness = ws_sub(stiffness, ws_outer(joint->rows.detail->hinge_axis, bend));
+        }
+        body->stiffness = ws_add(body->stiffness, ws_add_identity(stiffness, size));
+        body->stiffness_size = add(body->stiffness_size, size);
+    }
+}
+
+/* Adopts the last measure_strain in `lanes`. With `midway`, the rows have already moved the bodies,
+ * and what the new inertia would have resisted is taken back. */
+static void stiffen(block *self, wm lanes, bool midway) {
+    wm strained = no_lanes();
+    for (member *body = self->members; body < self->members + self->moving; body++) {
+        strained = either(strained, less(one(), body->new_strain));
+        body->stiffness = ws_zero();
+        body->stiffness_size = zero();
+    }
+    for (const block_joint *joint = self->joints; joint < self->joints + self->pattern.size.joints;
+         joint++) {
+        if (any(strained)) add_joint_stiffness(self, joint);
+        if (joint->sway) set_sway(self, joint, lanes);
+    }
+    for (member *body = self->members; body < self->members + self->size; body++) {
+        wf share = times(sub(one(), inverse(maximum(body->new_strain, one()))), self->tick->h);
+        ws added = ws_pick(lanes, ws_scale(body->stiffness, share), body->added_inertia);
+        if (midway)
+            body->change.angular = wv_sub(body->change.angular,
+                                          ws_apply(ws_sub(added, body->added_inertia),
+                                                   wv_sub(body->v.angular, body->start.angular)));
+        body->added_inertia = added;
+        body->added_size = pick(lanes, mul(body->stiffness_size, share), body->added_size);
+        body->strain = pick(lanes, body->new_strain, body->strain);
+    }
+    self->stale = either(self->stale, lanes);
+}
+
+/* Inertia that comes and goes with the load would feed a wobble, so the wobble is damped. Only the
+ * part of the spin that K acts on and that changes fast counts, which spares swings and rotors.
+ * Returns the angular impulse. */
+SN_INLINE wv damp_wobble(member *body, double h) {
+    const double follow_rate = 12; /* 1/s */
+    wm strained = less(zero(), body->added_size);
+    wv spin = wv_pick(strained,
+                      wv_scale(ws_apply(body->added_inertia, body->v.angular),
+                               inverse(maximum(body->added_size, splat(1e-200)))),
+                      body->v.angular);
+    body->slow_spin =
+        wv_plus(body->slow_spin, wv_sub(spin, body->slow_spin),
+                pick(strained, splat(follow_rate * h / (1 + follow_rate * h)), one()));
+    return ws_apply(body->added_inertia, wv_sub(body->slow_spin, spin));
+}
+
+/* Redundant rows whose errors disagree meet in a huge stress that moves nothing, and that would be
+ * taken for a load. The part of their bias that cannot be met is dropped. Returns the lanes. */
+static wm forgive_loops(block *self, wm live) {
+    wm stressed = no_lanes();
+    for (int pass = 0; pass < 2 && (pass == 0 || any(stressed)); pass++) {
+        for (block_joint *joint = self->joints; joint < self->joints + self->pattern.size.joints;
+             joint++) {
+            for (uint32_t g = 0; g <= joint->layout.group_count && joint->in_loop; g++) {
+                bool point = g == joint->layout.group_count;
+                if (point ? !joint->layout.point || joint->layout.soft_point
+                          : joint->layout.groups[g].type != SN_GROUP_LOCK ||
+                                joint->layout.groups[g].soft)
+                    continue;
+                group_state *state = point ? &joint->point : &joint->link->states[g];
+                wv impulse = point ? joint->core.impulse : joint->rows.groups[g].impulse;
+                wf notable = plus(square(inverse(state->mobility)), state->usual, splat(4));
+                if (pass == 0)
+                    stressed = either(stressed, both(live, less(notable, dot(impulse, impulse))));
+                else
+                    state->offset = state->bias =
+                        wv_plus(state->bias, impulse, only(stressed, state->softness));
+            }
+        }
+    }
+    return stressed;
+}
+
+/* Settles the block, and again with more inertia where it snapped taut. */
+static void resolve_block(block *self, wm live, bool biased) {
+    const int most_snaps = 2;
+    for (int snap = 0; any(live); snap++) {
+        settle_block(self, live);
+        if (biased && self->looped) settle_block(self, forgive_loops(self, live));
+        live = both(live, measure_strain(self));
+        if (snap == most_snaps) return;
+        if (any(live)) stiffen(self, live, true);
+    }
+}

@@ -1,0 +1,266 @@
+/* A block's substep: solve with bias, follow the curvature, move, rebuild the rows, and relax. The
+ * factor made for relaxing also serves the next substep's solve. */
+#pragma once
+
+#include "solver/direct/curvature.h"
+
+/* Past these errors, in m and rad, a block is torn: its correction moves it, but leaves no speed.
+ */
+#define TORN_LENGTH 0.005
+#define TORN_ANGLE 0.05
+
+SN_INLINE body_mobility mobility_of_member(const block *self, uint32_t index) {
+    const member *body = &self->members[index];
+    if (index >= self->size) return (body_mobility){zero(), ws_zero()};
+    return (body_mobility){inverse(body->mass),
+                           ws_from_axes(wq_matrix(body->pose.q), body->inverse_moments)};
+}
+
+static void build_detailed_joint(block *self, block_joint *joint, double elapsed) {
+    const link *joined = joint->link;
+    const member *a = &self->members[joined->bodies[0]], *b = &self->members[joined->bodies[1]];
+    joint_detail *detail = joint->rows.detail;
+    wv turned = wv_scale(wv_sub(b->v.angular, a->v.angular), splat(elapsed));
+    joint_pose pose;
+    measure_joint(&joint->layout, &joint->core.ends, &detail->axes, &a->pose, &b->pose, &turned,
+                  &pose);
+    build_joint(&joint->rows, &pose, self->tick, &self->tick->direct);
+    if (joint->layout.soft) {
+        body_mobility bodies[2] = {mobility_of_member(self, joined->bodies[0]),
+                                   mobility_of_member(self, joined->bodies[1])};
+        soften_joint(&joint->rows, bodies);
+    }
+    joint->point.values = pose.gap;
+    for (uint32_t g = 0; g < joint->layout.group_count; g++)
+        if (joint->layout.groups[g].type >= SN_GROUP_LIMIT)
+            joined->states[g].values = group_values(joint->layout.groups[g], &pose, &detail->axes);
+    if (joint->sway) {
+        joint->arm = pose.levers[0];
+        joint->sway->groups->axes = axes_around(pose.axes[SN_LENGTH]);
+        joint->sway->groups->axes.x = wv_zero();
+    }
+    joint->error = detail->errors[SN_LINEAR];
+    self->torn = either(self->torn, less(splat(TORN_ANGLE), detail->errors[SN_ANGULAR]));
+}
+
+/* `elapsed` is the time since the last build. */
+static void build_block(block *self, double elapsed) {
+    self->torn = no_lanes();
+    for (member *body = self->members; body < self->members + self->size; body++) {
+        body->axes = wq_matrix(body->pose.q);
+        body->inertia = ws_from_axes(body->axes, body->moments);
+    }
+    for (block_joint *joint = self->joints; joint < self->joints + self->pattern.size.joints;
+         joint++) {
+        const uint32_t *ends = joint->link->bodies;
+        if (joint->layout.plain)
+            joint->error = build_plain_joint(&joint->core, &self->members[ends[0]].pose,
+                                             &self->members[ends[1]].pose, &self->tick->direct,
+                                             &joint->point.values);
+        else
+            build_detailed_joint(self, joint, elapsed);
+        self->torn = either(self->torn, less(splat(TORN_LENGTH), joint->error));
+    }
+    for (block_gear *gear = self->gears; gear < self->gears + self->pattern.size.gears; gear++) {
+        const lane_pose *poses[GEAR_ENDS] = {0};
+        wv turns[GEAR_ENDS];
+        gear_poses(self, &gear->rows, false, poses, turns, elapsed);
+        build_gear(&gear->rows, poses, turns, self->tick, &self->tick->direct);
+        gear->state.values = vec(gear->rows.error, zero(), zero());
+    }
+}
+
+SN_INLINE void start_group(group_state *state, wv *impulse, wv bias) {
+    state->usual = dot(*impulse, *impulse);
+    state->bias = bias;
+    *impulse = state->curvature = wv_zero();
+}
+
+static void bias_contact(const block *self, block_contact *contact, bool relax) {
+    for (uint32_t i = 0; i < contact->rows.count; i++) {
+        group_state *state = contact->links[i].states;
+        wf separation = contact->rows.separations[i], impulse = contact->links[i].groups->impulse.x,
+           bias;
+        if (relax) {
+            /* Cancels the compliance under a steady load, so that what rests has no speed. */
+            wf steady = neg(clamp(mul(impulse, state->softness), zero(), splat(10 * SLACK)));
+            wf apart = pick(state->held, plus(steady, separation, splat(self->tick->inverse_h)),
+                            splat(HUGE_VALUE));
+            bias = pick(both(state->held, less(zero(), contact->bounces[i])),
+                        neg(contact->bounces[i]), pick(less(zero(), separation), apart, steady));
+        } else {
+            bias = contact_bias(separation, self->tick->direct.limit_rate, self->tick);
+        }
+        state->bias = vec(pick(contact->rows.present[i], bias, splat(HUGE_VALUE)),
+                          splat(-HUGE_VALUE), zero());
+    }
+}
+
+/* Takes the biases for a substep's first solve, or for relaxing. */
+static void take_biases(block *self, bool relax) {
+    for (block_joint *joint = self->joints; joint < self->joints + self->pattern.size.joints;
+         joint++) {
+        if (relax)
+            joint->point.bias =
+                joint->layout.soft_point ? joint->rows.detail->point_relax_bias : wv_zero();
+        else
+            start_group(&joint->point, &joint->core.impulse, joint->core.bias);
+        for (uint32_t g = 0; g < joint->layout.group_count; g++) {
+            row_group *group = &joint->rows.groups[g];
+            if (relax)
+                joint->link->states[g].bias = group->relax_bias;
+            else
+                start_group(&joint->link->states[g], &group->impulse, group->bias);
+        }
+        if (joint->sway && !relax) {
+            wv sideways =
+                wmat_project(joint->sway->groups->axes, link_speed(self, joint->sway).linear);
+            start_group(joint->sway->states, &joint->sway->groups->impulse,
+                        wv_scale(sideways, splat(-0.9)));
+        }
+    }
+    for (block_gear *gear = self->gears; gear < self->gears + self->pattern.size.gears; gear++) {
+        if (relax)
+            gear->state.bias.x = gear->rows.relax_bias;
+        else
+            start_group(&gear->state, &gear->group.impulse, vec(gear->rows.bias, zero(), zero()));
+    }
+    for (block_contact *contact = self->contacts; contact < self->contacts + self->contact_count;
+         contact++)
+        bias_contact(self, contact, relax);
+}
+
+static void aim_block(block *self) {
+    for (uint32_t i = 0; i < self->open_count; i++) {
+        const link *joined = self->open_links[i];
+        for (uint32_t g = 0; g < joined->group_count; g++)
+            aim_group(joined->layouts[g], &joined->groups[g], &joined->states[g]);
+    }
+    for (block_gear *gear = self->gears; gear < self->gears + self->pattern.size.gears; gear++)
+        aim_group(gear_layout, &gear->group, &gear->state);
+}
+
+SN_INLINE void renew_link(const block *self, const link *joined, bool guess) {
+    for (uint32_t g = 0; g < joined->group_count; g++)
+        renew_group(self, joined->layouts[g], &joined->groups[g], &joined->states[g], guess);
+}
+
+/* Sets every gain for the rows as just built. */
+static void renew_block(block *self, bool guess) {
+    for (block_joint *joint = self->joints; joint < self->joints + self->pattern.size.joints;
+         joint++) {
+        if (joint->layout.soft_point)
+            joint->point.gain = ws_inverse(
+                ws_add_identity(joint->rows.detail->point_compliance, joint->point.softness));
+        renew_link(self, joint->link, guess);
+    }
+    for (block_gear *gear = self->gears; gear < self->gears + self->pattern.size.gears; gear++)
+        renew_group(self, gear_layout, &gear->group, &gear->state, guess);
+    for (block_contact *contact = self->contacts; contact < self->contacts + self->contact_count;
+         contact++) {
+        for (uint32_t i = 0; i <= contact->rows.count; i++) {
+            if (i == contact->rows.count) set_friction_caps(contact);
+            renew_link(self, &contact->links[i], guess);
+        }
+    }
+    stiffen(self, all_lanes(), false);
+}
+
+/* A contact that is bound to land in this substep takes hold at once, which saves a round. */
+static void start_contact(block *self, block_contact *contact) {
+    for (uint32_t i = 0; i <= contact->rows.count; i++) {
+        const link *joined = &contact->links[i];
+        for (uint32_t g = 0; g < joined->group_count; g++) joined->groups[g].impulse = wv_zero();
+        if (i == contact->rows.count) return;
+        joined->states->speed.x = dot(contact->rows.axes.x, link_speed(self, joined).linear);
+        contact->bounces[i] =
+            bounce_speed(joined->states->speed.x, contact->rows.restitution, self->bounce_speed);
+        wm landing = less(add(joined->states->speed.x, joined->states->bias.x), splat(-0.1));
+        if (any(but_not(landing, joined->states->held)))
+            check_limit(self, joined->layouts[0], joined->groups, joined->states,
+                        but_not(landing, joined->states->held), 0);
+    }
+}
+
+static void begin_substep(block *self) {
+    wf h = splat(self->tick->h);
+    take_biases(self, false);
+    for (member *body = self->members; body < self->members + self->size; body++) {
+        body->v.linear = wv_scale(wv_add(body->v.linear, body->push), body->kept[0]);
+        body->v.angular = wv_scale(body->v.angular, body->kept[1]);
+        body->start = body->v;
+        wv precession = gyroscopic_change(wmat_project(body->axes, body->v.angular), body->moments,
+                                          body->inverse_moments, h);
+        body->gyroscopic = wmat_apply(body->axes, wv_mul(precession, body->moments));
+        body->change.angular =
+            wv_add(wv_add(body->twist, body->gyroscopic), damp_wobble(body, self->tick->h));
+        body->applied = body->change;
+    }
+    for (block_contact *contact = self->contacts; contact < self->contacts + self->contact_count;
+         contact++)
+        start_contact(self, contact);
+    aim_block(self);
+}
+
+/* Puts the torn lanes back as they were before the rows acted. */
+static void forget_correction(block *self, wm torn) {
+    for (member *body = self->members; body < self->members + self->size; body++) {
+        body->v = (lane_velocity){wv_pick(torn, body->start.linear, body->v.linear),
+                                  wv_pick(torn, body->start.angular, body->v.angular)};
+        body->change = (lane_velocity){wv_only(torn, body->applied.linear),
+                                       wv_only(torn, body->applied.angular)};
+    }
+    for (uint32_t i = 0; i < self->pattern.size.joints; i++)
+        self->joints[i].core.impulse = wv_pick(torn, wv_zero(), self->joints[i].core.impulse);
+    for (uint32_t i = 0; i < self->pattern.size.gears; i++)
+        self->gears[i].group.impulse = wv_pick(torn, wv_zero(), self->gears[i].group.impulse);
+    for (const link *joined = self->links; joined < self->links + self->link_count; joined++)
+        for (uint32_t g = 0; g < joined->group_count; g++)
+            joined->groups[g].impulse = wv_pick(torn, wv_zero(), joined->groups[g].impulse);
+}
+
+static void move_block(block *self) {
+    wf h = splat(self->tick->h);
+    follow_curvature(self);
+    for (member *body = self->members; body < self->members + self->moving; body++)
+        body->pose = body->trial;
+    for (uint32_t i = 0; i < self->size && self->bordered; i++)
+        self->members[i].turned = wv_plus(self->members[i].turned, self->members[i].v.angular, h);
+    for (block_contact *contact = self->contacts; contact < self->contacts + self->contact_count;
+         contact++)
+        for (uint32_t i = 0; i < contact->rows.count; i++)
+            contact->rows.separations[i] =
+                plus(contact->rows.separations[i], contact->links[i].states->speed.x, h);
+    for (block_gear *gear = self->gears; gear < self->gears + self->pattern.size.gears; gear++) {
+        gear->rows.impulse = gear->group.impulse.x;
+        note_gear_slip(&gear->rows);
+    }
+    wm torn = self->torn;
+    build_block(self, self->tick->h);
+    renew_block(self, false);
+    take_biases(self, true);
+    aim_block(self);
+    if (any(torn)) forget_correction(self, torn);
+    for (member *body = self->members; body < self->members + self->size; body++)
+        body->start = body->v;
+}
+
+/* What is reported keeps to the caps, which the rounds may miss by their margin. */
+static void total_block(block *self) {
+    for (block_joint *joint = self->joints; joint < self->joints + self->pattern.size.joints;
+         joint++) {
+        for (uint32_t g = 0;
+             g < joint->layout.group_count && joint->layout.groups[g].type < SN_GROUP_LIMIT; g++) {
+            row_group *group = &joint->rows.groups[g];
+            group->impulse = wv_limit(group->impulse, group->full_cap);
+        }
+        total_joint(&joint->rows);
+    }
+    for (block_gear *gear = self->gears; gear < self->gears + self->pattern.size.gears; gear++) {
+        gear->rows.impulse = gear->group.impulse.x;
+        gear->rows.total = add(gear->rows.total, gear->rows.impulse);
+    }
+    for (block_contact *contact = self->contacts; contact < self->contacts + self->contact_count;
+         contact++)
+        contact->total = add(contact->total, set_friction_caps(contact));
+}
