@@ -12,7 +12,6 @@ sn_rope_def scene_rope_def(const scene *s, sn_body a, dvec at_a, sn_body b, dvec
     def.at_a = scene_point(s, at_a);
     def.at_b = scene_point(s, at_b);
     def.mass_per_metre *= (float)s->variant.mass;
-    if (s->variant.solver != SN_SOLVER_AUTO) def.solver = s->variant.solver;
     return def;
 }
 
@@ -33,7 +32,6 @@ sn_hand_def scene_hand_def(const scene *s, sn_body owner, dpose pose) {
     def.mass *= (float)s->variant.mass;
     def.max_force *= (float)s->variant.mass;
     def.max_torque *= (float)s->variant.mass;
-    if (s->variant.solver != SN_SOLVER_AUTO) def.solver = s->variant.solver;
     return def;
 }
 

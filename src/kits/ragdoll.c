@@ -44,6 +44,14 @@ static bool check_angle_range(sn_kit_call *call, const char *field, sn_range ran
                        range.lower, range.upper);
 }
 
+static bool check_swing(sn_kit_call *call, const char *field, sn_range range) {
+    const float most = 3.1101768f; /* 0.99 pi */
+    return check_angle_range(call, field, range) &&
+           (((range.lower >= -most || isinf(range.lower)) &&
+             (range.upper <= most || isinf(range.upper))) ||
+            sn_kit_fail(call, SN_INVALID_ARGUMENT, "%s has a finite bound past 0.99 pi", field));
+}
+
 static bool check_bone(sn_kit_call *call, const sn_bone *bone, int32_t index) {
     if (index == 0 ? bone->parent != -1 : bone->parent < 0 || bone->parent >= index)
         return sn_kit_fail(call, SN_INVALID_ARGUMENT, "parent is %ld; it must be %s",
@@ -61,8 +69,8 @@ static bool check_bone(sn_kit_call *call, const sn_bone *bone, int32_t index) {
            sn_kit_check_range(call, "half_extents.z", bone->half_extents.z, 1e-4f, 1e4) &&
            sn_kit_check_range(call, "mass", bone->mass, 1e-6f, 1e9) &&
            check_angle_range(call, "twist", bone->twist) &&
-           check_angle_range(call, "swing_y", bone->swing_y) &&
-           check_angle_range(call, "swing_z", bone->swing_z) &&
+           check_swing(call, "swing_y", bone->swing_y) &&
+           check_swing(call, "swing_z", bone->swing_z) &&
            sn_kit_check_range(call, "torque", bone->torque, 0, 1e15) &&
            sn_kit_check_range(call, "socket_travel", bone->socket_travel, 0, 1e4) &&
            sn_kit_check_range(call, "socket_force", bone->socket_force, 0, INFINITY) &&

@@ -95,11 +95,13 @@ static void a_soft_grip_sags_as_its_spring_says(void **state) {
 static double time_of_drop(scene *s, sn_hand hand, sn_body body) {
     while (!scene_hand_info(s, hand).dropped.id && s->time < 1.5)
         hold_for(s, hand, dp_at(0, 0, 0), s->dt);
-    assert_true(scene_hand_info(s, hand).dropped.id == body.id && !scene_hand_info(s, hand).held.id);
+    assert_true(scene_hand_info(s, hand).dropped.id == body.id &&
+                !scene_hand_info(s, hand).held.id);
     return s->time;
 }
 
-/* 80 kg drags the hand down at g - 400 / 80.5, past 0.4 m; a quarter of a second later it lets go. */
+/* 80 kg drags the hand down at g - 400 / 80.5, past 0.4 m; a quarter of a second later it lets go.
+ */
 static void lets_go_of_what_is_too_heavy(void **state) {
     scene s;
     open_world(&s, VARIANT(state));
@@ -163,7 +165,8 @@ static void moves_with_its_owner(void **state) {
     sn_hand hand = add_hand(&s, ship, seat);
     while (!scene_after(&s, 1)) {
         hold_for(&s, hand, dp_mul(scene_pose(&s, ship), seat), s.dt);
-        assert_at_most(dv_distance(pose_of(&s, hand).p, dp_point(scene_pose(&s, ship), seat.p)), 5e-4);
+        assert_at_most(dv_distance(pose_of(&s, hand).p, dp_point(scene_pose(&s, ship), seat.p)),
+                       5e-4);
     }
     close_world(&s);
 }

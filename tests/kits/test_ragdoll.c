@@ -98,14 +98,14 @@ static void assert_arms_miss_by(dvec way, double least, double most) {
 static void the_arm_reaches_what_an_arm_can(void **state) {
     (void)state;
     const dvec inside[] = {
-        {0, -1, 0},                                /* hanging */
-        {0, -1, 1},                                /* 45 degrees back */
-        {0, 0, -1},                                /* forward */
-        {0, 1, 0},                                 /* overhead */
-        {0, cos(10 * DEGREE), sin(10 * DEGREE)},   /* and 10 degrees behind */
-        {1, 0, 0},                                 /* sideways */
-        {cos(30 * DEGREE), 0, sin(30 * DEGREE)},   /* and 30 degrees behind */
-        {-1, 0, -1},                               /* 45 degrees across */
+        {0, -1, 0},                              /* hanging */
+        {0, -1, 1},                              /* 45 degrees back */
+        {0, 0, -1},                              /* forward */
+        {0, 1, 0},                               /* overhead */
+        {0, cos(10 * DEGREE), sin(10 * DEGREE)}, /* and 10 degrees behind */
+        {1, 0, 0},                               /* sideways */
+        {cos(30 * DEGREE), 0, sin(30 * DEGREE)}, /* and 30 degrees behind */
+        {-1, 0, -1},                             /* 45 degrees across */
     };
     const dvec outside[] = {{0, 0, 1}, {0, -cos(80 * DEGREE), sin(80 * DEGREE)}, {-1, 0, 0}};
     for (size_t i = 0; i < COUNT_OF(inside); i++) assert_arms_miss_by(inside[i], 0, 0.1);

@@ -182,7 +182,8 @@ static void reeling_keeps_angular_momentum(void **state) {
 static void a_winch_pulls_on_its_own_body(void **state) {
     scene s;
     open_weightless(&s, VARIANT(state));
-    sn_body boat = scene_cube(&s, dv(0, 0, 0), 0.5, 300), buoy = scene_cube(&s, dv(3, 0, 0), 0.2, 100);
+    sn_body boat = scene_cube(&s, dv(0, 0, 0), 0.5, 300),
+            buoy = scene_cube(&s, dv(3, 0, 0), 0.2, 100);
     sn_rope_def def = scene_rope_def(&s, boat, dv(0, 0, 0), buoy, dv(2.9, 0, 0));
     reel_for(&s, sn_rope_create(s.world, &def), -1, 2000, 1.5);
     assert_within(scene_velocity(&s, boat).x, 0.25, 0.01);

@@ -79,7 +79,8 @@ static void a_straight_rope_is_a_closed_prism(void **state) {
         assert_within(volume(&first, dv(5, -3, 2)), expected, 1e-4);
         for (uint32_t k = 0; k < first.index_count; k += 3) {
             dvec a = corner(&first, k);
-            dvec face = dv_cross(dv_sub(corner(&first, k + 1), a), dv_sub(corner(&first, k + 2), a));
+            dvec face =
+                dv_cross(dv_sub(corner(&first, k + 1), a), dv_sub(corner(&first, k + 2), a));
             dvec normal = dv_from(first.vertices[first.indices[k]].normal);
             assert_at_most(dv_angle(dv_scale(face, clockwise ? -1 : 1), normal), PI / n + 1e-3);
         }
@@ -191,7 +192,8 @@ static void a_cut_leaves_the_texture_in_place(void **state) {
     for (uint32_t piece = 0; piece < 2; piece++) {
         fill(&second, &s, pieces[piece]);
         for (uint32_t ring = piece; ring + 1 < second.rings + piece; ring++) {
-            const vertex *was = on_ring(&first, ring + 8 * piece, 3), *is = on_ring(&second, ring, 3);
+            const vertex *was = on_ring(&first, ring + 8 * piece, 3),
+                         *is = on_ring(&second, ring, 3);
             assert_at_most(dv_distance(dv_from(was->position), dv_from(is->position)), 1e-6);
             assert_near(is->v, was->v, 1e-6);
         }
