@@ -24,6 +24,10 @@ function(sinew_set_flags target)
     # GCC 12's block vectoriser drops the rounding from pairs of (double)(float)x.
     target_compile_options(${target} PRIVATE $<$<C_COMPILER_ID:GNU>:-fno-tree-slp-vectorize>)
   endif()
+  if(CMAKE_C_COMPILER_ID STREQUAL GNU)
+    # GCC 12 drops the rounding from (double)(float)x when it pairs two of them into a vector.
+    target_compile_options(${target} PRIVATE -fno-tree-slp-vectorize)
+  endif()
   if(SINEW_X86_32)
     # The x87 unit rounds differently.
     target_compile_options(${target} PRIVATE -msse2 -mfpmath=sse)
