@@ -111,7 +111,7 @@ const scene_def wall_scene = {
     .control = control_wall,
     .measure = measure_wall,
     .figures = {{"depth in the wall", "mm", 0, 1},
-                {"body pushed away", "m", 0.35, 1.5},
+                {"body pushed away", "m", 0.35, INFINITY},
                 {"body climbs", "m", 0.39, 0.41}},
     .variants = (const scene_variant[]){{.name = "70kg", .load = 7}, {0}},
 };

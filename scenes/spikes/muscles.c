@@ -22,10 +22,10 @@ static void build_hold(scene *s) {
     }
 }
 
-/* The cap drops after 1 s, and the weight is taken off after 2.5 s. */
+/* The cap drops after 1 s, and the weight is taken off after 2 s, near the bottom of the swing. */
 static void control_hold(scene *s) {
     for (int i = 0; i < 2; i++) {
-        if (scene_after(s, 2.5)) scene_push(s, s->bodies[i], dv(0, GRAVITY, 0), dv(0, 0, 0));
+        if (scene_after(s, 2)) scene_push(s, s->bodies[i], dv(0, GRAVITY, 0), dv(0, 0, 0));
         if (!scene_at(s, 1)) continue;
         sn_joint_def def = scene_get_joint(s, s->joints[i]);
         def.angular.spring_cap = WEAK;
@@ -38,13 +38,13 @@ static void measure_hold(scene *s) {
     double droop[] = {scene_droop(s, s->bodies[0]), scene_droop(s, s->bodies[1])};
     for (int i = 0; i < 2; i++) {
         if (scene_at(s, 1)) scene_peak(s, SAG_ERROR, fabs(droop[i] / sag - 1) / PERCENT);
-        if (!scene_after(s, 2.5)) scene_peak(s, POINT_DROP + i, droop[i] / DEGREE);
+        if (!scene_after(s, 2)) scene_peak(s, POINT_DROP + i, droop[i] / DEGREE);
     }
     scene_record(s, RETURN, worse(fabs(droop[0]), fabs(droop[1])) / DEGREE);
 
     /* Without its weight, the hold's is the only torque about the rod's end. */
     double *before = s->state, spin = scene_spin(s, s->bodies[0]).z;
-    if (s->time > 2.5) scene_peak(s, TORQUE, ROD_INERTIA * fabs(spin - *before) / s->dt);
+    if (s->time > 2) scene_peak(s, TORQUE, ROD_INERTIA * fabs(spin - *before) / s->dt);
     *before = spin;
 }
 

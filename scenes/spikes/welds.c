@@ -118,7 +118,7 @@ const scene_def weld_capture_scene = {
                                         {0}},
 };
 
-enum { ALONG, BEND, SHEAR, REST_ANGLE, REST_GAP };
+enum { ALONG, BEND, SHEAR, GROWTH, REST_ANGLE, REST_GAP };
 
 #define SOFT_HERTZ 15
 #define SOFT_FORCE(s) (80 * small_mass(s)) /* 4 N as written */
@@ -132,8 +132,9 @@ static void load_soft(scene *s) {
     strain_pair(s, s->bodies, scene_after(s, 1) ? dv(0, 0, force) : dv(force, 0, 0));
 }
 
-/* A critically damped spring that does not pump never passes its static deflection, which is the
- * load times the inverse mass that the weld sees, over omega squared. */
+/* The static deflection is the load times the inverse mass that the weld sees, over omega squared.
+ * Bending and shear feed each other, so a reversal overshoots it; pumping would make the next
+ * reversal overshoot further. */
 static void measure_soft(scene *s) {
     double omega = 2 * PI * SOFT_HERTZ, give = SOFT_FORCE(s) / (omega * omega), m = small_mass(s);
     double inertia_a = 0.3 * 0.3 / 6, inertia_b = m * 0.1 * 0.1 / 6;
@@ -145,6 +146,9 @@ static void measure_soft(scene *s) {
     if (scene_at(s, 1)) scene_peak(s, ALONG, fabs(pose.p.x / along + 1) / PERCENT);
     scene_peak(s, BEND, angle / bend / PERCENT);
     scene_peak(s, SHEAR, gap / shear / PERCENT);
+    double *first_peak = s->state;
+    if (s->time <= 2) *first_peak = worse(*first_peak, angle);
+    if (s->time > 2) scene_peak(s, GROWTH, angle / *first_peak / PERCENT);
     scene_record(s, REST_ANGLE, angle / DEGREE);
     scene_record(s, REST_GAP, gap / MM);
 }
@@ -154,12 +158,14 @@ const scene_def soft_weld_scene = {
     .summary = "A 15 Hz weld is pushed along and across, then let go.",
     .seconds = 4,
     .weightless = true,
+    .state_size = sizeof(double),
     .build = build_soft,
     .control = load_soft,
     .measure = measure_soft,
     .figures = {{"deflection error", "%", 0, 5},
-                {"peak / static angle", "%", 0, 120},
-                {"peak / static gap", "%", 0, 120},
+                {"peak / static angle", "%", 0, 150},
+                {"peak / static gap", "%", 0, 150},
+                {"later / first peak", "%", 0, 101},
                 {"angle 1 s after", "deg", 0, 0.1, 0.41},
                 {"gap 1 s after", "mm", 0, 0.5, 2}},
     .variants = other_masses,

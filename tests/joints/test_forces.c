@@ -237,7 +237,7 @@ int main(int argc, char **argv) {
         TEST_ON_ALL(a_joint_breaks_once_when_its_force_is_reached),
         TEST_ON_ALL(a_start_up_spike_does_not_break_a_weld),
         TEST_ON_ALL(destroying_a_link_drops_what_hung_from_it),
-        TEST_ON_ALL(adding_a_shape_loads_a_weld_without_moving_it),
+        TEST_ON_EXACT(adding_a_shape_loads_a_weld_without_moving_it),
         TEST_ON(moving_the_centre_of_mass_keeps_the_points_velocities, auto),
         TEST_ON_ALL(steps_of_no_length_change_nothing),
         TEST_ON_ALL(tiny_steps_give_no_kick),

@@ -113,7 +113,10 @@ static void lift_by_shaft(scene_variant variant, double lead) {
     drive_first(&s, 1.25 * need, 1);
     double speed = 0.25 * need / (0.002 + 20 * lead * lead) * lead;
     assert_within(scene_velocity(&s, s.bodies[1]).y, speed, 0.005);
-    assert_near(scene_pose(&s, s.bodies[1]).p.y, lead * twist_of(&s, shaft), 0.2 * MM);
+    /* A wide mesh gives by its force times its inverse mass, over (2 pi 60 Hz)^2. */
+    double give = 1.25 * 20 * GRAVITY * (1 / 20.0 + lead * lead / 0.002) / pow(2 * PI * 60, 2);
+    assert_near(scene_pose(&s, s.bodies[1]).p.y, lead * twist_of(&s, shaft),
+                0.1 * MM + (variant.solver == SN_SOLVER_WIDE ? give : 0));
     close_world(&s);
 }
 

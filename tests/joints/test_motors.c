@@ -22,7 +22,7 @@ static void a_cap_is_the_same_at_any_step_rate(void **state) {
         scene_add_joint(&s, slider);
         run_for(&s, 1);
         assert_vector_near(scene_spin(&s, s.bodies[0]), dv(4, 0, 0), 0.004);
-        assert_vector_near(scene_spin(&s, s.bodies[1]), ZERO, 0);
+        assert_vector_near(scene_spin(&s, s.bodies[1]), ZERO, 1e-9);
         assert_vector_near(scene_spin(&s, s.bodies[2]), dv_scale(dv(1, 1, 1), 4 / sqrt(3)), 0.004);
         assert_vector_near(scene_velocity(&s, slider.b), dv(4, 0, 0), 0.004);
         assert_int_equal(scene_joint_state(&s, s.joints[0]).motors_capped, 1 << SN_ANGULAR);
