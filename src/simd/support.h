@@ -5,7 +5,8 @@
 #include <stdbool.h>
 
 /* The baseline is the set that every CPU of the target has. */
-#if defined(__x86_64__) || defined(_M_X64)
+#if defined(SN_PORTABLE_ONLY)
+#elif defined(__x86_64__) || defined(_M_X64)
 #define SN_BASELINE SN_SIMD_SSE2
 #define SN_BASELINE_HEADER "simd/sse2.h"
 #define SN_HAS_AVX2

@@ -87,7 +87,7 @@ static void load_members(loader *load) {
     load->mass = zero();
     for (uint32_t place = 0; place < self->size; place++) {
         member *body = &self->members[place];
-        body_inputs inputs;
+        body_inputs inputs = {0};
         EACH_LANE(lane) {
             uint32_t slot = slot_at(load->direct, load->sources[lane], &self->pattern, place);
             const sn_body_data *data = &load->model->bodies.data[slot];
