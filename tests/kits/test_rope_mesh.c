@@ -88,7 +88,11 @@ static void a_straight_rope_is_a_closed_prism(void **state) {
     close_world(&s);
 }
 
-/* A ring that had flipped would be turned half way round from the one before. */
+static dvec ring_axis(const tube *t, uint32_t ring) {
+    return dv_cross(dv_from(on_ring(t, ring, 0)->normal), dv_from(on_ring(t, ring, 1)->normal));
+}
+
+/* From one ring to the next, a normal that has not flipped turns little more than the rope does. */
 static void assert_unbroken(const tube *t) {
     for (uint32_t i = 0; i < t->vertex_count; i++) {
         assert_near(dv_length(dv_from(t->vertices[i].normal)), 1, 1e-3);
@@ -99,7 +103,7 @@ static void assert_unbroken(const tube *t) {
         for (uint32_t side = 0; ring > 0 && side < t->def.sides; side++)
             assert_at_most(dv_angle(dv_from(on_ring(t, ring, side)->normal),
                                     dv_from(on_ring(t, ring - 1, side)->normal)),
-                           PI / 2 + 0.1);
+                           dv_angle(ring_axis(t, ring), ring_axis(t, ring - 1)) + 0.1);
     }
 }
 
