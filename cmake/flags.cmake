@@ -21,8 +21,6 @@ function(sinew_set_flags target)
       -Wall -Wextra -Wpedantic -Wshadow -Wvla
       $<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes -Wmissing-prototypes>
       $<$<BOOL:${SINEW_WERROR}>:-Werror>)
-    # GCC 12's block vectoriser drops the rounding from pairs of (double)(float)x.
-    target_compile_options(${target} PRIVATE $<$<C_COMPILER_ID:GNU>:-fno-tree-slp-vectorize>)
   endif()
   if(CMAKE_C_COMPILER_ID STREQUAL GNU)
     # GCC 12 drops the rounding from (double)(float)x when it pairs two of them into a vector.

@@ -67,8 +67,10 @@ static void follows_its_via_points(void **state) {
     size_t count;
     dvec *points = scene_rope_points(&s, sn_rope_create(s.world, &def), &count);
     assert_int_equal(count, 61);
-    assert_at_most(dv_distance(points[20], dv(0, 2, 0)), 1e-5);
-    assert_at_most(dv_distance(points[30], dv(1, 2, 0)), 1e-5);
+    /* A link that cuts a corner by e reaches sqrt(2 e link) past it, which magnifies rounding. */
+    assert_at_most(dv_distance(points[20], dv(0, 2, 0)), 0.005);
+    assert_at_most(dv_distance(points[30], dv(1, 2, 0)), 0.005);
+    assert_at_most(hypot(points[25].y - 2, points[25].z), 1e-5);
     /* 3 m of rope across 2 m sags 1.005 m: a (cosh(1 / a) - 1), where a sinh(1 / a) = 1.5. */
     assert_near(points[45].y, 2 - 1.005, 0.01);
     free(points);
@@ -150,9 +152,9 @@ static void reels_right_in_and_out_again(void **state) {
     reel_for(&s, rope, -1, 400, 2.6);
     assert_int_equal(scene_rope_info(&s, rope).links, 2);
     assert_near(scene_rope_info(&s, rope).length, 0.15, 0.002);
-    reel_for(&s, rope, 1, 400, 1);
+    reel_for(&s, rope, 1, INFINITY, 1);
     reel_for(&s, rope, 0, 400, 0.5);
-    assert_near(scene_rope_info(&s, rope).length, 1.15, 0.01);
+    assert_near(scene_rope_info(&s, rope).length, 1.15, 0.003);
     assert_near(scene_center(&s, ball).y, -scene_rope_info(&s, rope).length, 0.001);
 
     /* A stub of one link can be paid out too. */
