@@ -16,8 +16,6 @@ typedef struct {
     /* Solver results. */
     float impulse;        /* along the normal, over the step */
     float approach_speed; /* of the fastest point, before the step */
-    /* The speed at which a contact stopped in mid-step had been approaching, until it bounces. */
-    float bounce;
 
     float computed_separations[SN_MANIFOLD_POINTS]; /* at the poses that the pair remembers */
     uint32_t next;                                  /* of the same pair of shapes */

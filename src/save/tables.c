@@ -211,7 +211,6 @@ static const sn_field contact_fields[] = {
     FIELD("friction_torque", SN_F32, friction_torque, SN_HASHED, LOAD),
     FIELD("impulse", SN_F32, impulse, 0, LOAD),
     FIELD("approach_speed", SN_F32, approach_speed, 0, PLACE),
-    FIELD("bounce", SN_F32, bounce, 0, PLACE),
     FIELD("next", SN_U32, next, 0, ANY),
 };
 #undef ROW

@@ -130,7 +130,7 @@ static void pass_on_loads(const sn_contact_data *old, const sn_manifold *manifol
 
 static void forget_loads(sn_contact_data *contact) {
     contact->friction_force = contact->friction_torque = v3_zero();
-    contact->impulse = contact->approach_speed = contact->bounce = 0;
+    contact->impulse = contact->approach_speed = 0;
 }
 
 /* Gives a contact a new manifold, with the warm start that it holds if `keeps` and else none. */

@@ -110,8 +110,11 @@ static sn_contact describe(const sn_model *model, const sn_pair_data *pair) {
     sn_vec3 levers[2];
     center_of_pressure(contact, SN_TOUCH_BEGINS * sn_margin_for(sn_min(a->reach, b->reach)),
                        levers);
-    out.point =
-        b->reach < a->reach ? point_add(b->center, levers[1]) : point_add(a->center, levers[0]);
+    /* The point is taken on the larger body, which the smaller may have left again by now, unless
+     * that one's centre is too far away for a float. */
+    int side = b->reach > a->reach;
+    if (v3_length(levers[side]) > 1000) side = 1 - side;
+    out.point = point_add(side ? b->center : a->center, levers[side]);
     out.normal = contact->manifold.normal;
     sn_vec3 slip = v3_sub(v3_add(b->velocity, v3_cross(b->spin, levers[1])),
                           v3_add(a->velocity, v3_cross(a->spin, levers[0])));
