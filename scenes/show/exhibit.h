@@ -1,0 +1,71 @@
+/* Exhibits are the scenes made to be played with: they have knobs, colours and a place to look
+ * from. All that changes while one runs is in its world, so a saved world is a saved exhibit. */
+#pragma once
+
+#include "build.h"
+
+#define EXHIBIT_KNOBS 3
+
+/* What a shape is made of, in its user data. Gears and racks have teeth of GEAR_MODULE. */
+enum {
+    PAINT_PLAIN,
+    PAINT_STONE,
+    PAINT_STEEL,
+    PAINT_IRON,
+    PAINT_WOOD,
+    PAINT_BRICK,
+    PAINT_ORANGE,
+    PAINT_BLUE,
+    PAINT_TYRE,
+    PAINT_GEAR, /* a cylinder, with a tooth along its X */
+    PAINT_RACK  /* a box, with teeth on its -X side and a gap at the middle */
+};
+
+#define GEAR_MODULE 0.025 /* m of pitch diameter for each tooth */
+
+/* A slider. Its scale is logarithmic unless it starts at 0. */
+typedef struct {
+    const char *name, *unit;
+    double lower, upper, initial;
+} exhibit_knob;
+
+/* The start of every exhibit's state. */
+typedef struct {
+    double knobs[EXHIBIT_KNOBS];
+    double throttle, steering; /* -1 to 1 */
+    bool brake;
+    sn_body followed; /* by the camera, if not null */
+} exhibit_controls;
+
+typedef struct {
+    const char *title;
+    scene_def def;
+    exhibit_knob knobs[EXHIBIT_KNOBS];
+    void (*tune)(scene *s, const double *knobs); /* after a knob has moved */
+    dvec eye, target;
+    double pull;        /* N: a fitting strength for the mouse */
+    double limit_scale; /* if not 0, its joints' limits are worth drawing, this large */
+} exhibit;
+
+extern const exhibit wrecking_ball_exhibit, chain_exhibit, beam_exhibit, hammer_exhibit,
+    shoulder_exhibit, ragdolls_exhibit, bridge_exhibit, gearbox_exhibit, car_exhibit;
+
+/* NULL past the last. */
+const exhibit *exhibit_by_index(size_t index);
+
+/* As scene_open, with the knobs at their initial values. */
+bool exhibit_open(scene *s, const exhibit *e, const scene_variant *variant);
+
+/* Keeps the value within the knob's range. */
+void exhibit_turn(scene *s, const exhibit *e, int knob, double value);
+
+/* For building and tuning. A block is static, and everything collides with it. */
+sn_body exhibit_block(scene *s, dvec center, dvec sides, uint64_t paint);
+void exhibit_paint(scene *s, sn_body body, uint64_t paint);
+void exhibit_set_mass(scene *s, sn_body body, double mass);
+
+/* Every joint of the scene gets this softness, linear and angular. */
+void exhibit_soften(scene *s, double hertz, double damping_ratio);
+
+/* sin(2 pi time / period), the same on every machine. */
+double exhibit_wave(const scene *s, double period);
