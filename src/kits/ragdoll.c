@@ -1,6 +1,8 @@
 /* Making, reading and destroying ragdolls. */
 #include "ragdoll.h"
 
+#include <string.h>
+
 static const sn_kit_layout layout = {"ragdoll", KIT_RAGDOLL, KIT_WORDS(sn_ragdoll_head),
                                      KIT_WORDS(sn_ragdoll_bone)};
 
@@ -20,7 +22,7 @@ sn_status sn_ragdoll_def_init(sn_ragdoll_def *def, size_t size) {
 
 sn_ragdoll_bone sn_ragdoll_bone_at(const sn_ragdoll_view *ragdoll, uint32_t index) {
     sn_ragdoll_bone bone;
-    sn_kit_read_item(&ragdoll->record, index, &bone);
+    memcpy(&bone, sn_kit_item(&ragdoll->record, index), sizeof bone);
     return bone;
 }
 

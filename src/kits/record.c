@@ -52,11 +52,6 @@ bool sn_kit_resize(sn_kit_call *call, sn_kit_record *record, uint32_t count) {
     return true;
 }
 
-void sn_kit_read_item(const sn_kit_record *record, uint32_t index, void *item) {
-    memcpy(item, record->words + item_start(record->layout, index),
-           record->layout->item_words * sizeof(uint64_t));
-}
-
 static void write_words(sn_kit_call *call, const sn_kit_record *record, size_t first,
                         const void *words, size_t count) {
     sn_record_write(call->changing, record->handle, first, words, count);
@@ -73,8 +68,8 @@ void sn_kit_write_head(sn_kit_call *call, const sn_kit_record *record, const voi
 
 void sn_kit_copy_items(sn_kit_call *call, const sn_kit_record *to, uint32_t to_index,
                        const sn_kit_record *from, uint32_t from_index, uint32_t count) {
-    write_words(call, to, item_start(to->layout, to_index),
-                from->words + item_start(from->layout, from_index), to->layout->item_words * count);
+    write_words(call, to, item_start(to->layout, to_index), sn_kit_item(from, from_index),
+                to->layout->item_words * count);
 }
 
 /* Fibonacci hashing, which spreads neighbouring handles far apart. */

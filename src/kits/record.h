@@ -32,7 +32,11 @@ bool sn_kit_damaged(sn_kit_call *call, const sn_kit_record *record);
 bool sn_kit_create(sn_kit_call *call, sn_kit_record *record, const sn_kit_layout *layout,
                    uint32_t count);
 bool sn_kit_resize(sn_kit_call *call, sn_kit_record *record, uint32_t count);
-void sn_kit_read_item(const sn_kit_record *record, uint32_t index, void *item);
+
+static inline const uint64_t *sn_kit_item(const sn_kit_record *record, uint32_t index) {
+    return record->words + record->layout->head_words + record->layout->item_words * index;
+}
+
 void sn_kit_write_item(sn_kit_call *call, const sn_kit_record *record, uint32_t index,
                        const void *item);
 void sn_kit_write_head(sn_kit_call *call, const sn_kit_record *record, const void *head);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <sinew/rope.h>
+#include <string.h>
 
 #include "parts.h"
 #include "record.h"
@@ -39,7 +40,11 @@ bool sn_rope_open(sn_kit_call *call, sn_rope rope, sn_rope_view *view);
 bool sn_rope_check_links(sn_kit_call *call, const sn_rope_view *rope, uint32_t first,
                          uint32_t count);
 
-sn_rope_link sn_rope_link_at(const sn_rope_view *rope, uint32_t index);
+static inline sn_rope_link sn_rope_link_at(const sn_rope_view *rope, uint32_t index) {
+    sn_rope_link link;
+    memcpy(&link, sn_kit_item(&rope->record, index), sizeof link);
+    return link;
+}
 
 /* The present length of a link, and of `count` links from `first`. */
 double sn_rope_link_length(const sn_rope_view *rope, uint32_t index);

@@ -86,74 +86,82 @@ static section smooth_section(const walk *w, double length, double t) {
     return facing(w->link, p, unit_or(rate, w->link.tangent));
 }
 
+/* One vertex's place round a ring. */
+typedef struct {
+    float cosine, sine, u;
+} spoke;
+
 /* Vertices: the rings from A to B, each with its first vertex repeated for the seam; then for each
  * cap a ring without that, and its centre. */
 typedef struct {
     sn_rope_mesh_def def;
     uint32_t rings, cap_start, vertices, indices;
-    float radius;
-    float circle[SN_ROPE_MAX_SIDES + 1][2];
+    double radius;
+    spoke spokes[SN_ROPE_MAX_SIDES + 1];
 } tube;
 
-static void put(void *buffer, uint32_t stride, size_t vertex, const float *values, size_t count) {
-    if (buffer) memcpy((char *)buffer + vertex * stride, values, count * sizeof(float));
-}
-
-static void put_vertex(const tube *t, size_t vertex, sn_vec3 p, sn_vec3 normal, float u, float v) {
-    put(t->def.positions, t->def.position_stride, vertex, (float[]){p.x, p.y, p.z}, 3);
-    put(t->def.normals, t->def.normal_stride, vertex, (float[]){normal.x, normal.y, normal.z}, 3);
-    put(t->def.uvs, t->def.uv_stride, vertex, (float[]){u, v}, 2);
-}
-
-typedef struct {
-    sn_vec3 center, seam, side;
-} ring;
-
-static ring ring_at(const tube *t, section at) {
-    return (ring){narrow(minus(at.p, t->def.origin)), narrow(at.seam),
-                  narrow(cross(at.tangent, at.seam))};
-}
-
-static sn_vec3 spoke(const ring *r, const float turn[2]) {
-    return (sn_vec3){r->seam.x * turn[0] + r->side.x * turn[1],
-                     r->seam.y * turn[0] + r->side.y * turn[1],
-                     r->seam.z * turn[0] + r->side.z * turn[1]};
-}
-
-static sn_vec3 rim(const ring *r, sn_vec3 out, float radius) {
-    return (sn_vec3){r->center.x + out.x * radius, r->center.y + out.y * radius,
-                     r->center.z + out.z * radius};
-}
-
-static void put_ring(const tube *t, uint32_t index, section at, double from_b) {
-    ring r = ring_at(t, at);
-    uint32_t sides = t->def.sides;
-    float v = (float)(from_b / t->def.texture_length);
-    for (uint32_t i = 0; i <= sides; i++) {
-        sn_vec3 out = spoke(&r, t->circle[i]);
-        put_vertex(t, (size_t)index * (sides + 1) + i, rim(&r, out, t->radius), out,
-                   (float)i / (float)sides, v);
+/* Writes center + cosine * a + sine * b for the first `count` spokes. Here and below, what a loop
+ * needs is in local variables, since a store to the caller's bytes could be changing anything. */
+static void put_circle(const tube *t, void *buffer, size_t stride, size_t first, uint32_t count,
+                       vec center, vec a, vec b) {
+    if (!buffer) return;
+    const sn_vec3 c = narrow(center), x = narrow(a), y = narrow(b);
+    char *out = (char *)buffer + first * stride;
+    for (uint32_t i = 0; i < count; i++) {
+        const spoke s = t->spokes[i];
+        const float values[3] = {c.x + (x.x * s.cosine + y.x * s.sine),
+                                 c.y + (x.y * s.cosine + y.y * s.sine),
+                                 c.z + (x.z * s.cosine + y.z * s.sine)};
+        for (size_t k = 0; k < 3; k++)
+            memcpy(out + i * stride + k * sizeof(float), &values[k], sizeof(float));
     }
 }
 
-static void put_cap(const tube *t, uint32_t end, section at) {
-    if (!(t->def.flags & SN_ROPE_MESH_CAPS)) return;
-    ring r = ring_at(t, at);
-    sn_vec3 normal = narrow(times(at.tangent, end == SN_ROPE_A ? -1 : 1));
-    size_t first = t->cap_start + end * (t->def.sides + 1);
-    for (uint32_t i = 0; i < t->def.sides; i++)
-        put_vertex(t, first + i, rim(&r, spoke(&r, t->circle[i]), t->radius), normal,
-                   0.5f + 0.5f * t->circle[i][0], 0.5f + 0.5f * t->circle[i][1]);
-    put_vertex(t, first + t->def.sides, r.center, normal, 0.5f, 0.5f);
+static void put_uv(void *buffer, size_t offset, float u, float v) {
+    memcpy((char *)buffer + offset, &u, sizeof u);
+    memcpy((char *)buffer + offset + sizeof u, &v, sizeof v);
 }
 
-static void fill_circle(tube *t) {
+static void put_positions(const tube *t, size_t first, uint32_t count, const section *at, vec side,
+                          double radius) {
+    put_circle(t, t->def.positions, t->def.position_stride, first, count,
+               minus(at->p, t->def.origin), times(at->seam, radius), times(side, radius));
+}
+
+static void put_ring(const tube *t, uint32_t index, const section *at, double from_b) {
+    const vec side = cross(at->tangent, at->seam), none = {0, 0, 0};
+    const uint32_t count = t->def.sides + 1;
+    const size_t first = (size_t)index * count, stride = t->def.uv_stride;
+    put_positions(t, first, count, at, side, t->radius);
+    put_circle(t, t->def.normals, t->def.normal_stride, first, count, none, at->seam, side);
+    void *uvs = t->def.uvs;
+    float v = (float)(from_b / t->def.texture_length);
+    for (uint32_t i = 0; uvs && i < count; i++)
+        put_uv(uvs, (first + i) * stride, t->spokes[i].u, v);
+}
+
+static void put_cap(const tube *t, uint32_t end, const section *at) {
+    if (!(t->def.flags & SN_ROPE_MESH_CAPS)) return;
+    const vec side = cross(at->tangent, at->seam), none = {0, 0, 0};
+    const uint32_t sides = t->def.sides;
+    const size_t first = t->cap_start + end * (sides + 1);
+    put_positions(t, first, sides, at, side, t->radius);
+    put_positions(t, first + sides, 1, at, side, 0);
+    put_circle(t, t->def.normals, t->def.normal_stride, first, sides + 1,
+               times(at->tangent, end == SN_ROPE_A ? -1 : 1), none, none);
+    for (uint32_t i = 0; t->def.uvs && i <= sides; i++) {
+        float reach = i < sides ? 0.5f : 0;
+        put_uv(t->def.uvs, (first + i) * t->def.uv_stride, 0.5f + reach * t->spokes[i].cosine,
+               0.5f + reach * t->spokes[i].sine);
+    }
+}
+
+static void fill_spokes(tube *t) {
     for (uint32_t i = 0; i <= t->def.sides; i++) {
         /* A quaternion holds the sine and cosine of half its angle. */
         double angle = 6.283185307179586 * (i % t->def.sides) / t->def.sides;
         sn_quat q = sn_quat_from_rotation((sn_vec3){(float)(2 * angle), 0, 0});
-        t->circle[i][0] = q.w;
-        t->circle[i][1] = q.x;
+        t->spokes[i] = (spoke){q.w, q.x, (float)i / (float)t->def.sides};
     }
 }
 
@@ -161,46 +169,57 @@ static void put_vertices(const sn_world *world, const sn_rope_view *rope, tube *
     uint32_t index = t->rings, parts = t->def.smoothing + 1;
     double from_b = rope->head.beyond_b;
     walk w;
-    fill_circle(t);
+    fill_spokes(t);
     begin_walk(&w, world, rope);
-    put_ring(t, --index, w.start, from_b);
-    put_cap(t, SN_ROPE_B, w.start);
+    put_ring(t, --index, &w.start, from_b);
+    put_cap(t, SN_ROPE_B, &w.start);
     for (uint32_t link = rope->record.count; link-- > 0;) {
         double length = sn_rope_link_length(rope, link);
         walk_to(&w, link);
         from_b += length;
         for (uint32_t part = parts - 1; part > 0; part--) {
             double share = (double)part / parts;
-            put_ring(t, --index, smooth_section(&w, length, share), from_b - share * length);
+            section at = smooth_section(&w, length, share);
+            put_ring(t, --index, &at, from_b - share * length);
         }
-        put_ring(t, --index, w.start, from_b);
+        put_ring(t, --index, &w.start, from_b);
     }
-    put_cap(t, SN_ROPE_A, w.start);
+    put_cap(t, SN_ROPE_A, &w.start);
+}
+
+typedef struct {
+    char *next;
+    bool slim, clockwise;
+} index_stream;
+
+static inline void put_index(index_stream *out, uint32_t index) {
+    uint16_t slim = (uint16_t)index;
+    if (out->slim)
+        memcpy(out->next, &slim, sizeof slim);
+    else
+        memcpy(out->next, &index, sizeof index);
+    out->next += out->slim ? sizeof slim : sizeof index;
 }
 
 /* Takes corners that wind counter-clockwise. */
-static void put_triangle(const tube *t, size_t triangle, uint32_t a, uint32_t b, uint32_t c) {
-    bool flip = t->def.flags & SN_ROPE_MESH_CLOCKWISE;
-    uint32_t wide[3] = {a, flip ? c : b, flip ? b : c};
-    uint16_t slim[3] = {(uint16_t)wide[0], (uint16_t)wide[1], (uint16_t)wide[2]};
-    if (t->def.index_size == 4)
-        memcpy((char *)t->def.indices + triangle * sizeof wide, wide, sizeof wide);
-    else
-        memcpy((char *)t->def.indices + triangle * sizeof slim, slim, sizeof slim);
+static inline void put_triangle(index_stream *out, uint32_t a, uint32_t b, uint32_t c) {
+    put_index(out, a);
+    put_index(out, out->clockwise ? c : b);
+    put_index(out, out->clockwise ? b : c);
 }
 
 static void put_indices(const tube *t) {
-    uint32_t sides = t->def.sides, row = sides + 1;
-    size_t triangle = 0;
-    for (uint32_t first = 0; first + row < t->cap_start; first += row)
+    const uint32_t sides = t->def.sides, row = sides + 1, cap_a = t->cap_start, cap_b = cap_a + row;
+    index_stream out = {t->def.indices, t->def.index_size == 2,
+                        t->def.flags & SN_ROPE_MESH_CLOCKWISE};
+    for (uint32_t first = 0; first + row < cap_a; first += row)
         for (uint32_t i = first; i < first + sides; i++) {
-            put_triangle(t, triangle++, i, i + 1, i + row + 1);
-            put_triangle(t, triangle++, i, i + row + 1, i + row);
+            put_triangle(&out, i, i + 1, i + row + 1);
+            put_triangle(&out, i, i + row + 1, i + row);
         }
     for (uint32_t i = 0; i < sides && (t->def.flags & SN_ROPE_MESH_CAPS); i++) {
-        uint32_t a = t->cap_start, b = a + row, next = (i + 1) % sides;
-        put_triangle(t, triangle++, a + sides, a + next, a + i);
-        put_triangle(t, triangle++, b + sides, b + i, b + next);
+        put_triangle(&out, cap_a + sides, cap_a + (i + 1) % sides, cap_a + i);
+        put_triangle(&out, cap_b + sides, cap_b + i, cap_b + (i + 1) % sides);
     }
 }
 
@@ -225,7 +244,7 @@ static bool measure(sn_kit_call *call, const sn_rope_view *rope, const sn_rope_m
                     tube *t) {
     uint32_t caps = def->flags & SN_ROPE_MESH_CAPS ? 2 : 0, row = def->sides + 1;
     t->def = *def;
-    t->radius = def->radius > 0 ? def->radius : (float)rope->head.radius;
+    t->radius = def->radius > 0 ? def->radius : rope->head.radius;
     t->rings = rope->record.count * (def->smoothing + 1) + 1;
     if (!sn_kit_check_range(call, "the number of vertices", (double)(t->rings + caps) * row, 0,
                             SN_MAX_VERTICES))

@@ -4,18 +4,12 @@
 const sn_kit_layout sn_rope_layout = {"rope", KIT_ROPE, KIT_WORDS(sn_rope_head),
                                       KIT_WORDS(sn_rope_link)};
 
-sn_rope_link sn_rope_link_at(const sn_rope_view *rope, uint32_t index) {
-    sn_rope_link link;
-    sn_kit_read_item(&rope->record, index, &link);
-    return link;
-}
-
 /* Only what the kit computes with is checked here. The core checks what is passed on to it. */
 static bool is_sound(const sn_rope_view *rope) {
     const sn_rope_head *head = &rope->head;
     for (uint32_t i = 0; i < rope->record.count; i++) {
-        double links = sn_rope_link_at(rope, i).length / head->link_length;
-        if (!(links > 0 && links < 4 * ROPE_MAX_TRAVEL)) return false;
+        double length = sn_rope_link_at(rope, i).length;
+        if (!(length > 0 && length < 4 * ROPE_MAX_TRAVEL * head->link_length)) return false;
     }
     return head->link_length > 0 && head->link_length < 1e6 && head->radius > 0 &&
            head->radius < 1e6 && fabs(head->beyond_b) < 1e12 &&
