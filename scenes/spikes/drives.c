@@ -107,6 +107,7 @@ const scene_def wall_scene = {
     .name = "wall",
     .summary = "A hand driven into a wall pushes its body away; pinned, it pulls the body up.",
     .seconds = 3.5,
+    .wide_substeps = 16,
     .build = build_wall,
     .control = control_wall,
     .measure = measure_wall,

@@ -98,6 +98,7 @@ const scene_def distance_scene = {
     .summary = "Bobs on a rod, a rope and two springs, and again starting at their anchors.",
     .seconds = 3,
     .state_size = sizeof(double),
+    .wide_substeps = 12,
     .build = build_distance,
     .measure = measure_distance,
     .figures = {{"rod length error", "mm", 0, 0.1},

@@ -20,6 +20,7 @@ static sn_joint_def add_shoulder(scene *s, int32_t preset) {
     /* The arm's momentum at its stops, which the socket must take, grows as the root of its mass.
      */
     if (preset == SN_DRIVE) make_servo(&def.linear, 2000 * sqrt(s->variant.load));
+    def.linear.servo_gain = 240; /* the whole error in one tick */
     return def;
 }
 
@@ -74,6 +75,7 @@ static void measure_limits(scene *s) {
 const scene_def cone_scene = {
     .name = "cone",
     .summary = "An arm is wrenched round a 30 degree cone and against its twist limits.",
+    .wide_substeps = 12,
     .build = build_cone,
     LIMIT_SCENE(1.3, 1.6, 0),
 };
@@ -81,6 +83,7 @@ const scene_def cone_scene = {
 const scene_def shoulder_scene = {
     .name = "shoulder",
     .summary = "An arm on a ball is wrenched round a lopsided ellipse.",
+    .wide_substeps = 8,
     .build = build_ball,
     LIMIT_SCENE(1.1, 1.3, 1.8),
 };
@@ -88,6 +91,7 @@ const scene_def shoulder_scene = {
 const scene_def shoulder_drive_scene = {
     .name = "shoulder-drive",
     .summary = "The same arm and ellipse on a drive, whose socket is a 2000 N motor.",
+    .wide_substeps = 32,
     .build = build_drive,
     LIMIT_SCENE(1.1, 1.3, 1.8),
 };
@@ -103,6 +107,7 @@ static dvec reach_target(int second) { return dv_scale(reach_targets[second], DE
 
 static void build_reach(scene *s) {
     sn_joint_def def = add_shoulder(s, SN_DRIVE);
+    make_servo(&def.linear, 2000);
     make_servo(&def.angular, 30 * s->variant.load * s->variant.size * s->variant.size);
     scene_add_joint(s, def);
 }
@@ -134,6 +139,7 @@ const scene_def reach_scene = {
     .seconds = 7.5,
     .weightless = true,
     .state_size = sizeof(dquat),
+    .wide_substeps = 12,
     .build = build_reach,
     .control = control_reach,
     .measure = measure_reach,

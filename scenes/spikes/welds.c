@@ -24,9 +24,12 @@ static void add_soft_pair(scene *s, float hertz) {
     scene_add_joint(s, def);
 }
 
-/* Pushes the small cube, and the large one back along the same line, so the pair stays put. */
+/* Pushes the small cube in the large one's axes, and the large one back along the same line, so
+ * that the pair stays put. */
 static void strain_pair(scene *s, const sn_body pair[2], dvec force) {
-    dvec lever = dv_sub(scene_pose(s, pair[1]).p, scene_pose(s, pair[0]).p);
+    dpose large = scene_pose(s, pair[0]);
+    dvec lever = dv_sub(scene_pose(s, pair[1]).p, large.p);
+    force = dq_rotate(large.q, force);
     scene_push(s, pair[1], force, dv(0, 0, 0));
     scene_push(s, pair[0], dv_scale(force, -1), dv_cross(force, lever));
 }
@@ -50,6 +53,7 @@ const scene_def weld_scene = {
     .summary = "A rigid weld between 1 kg and 50 g is spun up to 40 rad/s.",
     .seconds = 1.5,
     .weightless = true,
+    .wide_substeps = 8,
     .build = build_weld,
     .control = spin_up,
     .measure = measure_weld,
@@ -68,6 +72,7 @@ const scene_def locked_scene = {
     .summary = "A free drive with all six ranges closed takes the weld's load.",
     .seconds = 1.5,
     .weightless = true,
+    .wide_substeps = 8,
     .build = build_locked,
     .control = spin_up,
     .measure = measure_weld,
