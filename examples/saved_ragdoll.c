@@ -26,7 +26,8 @@ static sn_world *new_game(void) {
 }
 
 /* Needs no handle from before the save: it finds the ragdoll by its user data. */
-static void play_on(sn_world *world) {
+static int play_on(sn_world *world) {
+    int fallen = 0;
     sn_ragdoll ragdolls[16];
     size_t count = sn_world_ragdolls(world, ragdolls, 16);
     for (size_t i = 0; i < count && i < 16; i++) {
@@ -37,7 +38,9 @@ static void play_on(sn_world *world) {
         for (int step = 0; step < 120; step++) sn_world_step(world, 1.0f / 60);
         sn_ragdoll_inspect(world, ragdolls[i], &info, sizeof info);
         printf("it lies at %.9f %.9f %.9f\n", info.center.x, info.center.y, info.center.z);
+        fallen = info.center.y > 0 && info.center.y < 0.5;
     }
+    return fallen;
 }
 
 int main(void) {
@@ -50,10 +53,8 @@ int main(void) {
     if (sn_world_load(loaded, bytes, size) != SN_OK) puts(sn_world_error(loaded));
     free(bytes);
 
-    play_on(world);
-    play_on(loaded);
-    int differ = sn_world_hash(world) != sn_world_hash(loaded);
+    int alike = play_on(world) && play_on(loaded) && sn_world_hash(world) == sn_world_hash(loaded);
     sn_world_destroy(world);
     sn_world_destroy(loaded);
-    return differ;
+    return !alike;
 }

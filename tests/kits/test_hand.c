@@ -171,6 +171,44 @@ static void moves_with_its_owner(void **state) {
     close_world(&s);
 }
 
+/* The hand is on the handle of a 30 kg door, 0.8 m from its hinge. Its target goes in a straight
+ * line and does not turn, as real hands do, so the budget is spent against the hinge. */
+static void opens_a_door_and_keeps_it_still(void **state) {
+    scene s;
+    open_world(&s, VARIANT(state));
+    sn_body door = scene_box(&s, dp_at(0.45, 0, 0), dv(0.9, 2, 0.04), 30);
+    scene_join(&s, SN_HINGE, SN_WORLD, door, dp_along(dv(0, 0, 0), dv(0, 1, 0)));
+    sn_hand hand = add_hand(&s, SN_WORLD, dp_at(0.8, 0, 0.07));
+    sn_hand_grab(s.world, hand, door, NULL);
+    while (!scene_after(&s, 3)) {
+        hold_for(&s, hand, dp_at(0.8, 0, 0.07 + 0.5 * eased(s.time, 0, 1)), s.dt);
+        if (scene_after(&s, 2.5)) assert_at_most(dv_length(scene_spin(&s, door)), 0.01);
+    }
+    /* It turns until the pull, 400 N on a line 0.075 m from the hinge, balances the wrist's 30 N m.
+     */
+    dvec at = pose_of(&s, hand).p, pull = dv_unit(dv_sub(dv(0.8, 0, 0.57), at));
+    assert_within(fabs(dv_cross(at, pull).y), 30.0 / 400, 0.1);
+    assert_true(scene_hand_info(&s, hand).held.id == door.id);
+    close_world(&s);
+}
+
+/* Held 0.6 m from its centre, 10 kg needs 59 N m. The wrist gives until 30 N m holds it. */
+static void a_long_load_droops_and_comes_back(void **state) {
+    scene s;
+    open_world(&s, VARIANT(state));
+    sn_hand hand = add_hand(&s, SN_WORLD, dp_at(0, 0, 0));
+    sn_body pole = scene_box(&s, dp_at(0.6, 0, 0), dv(1.3, 0.05, 0.05), 10);
+    sn_hand_grab(s.world, hand, pole, NULL);
+    hold_for(&s, hand, dp_at(0, 0, 0), 0.6);
+    assert_at_least(scene_hand_info(&s, hand).angular_lag, 30 * DEGREE);
+    assert_at_most(scene_hand_info(&s, hand).lag, 1e-3);
+    assert_int_equal(scene_hand_info(&s, hand).capped, 1u << SN_ANGULAR);
+    assert_ok(sn_hand_set_budget(s.world, hand, 400, 100));
+    hold_for(&s, hand, dp_at(0, 0, 0), 1.6);
+    assert_at_most(scene_hand_info(&s, hand).angular_lag, 0.1 * DEGREE);
+    close_world(&s);
+}
+
 static void a_teleport_gives_no_kick(void **state) {
     scene s;
     open_world(&s, VARIANT(state));
@@ -213,6 +251,8 @@ int main(int argc, char **argv) {
         AT_EACH_RATE(a_grip_breaks_at_its_force),
         AT_EACH_RATE(stops_at_a_wall_and_pushes_off_it),
         AT_EACH_RATE(moves_with_its_owner),
+        AT_EACH_RATE(opens_a_door_and_keeps_it_still),
+        AT_EACH_RATE(a_long_load_droops_and_comes_back),
         AT_EACH_RATE(a_teleport_gives_no_kick),
         AT_EACH_RATE(finds_the_nearest_body),
     };
