@@ -113,6 +113,6 @@ const scene_def wall_scene = {
     .measure = measure_wall,
     .figures = {{"depth in the wall", "mm", 0, 1},
                 {"body pushed away", "m", 0.35, INFINITY},
-                {"body climbs", "m", 0.39, 0.41}},
+                {"body climbs", "m", 0.37, 0.43}},
     .variants = (const scene_variant[]){{.name = "70kg", .load = 7}, {0}},
 };

@@ -61,6 +61,7 @@ static void one_joint_can_choose_for_its_mechanism(void **state) {
     close_world(&s);
 }
 
+/* Going wide, the chain sinks by its give of about a millimetre: no faster than that in a step. */
 static void switching_paths_does_not_pop(void **state) {
     scene s, steady;
     open_world(&s, VARIANT(state));
@@ -76,7 +77,7 @@ static void switching_paths_does_not_pop(void **state) {
         run_step(&steady);
         for (int i = 0; i < s.body_count; i++) {
             assert_vector_near(scene_velocity(&s, s.bodies[i]),
-                               scene_velocity(&steady, steady.bodies[i]), 0.03);
+                               scene_velocity(&steady, steady.bodies[i]), 1 * MM / s.dt);
             assert_vector_near(scene_pose(&s, s.bodies[i]).p,
                                scene_pose(&steady, steady.bodies[i]).p, 5 * MM);
         }
