@@ -75,7 +75,10 @@ static void set_size(void *def, size_t size) {
 
 sn_status sn_init_def(const sn_layout *layout, void *def, size_t size) {
     sn_call call = {.function = layout->name};
-    sn_write_struct(&call, layout, layout->defaults, def, size);
+    if (sn_check_pointer(&call, "def", def) && sn_check_size(&call, layout, size)) {
+        memcpy(def, layout->defaults, size);
+        set_size(def, size);
+    }
     return call.status;
 }
 

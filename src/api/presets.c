@@ -1,5 +1,6 @@
 /* The named joints, as settings of the one joint. */
 #include "api/check.h"
+#include "math/precise.h"
 
 static void lock(sn_joint_def *def, int32_t preset) {
     const sn_range locked = {0, 0};
@@ -14,14 +15,9 @@ static void lock(sn_joint_def *def, int32_t preset) {
 /* Pose `at` as seen from a body, in double, so that the frame is as exact as a float allows however
  * long its lever. `remainder` receives what the float lost. */
 static sn_frame frame_on(sn_pose body, sn_pose at, sn_vec3 *remainder) {
-    double q[3] = {-body.q.x, -body.q.y, -body.q.z}, w = body.q.w, t[3], local[3];
-    double v[3] = {at.p.x - body.p.x, at.p.y - body.p.y, at.p.z - body.p.z};
-    double scale = 2 / (q[0] * q[0] + q[1] * q[1] + q[2] * q[2] + w * w);
-    for (int i = 0, j = 1, k = 2; i < 3; j = k, k = i++) t[i] = scale * (q[j] * v[k] - q[k] * v[j]);
-    for (int i = 0, j = 1, k = 2; i < 3; j = k, k = i++)
-        local[i] = v[i] + w * t[i] + (q[j] * t[k] - q[k] * t[j]);
-    sn_vec3 p = v3((float)local[0], (float)local[1], (float)local[2]);
-    *remainder = point_sub((sn_point){local[0], local[1], local[2]}, (sn_point){p.x, p.y, p.z});
+    sn_point local = d3_unrotate(body.q, d3_sub(at.p, body.p));
+    sn_vec3 p = d3_round(local);
+    *remainder = d3_round(d3_sub(local, d3_from(p)));
     return (sn_frame){p, sn_unit_rotation(quat_mul(quat_inverse(body.q), at.q))};
 }
 

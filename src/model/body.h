@@ -16,9 +16,9 @@ typedef struct {
     sn_vec3 inertia; /* principal moments, above 0 */
     float linear_damping, angular_damping, gravity_scale;
     sn_frame principal; /* the principal frame on the body */
+    float reach;        /* no point of its shapes is further from the centre of mass */
     sn_pose pose;       /* of the origin; follows the state */
 
-    float reach;         /* no point of its shapes is further from the centre of mass */
     float rest_time;     /* how long it has been slow enough to sleep */
     sn_vec3 rest_motion; /* its motion half way through that time */
     uint32_t type, flags;

@@ -148,6 +148,7 @@ static bool check_contact(sn_call *call, sn_model *model, uint32_t slot) {
 
 static bool check_pairs_differ(sn_call *call, sn_model *model) {
     SN_ARRAY(uint64_t) keys = {0};
+    if (!model->pairs.slots.live) return true;
     if (!sn_check_memory(call, SN_RESERVE(&model->memory, keys, model->pairs.slots.live)))
         return false;
     for (uint32_t slot = 0; slot < model->pairs.slots.count; slot++) {

@@ -223,12 +223,14 @@ static const sn_field target_fields[] = {
 };
 #undef ROW
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are member names. */
 #define POOL(tag, pool, fields, most)                                                              \
     {                                                                                              \
         tag, #pool, fields, SN_COUNT(fields), sizeof *((sn_model *)0)->pool.data, most,            \
             offsetof(sn_model, pool.data), offsetof(sn_model, pool.capacity),                      \
             offsetof(sn_model, pool.slots)                                                         \
     }
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* An end, slot * 2 + side, must not reach SN_NONE. */
 #define MOST_PAIRS (SN_NONE / 2)

@@ -108,9 +108,11 @@ typedef struct {
         NUMBER(member, -INFINITY, INVALID)
 #define NOT_A_SIZE(member) NOT_FINITE(member), NUMBER(member, -1, INVALID)
 #define NOT_A_CAP(member) NUMBER(member, NAN, INVALID), NUMBER(member, -1, INVALID)
+/* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are member names. */
 #define NOT_A_ROTATION(member)                                                                     \
     FAULT(FLOAT, member.w, #member, 0, INVALID), FAULT(FLOAT, member.w, #member, 1.2, INVALID),    \
         FAULT(FLOAT, member.x, #member, NAN, INVALID)
+/* NOLINTEND(bugprone-macro-parentheses) */
 #define NOT_A_DEF_SIZE                                                                             \
     COUNT(size, 0, INVALID), COUNT(size, sizeof(DEF) - 4, INVALID),                                \
         COUNT(size, sizeof(DEF) + 8, INVALID)
@@ -124,8 +126,7 @@ static void plant(void *def, const fault *x) {
     if (x->type == WORD) memcpy(at, &word, sizeof word);
 }
 
-#define EACH_FAULT(x, faults)                                                                      \
-    for (const fault *x = faults; (x) < (faults) + SN_COUNT(faults); (x)++)
+#define EACH_FAULT(faults) for (const fault *x = (faults); x < (faults) + SN_COUNT(faults); x++)
 
 #define DEF sn_world_def
 static const fault world_faults[] = {
@@ -139,7 +140,7 @@ static const fault world_faults[] = {
 
 static void bad_world_defs_are_refused(void **state) {
     (void)state;
-    EACH_FAULT(x, world_faults) {
+    EACH_FAULT(world_faults) {
         sn_world_def def = hearing_def();
         plant(&def, x);
         REFUSED(sn_world_set(f.world, &def), x->status, x->field);
@@ -197,7 +198,7 @@ static const fault body_faults[] = {
 
 static void bad_body_defs_are_refused(void **state) {
     (void)state;
-    EACH_FAULT(x, body_faults) {
+    EACH_FAULT(body_faults) {
         sn_body_def def = body_def_at(SN_DYNAMIC, 1, 2, 3);
         def.mass = (sn_mass){.mass = 1, .inertia = {1, 1, 1}};
         plant(&def, x);
@@ -284,7 +285,7 @@ static const fault shape_faults[] = {NOT_A_DEF_SIZE,
 
 static void bad_shape_defs_are_refused(void **state) {
     (void)state;
-    EACH_FAULT(x, shape_faults) {
+    EACH_FAULT(shape_faults) {
         sn_shape_def def = shape_def_of(SN_CYLINDER);
         plant(&def, x);
         NOT_MADE(sn_shape_create(f.world, f.a, &def), x->status, x->field);
@@ -298,6 +299,7 @@ static void bad_shape_defs_are_refused(void **state) {
 }
 
 #define DEF sn_joint_def
+/* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are member names. */
 #define NOT_A_RANGE(range)                                                                         \
     NUMBER(range.lower, NAN, INVALID), NUMBER(range.upper, NAN, INVALID),                          \
         FAULT(FLOAT, range.lower, #range, INFINITY, INVALID),                                      \
@@ -309,6 +311,7 @@ static void bad_shape_defs_are_refused(void **state) {
         COUNT(d.spring_mode, 2, INVALID), NOT_A_SIZE(d.spring.hertz),                              \
         NOT_A_SIZE(d.spring.damping_ratio), NOT_A_SIZE(d.stiffness), NOT_A_SIZE(d.damping),        \
         NOT_A_CAP(d.spring_cap), FAULT(WORD, d.reserved[4], #d ".reserved", 1, INVALID)
+/* NOLINTEND(bugprone-macro-parentheses) */
 static const fault joint_faults[] = {NOT_A_DEF_SIZE,
                                      COUNT(collide, 2, INVALID),
                                      NOT_FINITE(frame_a.p.x),
@@ -343,7 +346,7 @@ static const fault joint_faults[] = {NOT_A_DEF_SIZE,
 
 static void bad_joint_defs_are_refused(void **state) {
     (void)state;
-    EACH_FAULT(x, joint_faults) {
+    EACH_FAULT(joint_faults) {
         sn_joint_def def = read_joint_def(f.world, f.ball);
         plant(&def, x);
         NOT_MADE(sn_joint_create(f.world, &def), x->status, x->field);
@@ -392,7 +395,7 @@ static const fault gear_faults[] = {
 
 static void bad_gears_are_refused(void **state) {
     (void)state;
-    EACH_FAULT(x, gear_faults) {
+    EACH_FAULT(gear_faults) {
         sn_gear_def def = gear_def_of(f.hinge, f.slider, 2);
         plant(&def, x);
         NOT_MADE(sn_gear_create(f.world, &def), x->status, x->field);
