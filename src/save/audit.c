@@ -63,9 +63,7 @@ static bool is_unit(sn_quat q) { return fabsf(quat_dot(q, q) - 1) < 1e-4f; }
 static bool pose_follows_state(const sn_body_data *body) {
     sn_body_data derived = *body;
     sn_body_derive_pose(&derived);
-    sn_point p = body->center;
-    double slack =
-        1e-3 * (1 + v3_length(body->principal.p)) + 1e-15 * (fabs(p.x) + fabs(p.y) + fabs(p.z));
+    float slack = 1e-3f * (1 + v3_length(body->principal.p));
     return v3_length(point_sub(derived.pose.p, body->pose.p)) <= slack &&
            fabsf(quat_dot(derived.pose.q, body->pose.q)) > 0.9995f;
 }
@@ -73,7 +71,7 @@ static bool pose_follows_state(const sn_body_data *body) {
 static bool check_body(sn_call *call, sn_model *model, uint32_t slot) {
     const sn_body_data *body = &model->bodies.data[slot];
     sn_body_def def = sn_body_describe(body);
-    def.pose.p = (sn_point){0, 0, 0}; /* a step can take it further than a def can */
+    def.pose.p = (sn_point){0, 0, 0}; /* the table allows for an offset centre of mass */
     bool awake = sn_bits_has(&model->awake, slot);
     bool still = v3_is_zero(body->velocity) && v3_is_zero(body->spin);
     return sn_check_body_def(call, &def) &&

@@ -21,9 +21,10 @@
 #define ANY 0, 0
 #define WITHIN(limit) -(limit), (limit)
 #define FINITE WITHIN(FLT_MAX)
-#define LOAD WITHIN(1e30f)
-/* A body that keeps falling passes SN_MAX_DISTANCE, and its world must still load. */
-#define PLACE WITHIN(1e15f)
+#define LOAD WITHIN(1e31f) /* a sum of a few of the largest that the solver keeps */
+#define FAR WITHIN(1e15f)
+/* A def holds a body's origin within SN_MAX_DISTANCE, and the step its centre of mass. */
+#define PLACE WITHIN((float)SN_MAX_DISTANCE + 8 * SN_MAX_LENGTH)
 
 #define ROW sn_model
 static const sn_field world_fields[] = {
@@ -61,7 +62,7 @@ static const sn_field body_fields[] = {
     FIELD("spin", SN_F32, spin, SN_HASHED, FINITE),
     FIELD("force", SN_F32, force, SN_HASHED, WITHIN(SN_MAX_FORCE)),
     FIELD("torque", SN_F32, torque, SN_HASHED, WITHIN(SN_MAX_FORCE)),
-    FIELD("slow_spin", SN_F32, slow_spin, 0, WITHIN(1e12f)),
+    FIELD("slow_spin", SN_F32, slow_spin, 0, LOAD),
     FIELD("mass", SN_F32, mass, SN_HASHED, SN_MIN_MASS, SN_MAX_MASS),
     FIELD("moments", SN_F32, inertia, SN_HASHED, SN_MIN_INERTIA, SN_MAX_INERTIA),
     FIELD("local_center", SN_F32, principal.p, 0, WITHIN(4 * SN_MAX_LENGTH)),
@@ -104,6 +105,7 @@ static const sn_field shape_fields[] = {
     FIELD("next", SN_U32, next, 0, ANY),
     FIELD("user_data", SN_U64, user_data, 0, ANY),
     DERIVED(previous),
+    DERIVED(padding),
 };
 #undef ROW
 
@@ -120,7 +122,7 @@ static const sn_field joint_fields[] = {
     FIELD("drives", SN_U32, drives, 0, ANY),
     FIELD("break_force", SN_F32, break_force, 0, ANY),
     FIELD("break_torque", SN_F32, break_torque, 0, ANY),
-    FIELD("twist", SN_F64, twist, SN_HASHED, PLACE),
+    FIELD("twist", SN_F64, twist, SN_HASHED, FAR),
     FIELD("load", SN_F32, load, SN_HASHED, LOAD),
     FIELD("force", SN_F32, force, SN_HASHED, LOAD),
     FIELD("torque", SN_F32, torque, SN_HASHED, LOAD),
@@ -183,7 +185,7 @@ static const sn_field pair_fields[] = {
     FIELD("flags", SN_U32, flags, 0, 0, SN_PAIR_FLAGS),
     FIELD("first_contact", SN_U32, first_contact, 0, ANY),
     FIELD("tested_at", SN_U32, tested_at, 0, ANY),
-    FIELD("offset", SN_F32, offset, 0, PLACE),
+    FIELD("offset", SN_F32, offset, 0, FAR),
     FIELD("orientations", SN_F32, orientations, 0, WITHIN(1.001f)),
     FIELD("cache", SN_U32, cache, 0, ANY),
     FIELD("next", SN_U32, next, 0, ANY),
@@ -198,11 +200,11 @@ static const sn_field contact_fields[] = {
     FIELD("bodies", SN_U32, bodies, SN_HASHED, ANY),
     FIELD("normal", SN_F32, manifold.normal, SN_HASHED, ANY),
     FIELD("points", SN_U32, manifold.count, SN_HASHED, 1, SN_MANIFOLD_POINTS),
-    POINT("levers_a", SN_F32, lever_a, 0, PLACE),
-    POINT("levers_b", SN_F32, lever_b, 0, PLACE),
-    POINT("separations", SN_F32, separation, SN_HASHED, PLACE),
+    POINT("levers_a", SN_F32, lever_a, 0, FAR),
+    POINT("levers_b", SN_F32, lever_b, 0, FAR),
+    POINT("separations", SN_F32, separation, SN_HASHED, FAR),
     POINT("features", SN_U32, feature, 0, ANY),
-    PER_POINT("computed", SN_F32, computed_separations, computed_separations[0], 0, PLACE),
+    PER_POINT("computed", SN_F32, computed_separations, computed_separations[0], 0, FAR),
     PER_POINT("loads", SN_F32, loads, loads[0], SN_HASHED, LOAD),
     FIELD("friction", SN_F32, friction, 0, 0, 2 * SN_MAX_FACTOR),
     FIELD("restitution", SN_F32, restitution, 0, 0, 1),
@@ -210,7 +212,7 @@ static const sn_field contact_fields[] = {
     FIELD("friction_force", SN_F32, friction_force, SN_HASHED, LOAD),
     FIELD("friction_torque", SN_F32, friction_torque, SN_HASHED, LOAD),
     FIELD("impulse", SN_F32, impulse, 0, LOAD),
-    FIELD("approach_speed", SN_F32, approach_speed, 0, PLACE),
+    FIELD("approach_speed", SN_F32, approach_speed, 0, FAR),
     FIELD("next", SN_U32, next, 0, ANY),
 };
 #undef ROW

@@ -85,7 +85,7 @@ static void a_car_among_crates_takes_the_same_path(void **state) {
         uint32_t contacts = read_stats(yard.world).contacts;
         if (contacts > most_contacts) most_contacts = contacts;
     }
-    assert_at_least(most_contacts, 40);
+    assert_at_least(most_contacts, 30 + 4); /* the crates and the wheels */
     for (int from = KEPT_STEPS; from >= 1; from--) {
         int to = getenv("SINEW_LONG") || from == KEPT_STEPS - 1 ? LAST_STEP : from + 2;
         sn_world *fresh = sn_world_create(NULL);
