@@ -26,6 +26,10 @@ function(sinew_set_flags target)
     # GCC 12 drops the rounding from (double)(float)x when it pairs two of them into a vector.
     target_compile_options(${target} PRIVATE -fno-tree-slp-vectorize)
   endif()
+  if(EMSCRIPTEN OR CMAKE_SYSTEM_PROCESSOR MATCHES "^wasm")
+    # Clang 14 gives wrong results when it vectorises plain code for WebAssembly by itself.
+    target_compile_options(${target} PRIVATE -fno-slp-vectorize -fno-vectorize)
+  endif()
   if(SINEW_X86_32)
     # The x87 unit rounds differently.
     target_compile_options(${target} PRIVATE -msse2 -mfpmath=sse)
