@@ -38,6 +38,7 @@ if(SINEW_TESTS)
   add_subdirectory(examples)
   add_subdirectory(tests/docs)
   add_subdirectory(tests/package)
+  add_subdirectory(tests/portability)
 endif()
 
 if(SINEW_BENCH)

@@ -1,0 +1,28 @@
+/* What the run builds, and the handles by which it steers. */
+#pragma once
+
+#include <sinew/hand.h>
+#include <sinew/ragdoll.h>
+#include <sinew/rope.h>
+
+typedef struct {
+    sn_world *world;
+    sn_body paddle, tool, sleeper, cart;
+    sn_joint shoulder;
+    sn_gear gearbox;
+    sn_rope rope;
+    sn_ragdoll ragdoll;
+    sn_hand hand;
+} stage;
+
+static inline sn_pose stage_at(double x, double y, double z) {
+    return (sn_pose){{x, y, z}, {0, 0, 0, 1}};
+}
+
+/* A shape of about 0.5 m across. */
+sn_shape_def stage_shape(uint32_t type);
+sn_body stage_body(sn_world *world, uint32_t type, sn_pose pose, sn_shape_def shape);
+
+void stage_add_solids(stage *s);
+void stage_add_mechanisms(stage *s);
+void stage_add_kits(stage *s);
