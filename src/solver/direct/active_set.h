@@ -1,255 +1,123 @@
-/* Which limits and contacts press, and which motors, springs and frictions are at their caps.
+/* Finds which limits and contacts press, and which motors, springs and frictions are at their caps.
  *
- * After each solve every row is checked against its bounds, all that are wrong switch at once, and
- * the block is solved again. That nearly always ends in a few rounds but can cycle, so the late
- * rounds only let rows go, and the last ones only take hold, which can never add energy. */
+ * The answer minimises a convex function of the velocities, and this is Newton's method on it: solve
+ * with each row's linear model, remodel the rows that have strayed from it, and solve again. Taking
+ * every step whole can cycle and then explode, so after the first, a step stops where the function
+ * stops falling. Running out of rounds leaves some rows too firm for a substep, but adds no energy. */
 #pragma once
 
 #include "solver/direct/solve.h"
 
-enum { FREE_ROUNDS = 5, RELEASING_ROUNDS = 7, MOST_ROUNDS = 9 };
+enum { MOST_ROUNDS = 12, HALVINGS = 14 };
 
-/* Speeds below this are not worth a round, in m/s or rad/s. */
-#define SLACK 1e-4
-
-static const sn_group_layout gear_layout = {SN_GROUP_MOTOR, 0, 1, 0, false, false, false, false};
-
-SN_INLINE bool is_one_row(uint32_t rows) { return !(rows & (rows - 1)); }
-
-SN_INLINE ws inverse_compliance(sn_group_layout layout, const row_group *group, wf softness) {
-    return layout.soft ? ws_inverse(ws_add_identity(group->compliance, softness))
-                       : ws_diagonal(wv_all(inverse(softness)));
-}
-
-SN_INLINE wf cap_towards(const row_group *group, wv direction) {
-    return pick(less(zero(), direction.x), group->push_cap, group->cap);
-}
-
-/* Brings base and offset up to date with the bias and the cap. */
-SN_INLINE void aim_group(sn_group_layout layout, const row_group *group, group_state *state) {
-    if (layout.type == SN_GROUP_LIMIT) {
-        state->offset.x =
-            only(state->held, pick(less(zero(), state->direction.x), state->bias.x, state->bias.y));
-        return;
-    }
-    state->offset = state->bias;
-    if (layout.type == SN_GROUP_LOCK) return;
-    state->base = wv_scale(state->direction, pick(state->held, zero(), state->reach.cap));
-    if (layout.soft)
-        state->offset = wv_add(state->offset, ws_apply(group->compliance, state->base));
-    /* Along the cap's direction the gain is the curve's droop, which counts from the curve's speed.
-     */
-    if (layout.curved)
-        state->offset =
-            wv_minus(state->offset, state->direction,
-                     pick(state->held, zero(),
-                          add(dot(state->direction, state->offset), state->reach.speed)));
-}
-
-/* A capped impulse turns against the slip like a damper of gain cap / slip, but keeps its length.
- */
-SN_INLINE void set_gain(sn_group_layout layout, const row_group *group, group_state *state,
-                        wm lanes, wf slip) {
-    ws gain = inverse_compliance(layout, group, state->softness);
-    if (layout.type == SN_GROUP_LIMIT) {
-        gain = ws_diagonal(vec(only(state->held, gain.diagonal.x), zero(), zero()));
-    } else if (layout.type != SN_GROUP_LOCK && any(but_not(lanes, state->held))) {
-        ws capped = ws_zero();
-        if (!is_one_row(layout.rows)) {
-            wf give = maximum(quot(slip, not_tiny(state->reach.cap)), times(state->mobility, 1e-3));
-            ws free = inverse_compliance(layout, group, give);
-            wv along = ws_apply(free, state->direction);
-            capped = ws_sub(free, ws_outer(along, inverse(maximum(dot(along, state->direction),
-                                                                  splat(1e-200)))));
-            capped = ws_pick(both(less(zero(), state->reach.cap), less(slip, splat(HUGE_VALUE))),
-                             capped, ws_zero());
-        }
-        if (layout.curved) capped = ws_add(capped, ws_outer(state->direction, state->reach.droop));
-        gain = ws_pick(state->held, gain, capped);
-    }
-    state->gain = ws_pick(lanes, gain, state->gain);
-}
-
-/* The speed that the rows fall short by, in the direction that an impulse would help. */
-SN_INLINE wv shortfall(sn_group_layout layout, const row_group *group, const group_state *state) {
-    wv miss = wv_add(state->speed, state->bias);
-    return wv_neg(layout.soft ? wv_add(miss, ws_apply(group->compliance, group->impulse)) : miss);
-}
-
-SN_INLINE wv direction_of(wv v, wf size, uint32_t rows) {
-    wv fallback = only_rows(wv_all(one()), rows & (0u - rows));
-    return wv_pick(less(splat(1e-100), size), wv_scale(v, inverse(maximum(size, splat(1e-100)))),
-                   fallback);
-}
-
-SN_INLINE curve_reading reach_towards(const block *self, sn_group_layout layout, row_group *group,
-                                      const group_state *state, wv direction, wf impulse) {
-    curve_reading reach = {cap_towards(group, direction), zero(), zero()};
-    if (!layout.curved) return reach;
-    wf free_speed = minus(dot(direction, state->speed), state->mobility, impulse);
-    read_curves(group, self->tick->h, &free_speed, &state->mobility, &reach);
-    wm barred = but_not(less(zero(), direction.x), less(zero(), group->may_push));
-    return (curve_reading){pick(barred, zero(), reach.cap), reach.speed,
-                           pick(barred, zero(), reach.droop)};
-}
-
-SN_INLINE curve_reading pick_reach(wm mask, curve_reading yes, curve_reading no) {
-    return (curve_reading){pick(mask, yes.cap, no.cap), pick(mask, yes.speed, no.speed),
-                           pick(mask, yes.droop, no.droop)};
-}
-
-/* Sets a group up for a new factorisation, keeping its state. With `guess` it has none yet, and
- * takes one from the last step's impulse. */
-SN_INLINE void renew_group(const block *self, sn_group_layout layout, row_group *group,
-                           group_state *state, bool guess) {
-    wf slip = zero();
-    if (layout.type == SN_GROUP_LIMIT && guess) {
-        state->held = less(zero(), absolute(group->impulse.x));
-        state->direction.x = pick(less(group->impulse.x, zero()), splat(-1), one());
-    } else if (layout.type < SN_GROUP_LIMIT && (guess || any(but_not(all_lanes(), state->held)))) {
-        wf size = length(group->impulse);
-        wv direction = direction_of(group->impulse, size, layout.rows);
-        if (!guess)
-            direction = wv_pick(less(zero(), state->reach.cap), direction, state->direction);
-        state->direction = guess ? direction : wv_pick(state->held, state->direction, direction);
-        curve_reading reach = reach_towards(self, layout, group, state, direction, size);
-        state->reach = guess ? reach : pick_reach(state->held, state->reach, reach);
-        if (guess) state->held = less(size, times(reach.cap, 0.999));
-        slip = dot(shortfall(layout, group, state), direction);
-    }
-    set_gain(layout, group, state, all_lanes(), slip);
-}
-
-/* The checks return the lanes that need another solve. */
-SN_INLINE wm check_limit(block *self, sn_group_layout layout, row_group *group, group_state *state,
-                         wm live, int round) {
-    wf lower = add(state->speed.x, state->bias.x), upper = add(state->speed.x, state->bias.y);
-    wm under = less(lower, splat(-SLACK)), over = less(splat(SLACK), upper);
-    wm takes = but_not(either(under, over), state->held);
-    wm pulls =
-        both(state->held,
-             less(mul(mul(group->impulse.x, state->direction.x), state->mobility), splat(-SLACK)));
-    wm switches = both(live, round < RELEASING_ROUNDS ? either(takes, pulls) : takes);
-    if (!any(switches)) return switches;
-    state->direction.x =
-        pick(both(switches, takes), pick(under, one(), splat(-1)), state->direction.x);
-    state->held = differ(state->held, switches);
-    set_gain(layout, group, state, switches, zero());
-    aim_group(layout, group, state);
-    self->stale = either(self->stale, switches);
-    return switches;
-}
-
-/* `margin` is the share by which the cap may be missed. */
-SN_INLINE wm check_cap(block *self, sn_group_layout layout, row_group *group, group_state *state,
-                       wm live, int round, double margin) {
-    wf size = length(group->impulse), slack = quot(splat(SLACK * margin), state->mobility);
-    if (!layout.curved &&
-        !any(but_not(
-            live, both(state->held, less(size, add(cap_towards(group, group->impulse), slack))))))
-        return no_lanes();
-
-    /* Where one step of plain iteration would take the impulse. */
-    wv unmet = wv_pick(state->held, wv_zero(), shortfall(layout, group, state));
-    wv wanted = wv_plus(group->impulse, unmet, inverse(state->mobility));
-    wf wanted_size = length(wanted);
-    wv direction = direction_of(wanted, wanted_size, layout.rows);
-    curve_reading reach =
-        reach_towards(self, layout, group, state, direction, dot(direction, group->impulse));
-    wf tolerance = plus(slack, reach.cap, splat(margin));
-
-    wm alive = less(zero(), reach.cap), backwards = less(dot(unmet, group->impulse), zero());
-    wm within = less(add(wanted_size, slack), reach.cap),
-       turned = less(dot(direction, state->direction), zero());
-    wm holds = but_not(both(alive, either(within, both(turned, less(zero(), state->reach.cap)))),
-                       state->held);
-    if (is_one_row(layout.rows)) holds = either(holds, but_not(both(alive, turned), state->held));
-    wm over = less(add(reach.cap, tolerance), size),
-       under = but_not(less(add(size, tolerance), reach.cap), state->held);
-    if (round >= RELEASING_ROUNDS) {
-        holds = both(holds, backwards);
-        over = under = no_lanes();
-    } else if (round >= FREE_ROUNDS) {
-        holds = under = no_lanes();
-    }
-    holds = both(live, holds);
-    wm capped = but_not(both(live, either(over, under)), holds), changed = either(holds, capped);
-    if (!any(changed)) return changed;
-
-    /* A cap that has only changed its size needs no new factor. */
-    wm steady = but_not(less(splat(1 - margin), dot(direction, state->direction)), state->held);
-    if (!is_one_row(layout.rows))
-        steady = but_not(steady, differ(alive, less(zero(), state->reach.cap)));
-    if (layout.curved)
-        steady = but_not(steady, less(zero(), absolute(sub(reach.droop, state->reach.droop))));
-    wm renewed = either(holds, but_not(capped, steady));
-    wf slip = round >= FREE_ROUNDS
-                  ? splat(HUGE_VALUE)
-                  : pick(state->held, mul(sub(size, reach.cap), state->mobility),
-                         maximum(dot(unmet, direction), times(length(unmet), 0.5)));
-    state->direction = wv_pick(renewed, direction, state->direction);
-    state->reach = pick_reach(capped, reach, state->reach);
-    state->held = either(but_not(state->held, capped), holds);
-    if (any(renewed)) set_gain(layout, group, state, renewed, slip);
-    aim_group(layout, group, state);
-    self->stale = either(self->stale, renewed);
-    return changed;
-}
-
-/* Friction is bounded by the points' present impulses. */
+/* Friction is bounded by the points' present impulses. Returns their sum. */
 SN_INLINE wf set_friction_caps(block_contact *contact) {
     wf pressure = zero(), twist = zero();
     for (uint32_t i = 0; i < contact->rows.count; i++) {
-        wf impulse = only(contact->links[i].states->held,
-                          maximum(contact->links[i].groups->impulse.x, zero()));
+        wf impulse = maximum(contact->links[i].groups->impulse.x, zero());
         pressure = add(pressure, impulse);
         twist = plus(twist, impulse, contact->rows.twist_arms[i]);
     }
     const link *friction = &contact->links[contact->rows.count];
-    const wf caps[3] = {mul(pressure, contact->rows.friction), twist,
-                        mul(pressure, contact->rows.rolling_resistance)};
-    for (uint32_t g = 0; g < friction->group_count && g < SN_COUNT(caps); g++)
-        friction->groups[g].cap = friction->groups[g].push_cap = caps[g];
+    const wf caps[3] = {mul(pressure, contact->rows.friction), twist, mul(pressure, contact->rows.rolling_resistance)};
+    for (uint32_t g = 0; g < friction->group_count && g < SN_COUNT(caps); g++) friction->groups[g].cap = friction->groups[g].push_cap = caps[g];
     return pressure;
 }
 
-SN_INLINE wm check_link(block *self, const link *joined, wm live, int round, double margin) {
-    wm again = no_lanes();
-    for (uint32_t g = 0; g < joined->group_count; g++) {
-        sn_group_layout layout = joined->layouts[g];
-        if (layout.type == SN_GROUP_LIMIT)
-            again = either(again, check_limit(self, layout, &joined->groups[g], &joined->states[g],
-                                              live, round));
-        if (layout.type < SN_GROUP_LIMIT)
-            again = either(again, check_cap(self, layout, &joined->groups[g], &joined->states[g],
-                                            live, round, margin));
-    }
+SN_INLINE wm remodel_limit(block *self, const bounded_group *bounded, wm live, wm strict) {
+    const group_state *state = bounded->state;
+    wm strays = both(live, limit_strays(state, state->speed.x, strict));
+    if (!any(strays)) return strays;
+    wf truth = limit_response(state, state->speed.x);
+    model_limit(bounded, strays, less(zero(), absolute(truth)), less(truth, zero()));
+    self->stale = either(self->stale, strays);
+    return strays;
+}
+
+SN_INLINE wm remodel_cap(block *self, const bounded_group *bounded, wm live, wm cut_short) {
+    const group_state *state = bounded->state;
+    response answer = cap_response(self, bounded, state->speed);
+    /* A step that was cut short stopped where some row came to rest, to within the halvings. */
+    wv miss = wv_add(state->speed, state->bias);
+    wm near = both(both(cut_short, state->strays), less(dot(miss, miss), times(dot(state->step, state->step), 16.0 / (1 << HALVINGS) / (1 << HALVINGS))));
+    wm caught = but_not(both(near, less(zero(), maximum(answer.cap, bounded->group->cap))), state->held);
+    wm strays = either(caught, both(live, cap_strays(bounded, &answer, state->speed, cut_short)));
+    if (!any(strays)) return strays;
+    wm held = either(caught, less(answer.size, answer.cap));
+    /* A cap that has changed a little in size alone needs no new factor. */
+    wv moved = wv_sub(answer.impulse, state->base);
+    wm kept = but_not(but_not(less(dot(moved, moved), times(square(answer.cap), 0.01)), held), state->held);
+    if (is_one_row(bounded->layout.rows)) kept = but_not(but_not(all_lanes(), held), state->held);
+    if (bounded->layout.curved) kept = no_lanes();
+    model_cap(bounded, &answer, strays, held, kept, &state->full_gain);
+    self->stale = either(self->stale, but_not(strays, kept));
+    return strays;
+}
+
+/* Returns the lanes that need another solve. */
+static wm remodel_block(block *self, wm live, wm cut_short) {
+    for (uint32_t i = 0; i < self->contact_count; i++) set_friction_caps(&self->contacts[i]);
+    wm again = cut_short;
+    for (const bounded_group *bounded = self->bounded; bounded < self->bounded + self->bounded_count; bounded++)
+        again = either(again, bounded->layout.type == SN_GROUP_LIMIT ? remodel_limit(self, bounded, live, cut_short) : remodel_cap(self, bounded, live, cut_short));
     return again;
 }
 
-static wm check_block(block *self, wm live, int round) {
-    const double drive_margin = 2e-4, friction_margin = 1e-2;
-    wm again = no_lanes();
-    for (uint32_t i = 0; i < self->pattern.size.joints; i++)
-        again = either(again, check_link(self, self->joints[i].link, live, round, drive_margin));
-    for (uint32_t i = 0; i < self->pattern.size.gears; i++)
-        again = either(again, check_cap(self, gear_layout, &self->gears[i].group,
-                                        &self->gears[i].state, live, round, drive_margin));
-    for (block_contact *contact = self->contacts; contact < self->contacts + self->contact_count;
-         contact++) {
-        for (uint32_t i = 0; i <= contact->rows.count; i++) {
-            if (i == contact->rows.count) set_friction_caps(contact);
-            again =
-                either(again, check_link(self, &contact->links[i], live, round, friction_margin));
-        }
+/* The function's slope along the step is (share - 1) * curvature while every model holds, and each
+ * row that strays adds its change of speed times its error. */
+static wf slope_at(const block *self, uint32_t stray_count, wf curvature, wf share) {
+    wf slope = mul(sub(share, one()), curvature);
+    for (uint32_t i = 0; i < stray_count; i++) {
+        const bounded_group *bounded = self->strays[i];
+        const group_state *state = bounded->state;
+        wv speed = wv_plus(state->speed, state->step, share);
+        wv error = wv_sub(model_impulse(state, bounded->layout.rows, speed), true_impulse(self, bounded, speed));
+        slope = add(slope, only(state->strays, dot(state->step, error)));
     }
-    return again;
+    return slope;
+}
+
+/* How much of the step to take. */
+static wf search_line(block *self, wm live) {
+    uint32_t count = 0;
+    wf curvature = zero();
+    for (const bounded_group *bounded = self->bounded; bounded < self->bounded + self->bounded_count; bounded++) {
+        group_state *state = bounded->state;
+        wv speed = wv_add(state->speed, state->step);
+        if (bounded->layout.type == SN_GROUP_LIMIT) {
+            state->strays = both(live, limit_strays(state, speed.x, no_lanes()));
+        } else {
+            response answer = cap_response(self, bounded, speed);
+            state->strays = both(live, cap_strays(bounded, &answer, speed, no_lanes()));
+        }
+        if (any(state->strays)) self->strays[count++] = bounded;
+        curvature = add(curvature, dot(state->step, ws_apply(state->gain, state->step)));
+    }
+    if (!count) return one();
+    for (const member *body = self->members; body < self->members + self->size; body++) {
+        wv turning = ws_apply(ws_add(body->inertia, body->added_inertia), body->change.angular);
+        curvature = add(curvature, plus(dot(body->change.angular, turning), body->mass, dot(body->change.linear, body->change.linear)));
+    }
+    /* A slight overshoot is not worth cutting. */
+    wm overshoots = less(times(curvature, 0.1), slope_at(self, count, curvature, one()));
+    if (!any(overshoots)) return one();
+    wf low = zero(), high = one();
+    for (int i = 0; i < HALVINGS; i++) {
+        wf middle = times(add(low, high), 0.5);
+        wm rising = less(zero(), slope_at(self, count, curvature, middle));
+        low = pick(rising, low, middle);
+        high = pick(rising, middle, high);
+    }
+    return pick(overshoots, high, one());
 }
 
 static void settle_block(block *self, wm live) {
     for (int round = 0; any(live); round++) {
-        solve_block(self, live);
-        if (!self->switches || round == MOST_ROUNDS) return;
-        live = check_block(self, live, round);
+        solve_block(self);
+        wf share = round > 0 ? search_line(self, live) : one();
+        advance_block(self, only(live, share));
+        if (!self->bounded_count) return;
+        live = remodel_block(self, live, both(live, less(share, one())));
+        if (round == MOST_ROUNDS) return;
     }
 }

@@ -21,10 +21,12 @@
 #define LOOP_SOFTNESS 1e-7
 #define DRIVE_SOFTNESS 1e-9
 #define LIMIT_SOFTNESS 1e-7
-#define FRICTION_SOFTNESS 1e-6
+
 /* Against the mobility of the whole block: soft enough for a manifold's points to share the load.
  */
 #define CONTACT_SOFTNESS 2e-3
+/* Likewise, but only against a change in the friction, so that nothing creeps. */
+#define FRICTION_SOFTNESS 1e-2
 
 /* Linear, then angular. */
 typedef struct {
@@ -58,7 +60,8 @@ typedef struct {
     wf strain, new_strain;     /* see stiffness.h */
     ws stiffness;
     wf stiffness_size, added_size; /* the largest that each can be in any direction */
-    wv slow_spin;
+    wf new_share; /* of the added inertia */
+ wv slow_spin;
 
     lane_velocity start;   /* before the rows acted */
     lane_velocity applied; /* impulses from outside the rows since then */
@@ -72,18 +75,28 @@ typedef struct {
 
 /* How a group's rows stand in the system. */
 typedef struct {
-    ws gain;
-    wv base, offset, speed;
-    wv bias;      /* for the solve at hand */
-    wf softness;  /* of rigid rows */
-    wf mobility;  /* roughly, of its own two bodies */
-    wm held;      /* else it is off, or at its cap */
-    wv direction; /* of a capped impulse; for a limit, x is 1 at the lower bound and -1 at the upper
-                   */
-    curve_reading reach;                               /* the cap in force */
+    wv bias; /* for the solve at hand */
+    wv offset, step; /* the step is what the last solve would add to the speed; for a pin, the impulse */
     wv values, curvature, correction, last_correction; /* see curvature.h */
-    wf usual; /* the impulse's squared size in the last substep */
+    wv speed, base;
+    ws gain;
+    wf softness; /* the compliance of rigid rows */
+    wf mobility; /* roughly, of its own two bodies */
+    wf usual;    /* the impulse's squared size in the last substep */
+
+    /* For rows with bounds; see response.h. */
+    ws full_gain; /* while held */
+    wm held;      /* else it is off, or at its cap */
+    wm at_upper, strays;
+    wv modelled_miss; /* speed + bias where a capped impulse is `base` */
 } group_state;
+
+typedef struct {
+    row_group *group;
+    group_state *state;
+    sn_group_layout layout;
+    float margin; /* the share by which its cap may be missed */
+} bounded_group;
 
 /* Rows that act at one point between two bodies: a joint, or one part of a contact. */
 typedef struct {
@@ -127,8 +140,10 @@ typedef struct {
     unsigned swapped, skipped;
 } block_contact;
 
+static const sn_group_layout gear_layout = {SN_GROUP_MOTOR, 0, 1, 0, false, false, false, false};
+
 typedef struct {
-    gear_rows rows;
+ gear_rows rows;
     row_group group;
     group_state state;
     sn_gear_data *data[LANES];
@@ -142,7 +157,10 @@ typedef struct {
     uint32_t size;                 /* bodies inside */
     uint32_t moving, member_count; /* with the outside ends of joints, and with those of contacts */
     uint32_t link_count, open_count, contact_count;
-    bool looped, switches, bordered;
+    uint32_t bounded_count;
+ bool looped, bordered;
+ bounded_group *bounded;
+ const bounded_group **strays;
     member *members;
     six_by_six *entries;
     link *links;

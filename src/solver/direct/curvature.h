@@ -106,15 +106,13 @@ static void apply_corrections(block *self, wm forward, wm back) {
             if (layout.type < SN_GROUP_LIMIT || layout.soft) continue;
             group_state *state = &joint->link->states[g];
             correct(state, forward, back);
-            aim_group(layout, &joint->rows.groups[g], state);
-            if (layout.type == SN_GROUP_LIMIT && any(but_not(forward, state->held)))
-                check_limit(self, layout, &joint->rows.groups[g], state,
-                            but_not(forward, state->held), 0);
+            aim_group(layout, state);
+            if (layout.type == SN_GROUP_LIMIT) remodel_limit(self, &(bounded_group){&joint->rows.groups[g], state, layout, 0}, but_not(forward, state->held), no_lanes());
         }
     }
     for (block_gear *gear = self->gears; gear < self->gears + self->pattern.size.gears; gear++) {
         correct(&gear->state, forward, back);
-        aim_group(gear_layout, &gear->group, &gear->state);
+        aim_group(gear_layout, &gear->state);
     }
 }
 

@@ -244,7 +244,7 @@ SN_INLINE void forward_pinned(block *self, uint32_t place, block_joint *joint) {
         wv_add(parent->angular, ws_apply(pin->angular_gain, wldl_back(child->factors[1], turning)));
 }
 
-SN_INLINE void back_pinned(block *self, uint32_t place, block_joint *joint, wm live) {
+SN_INLINE void back_pinned(block *self, uint32_t place, block_joint *joint) {
     const link *pin = joint->link;
     member *child = &self->members[place];
     int side = pin->bodies[1] == place;
@@ -262,8 +262,7 @@ SN_INLINE void back_pinned(block *self, uint32_t place, block_joint *joint, wm l
     }
     wv spin = wldl_back(child->factors[1], turning);
     child->change = (lane_velocity){wv_add(point, cross(pin->levers[side], spin)), spin};
-    joint->core.impulse =
-        wv_add(joint->core.impulse, wv_only(live, side ? impulse : wv_neg(impulse)));
+    joint->point.step = side ? impulse : wv_neg(impulse);
 }
 
 SN_INLINE void forward_general(block *self, uint32_t place) {
@@ -298,8 +297,8 @@ SN_INLINE void back_general(block *self, uint32_t place) {
     body->change = (lane_velocity){wldl_back(body->factors[0], linear), angular};
 }
 
-/* Turns each body's `change` from an impulse into a velocity, and adds to the impulses of pins. */
-SN_INLINE void substitute(block *self, wm live) {
+/* Turns each body's `change` from an impulse into a velocity, and finds the steps of pins. */
+SN_INLINE void substitute(block *self) {
     const uint32_t *pins = self->pattern.pins;
     for (uint32_t place = 0; place < self->size; place++) {
         if (pins[place] == SN_NONE)
@@ -311,6 +310,6 @@ SN_INLINE void substitute(block *self, wm live) {
         if (pins[place] == SN_NONE)
             back_general(self, place);
         else
-            back_pinned(self, place, &self->joints[pins[place]], live);
+            back_pinned(self, place, &self->joints[pins[place]]);
     }
 }

@@ -9,6 +9,9 @@ enum {
     CONTACT_GROUPS = SN_MANIFOLD_POINTS + FRICTION_GROUPS
 };
 
+#define DRIVE_MARGIN 5e-4f
+#define FRICTION_MARGIN 2e-2f
+
 static const sn_group_layout point_layout = {SN_GROUP_LIMIT, 0, 1, 0, false, false, false, false};
 static const sn_group_layout sway_layout = {SN_GROUP_LOCK, 0, 6, 0, false, false, false, false};
 /* Friction is a motor that wants no motion: against sliding, twisting and rolling. */
@@ -53,7 +56,9 @@ static size_t lay_out_block(const sn_pattern *pattern, uint32_t outer, char *bas
     self->gears = take_memory(base, &used, size.gears, sizeof(block_gear));
     load->groups = take_memory(base, &used, groups, sizeof(row_group));
     load->states = take_memory(base, &used, groups, sizeof(group_state));
-    load->details = take_memory(base, &used, pattern->detailed_joints, sizeof(joint_detail));
+    self->bounded = take_memory(base, &used, groups + size.gears, sizeof(bounded_group));
+ self->strays = take_memory(base, &used, groups + size.gears, sizeof(const bounded_group *));
+ load->details = take_memory(base, &used, pattern->detailed_joints, sizeof(joint_detail));
     self->entries =
         take_memory(base, &used, pattern->column_starts[size.bodies], sizeof(six_by_six));
     return used;
@@ -99,7 +104,8 @@ static void load_members(loader *load) {
                     lane < self->lanes ? load->direct->blocks.border_entry_of.data[slot] : SN_NONE;
         }
         start_member(body);
-        body->mass = inputs.mass;
+ body->start = body->v;
+ body->mass = inputs.mass;
         body->moments = inputs.moments;
         body->inverse_moments = wv_inverse(inputs.moments);
         body->push = wv_scale(acceleration_of(&inputs, load->model->settings.gravity), h);
@@ -166,20 +172,19 @@ static link *add_link(loader *load, const uint32_t bodies[2], const wv *levers,
     load->states += group_count;
     for (uint32_t g = 0; g < group_count; g++) {
         joined->angular |= layouts[g].angular;
-        self->switches |= layouts[g].type != SN_GROUP_LOCK;
+        if (layouts[g].type != SN_GROUP_LOCK) self->bounded[self->bounded_count++] = (bounded_group){&joined->groups[g], &joined->states[g], layouts[g], layouts == friction_layouts ? FRICTION_MARGIN : DRIVE_MARGIN};
     }
     if (!pinned || group_count) self->open_links[self->open_count++] = joined;
     return joined;
 }
 
-SN_INLINE void init_state(group_state *state, wf mobility, double softness) {
+SN_INLINE void init_state(group_state *state, wf mobility, wf softness) {
     state->mobility = mobility;
-    state->softness = times(mobility, softness);
+    state->softness = softness;
     state->held = all_lanes();
-    state->gain = ws_zero();
-    state->base = state->offset = state->speed = state->bias = state->direction =
-        state->last_correction = wv_zero();
-    state->reach = (curve_reading){zero(), zero(), zero()};
+    state->at_upper = state->strays = no_lanes();
+    state->gain = state->full_gain = ws_diagonal(wv_all(inverse(softness)));
+    state->base = state->offset = state->speed = state->bias = state->modelled_miss = state->last_correction = wv_zero();
 }
 
 SN_INLINE wv in_principal_axes(const block *self, uint32_t body, wv lever) {
@@ -217,19 +222,15 @@ static void weigh_joint(const block *self, block_joint *joint, bool weld) {
     double rigid = joint->in_loop ? LOOP_SOFTNESS : TREE_SOFTNESS;
     joint->point.last_correction = wv_zero();
     if (joined->point) {
-        init_state(&joint->point, mobility[0], rigid);
-        joint->point.gain = ws_diagonal(wv_all(inverse(joint->point.softness)));
+        init_state(&joint->point, mobility[0], times(mobility[0], rigid));
     }
     for (uint32_t g = 0; g < joined->group_count; g++) {
         sn_group_layout layout = joined->layouts[g];
-        init_state(&joined->states[g], mobility[layout.angular],
-                   layout.type == SN_GROUP_LOCK    ? rigid
-                   : layout.type == SN_GROUP_LIMIT ? LIMIT_SOFTNESS
-                                                   : DRIVE_SOFTNESS);
+        init_state(&joined->states[g], mobility[layout.angular], times(mobility[layout.angular], layout.type == SN_GROUP_LOCK ? rigid : layout.type == SN_GROUP_LIMIT ? LIMIT_SOFTNESS : DRIVE_SOFTNESS));
     }
     if (!joint->sway) return;
     joint->reduced_mass = inverse(inverse_mass);
-    init_state(joint->sway->states, mobility[0], 0);
+    init_state(joint->sway->states, mobility[0], mobility[0]);
     joint->sway->groups->impulse = wv_zero();
 }
 
@@ -282,7 +283,7 @@ static void load_block_gear(loader *load, uint32_t index) {
     gear->group.impulse = vec(gear->rows.impulse, zero(), zero());
     gear->group.cap = gear->rows.cap;
     gear->group.push_cap = gear->rows.push_cap;
-    load->self->switches = true;
+    load->self->bounded[load->self->bounded_count++] = (bounded_group){&gear->group, &gear->state, gear_layout, DRIVE_MARGIN};
 }
 
 /* Needs the Jacobian. */
@@ -295,7 +296,7 @@ static void weigh_gear(const block *self, block_gear *gear) {
             add(mobility, row_speed(row, (lane_velocity){wv_scale(row.linear, body.linear),
                                                          ws_apply(body.angular, row.angular)}));
     }
-    init_state(&gear->state, mobility, DRIVE_SOFTNESS);
+    init_state(&gear->state, mobility, times(mobility, DRIVE_SOFTNESS));
 }
 
 static void load_block_contact(loader *load, block_contact *contact, const uint32_t bodies[2],
@@ -322,8 +323,7 @@ static void load_block_contact(loader *load, block_contact *contact, const uint3
         const link *point = &contact->links[i];
         point->groups->axes.x = rows->axes.x;
         point->groups->impulse = vec(rows->impulses[i], zero(), zero());
-        init_state(point->states, mobility[0], 0);
-        point->states->softness = quot(splat(CONTACT_SOFTNESS), load->mass);
+        init_state(point->states, mobility[0], quot(splat(CONTACT_SOFTNESS), load->mass));
         contact->approach_speed = maximum(contact->approach_speed,
                                           neg(dot(rows->axes.x, link_speed(self, point).linear)));
     }
@@ -333,7 +333,7 @@ static void load_block_contact(loader *load, block_contact *contact, const uint3
                                                     : (wmat){wv_zero(), rows->axes.y, rows->axes.z};
         friction->groups[g].impulse =
             only_rows(layout.angular ? rows->turning_impulse : rows->friction_impulse, layout.rows);
-        init_state(&friction->states[g], mobility[layout.angular], FRICTION_SOFTNESS);
+        init_state(&friction->states[g], mobility[layout.angular], quot(times(mobility[layout.angular], FRICTION_SOFTNESS), mul(mobility[0], load->mass)));
     }
 }
 
@@ -390,8 +390,15 @@ static void guess_states(block *self) {
          joint++)
         for (uint32_t g = 0; g < joint->layout.group_count; g++)
             joint->link->states[g].bias = joint->rows.groups[g].bias;
+    for (const bounded_group *bounded = self->bounded; bounded < self->bounded + self->bounded_count; bounded++) {
+        if (bounded->layout.type != SN_GROUP_LIMIT) continue;
+        wf impulse = bounded->group->impulse.x;
+        bounded->state->gain = ws_zero();
+        model_limit(bounded, all_lanes(), less(zero(), absolute(impulse)), less(impulse, zero()));
+    }
     measure_strain(self);
-    renew_block(self, true);
+    renew_block(self);
+ stiffen(self, all_lanes());
 }
 
 static void load_block(block *self, const sn_direct *direct, const sn_batch *batch) {

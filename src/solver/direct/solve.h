@@ -2,12 +2,9 @@
 #pragma once
 
 #include "solver/direct/factor.h"
+#include "solver/direct/response.h"
 
-SN_INLINE wv impulse_at_speed(const group_state *state, uint32_t rows) {
-    wv miss = wv_add(state->speed, state->offset);
-    if (rows == 1) return vec(minus(state->base.x, state->gain.diagonal.x, miss.x), zero(), zero());
-    return wv_sub(state->base, ws_apply(state->gain, miss));
-}
+SN_INLINE wv impulse_at_speed(const group_state *state, uint32_t rows) { return model_impulse(state, rows, state->speed); }
 
 /* Reads the rows' speeds, and gives the bodies what the impulses would change by at those speeds.
  */
@@ -45,23 +42,12 @@ SN_INLINE void push_link(block *self, const link *joined) {
     }
 }
 
-SN_INLINE void take_answer(group_state *state, wv *impulse, uint32_t rows, wv change, wm live) {
-    state->speed = wv_add(state->speed, wv_only(live, change));
-    *impulse = wv_pick(live, impulse_at_speed(state, rows), *impulse);
-}
-
-SN_INLINE void answer_link(const block *self, const link *joined, wm live) {
-    lane_velocity a = self->members[joined->bodies[0]].change,
-                  b = self->members[joined->bodies[1]].change;
-    wv linear = wv_sub(velocity_at(b, joined->levers[1]), velocity_at(a, joined->levers[0])),
-       angular = wv_sub(b.angular, a.angular);
-    if (joined->point) take_answer(joined->point_state, &joined->point->impulse, 7, linear, live);
-    for (uint32_t g = 0; g < joined->group_count; g++) {
-        sn_group_layout layout = joined->layouts[g];
-        row_group *group = &joined->groups[g];
-        take_answer(&joined->states[g], &group->impulse, layout.rows,
-                    group_from_world(group, layout.rows, layout.angular ? angular : linear), live);
-    }
+SN_INLINE void find_steps(const block *self, const link *joined) {
+    lane_velocity a = self->members[joined->bodies[0]].change, b = self->members[joined->bodies[1]].change;
+    wv linear = wv_sub(velocity_at(b, joined->levers[1]), velocity_at(a, joined->levers[0])), angular = wv_sub(b.angular, a.angular);
+    if (joined->point) joined->point_state->step = linear;
+    for (uint32_t g = 0; g < joined->group_count; g++)
+        joined->states[g].step = group_from_world(&joined->groups[g], joined->layouts[g].rows, joined->layouts[g].angular ? angular : linear);
 }
 
 static void push_gear(block *self, block_gear *gear) {
@@ -76,25 +62,41 @@ static void push_gear(block *self, block_gear *gear) {
     }
 }
 
-static void answer_gear(const block *self, block_gear *gear, wm live) {
-    wf change = zero();
-    for (uint32_t i = 0; i < gear->rows.body_count; i++)
-        change = add(change,
-                     row_speed(gear->rows.jacobian[i], self->members[gear->rows.bodies[i]].change));
-    take_answer(&gear->state, &gear->group.impulse, 1, vec(change, zero(), zero()), live);
-}
-
-static void solve_block(block *self, wm live) {
+/* Finds the step to where every row's model is met. */
+static void solve_block(block *self) {
     if (any(self->stale)) factor_block(self);
     for (uint32_t i = 0; i < self->open_count; i++) push_link(self, self->open_links[i]);
     for (uint32_t i = 0; i < self->pattern.size.gears; i++) push_gear(self, &self->gears[i]);
-    substitute(self, live);
-    for (uint32_t i = 0; i < self->open_count; i++) answer_link(self, self->open_links[i], live);
-    for (uint32_t i = 0; i < self->pattern.size.gears; i++)
-        answer_gear(self, &self->gears[i], live);
-    for (member *body = self->members; body < self->members + self->size; body++) {
-        body->v.linear = wv_add(body->v.linear, wv_only(live, body->change.linear));
-        body->v.angular = wv_add(body->v.angular, wv_only(live, body->change.angular));
+    substitute(self);
+    for (uint32_t i = 0; i < self->open_count; i++) find_steps(self, self->open_links[i]);
+    for (block_gear *gear = self->gears; gear < self->gears + self->pattern.size.gears; gear++) {
+        gear->state.step = wv_zero();
+        for (uint32_t i = 0; i < gear->rows.body_count; i++)
+            gear->state.step.x = add(gear->state.step.x, row_speed(gear->rows.jacobian[i], self->members[gear->rows.bodies[i]].change));
+    }
+}
+
+SN_INLINE void advance_group(group_state *state, wv *impulse, uint32_t rows, wf share) {
+    wv goal = model_impulse(state, rows, wv_add(state->speed, state->step));
+    *impulse = wv_plus(*impulse, wv_sub(goal, *impulse), share);
+    state->speed = wv_plus(state->speed, state->step, share);
+}
+
+/* Takes `share` of the step. Velocities and impulses move together, so momentum is always kept. */
+static void advance_block(block *self, wf share) {
+    for (uint32_t i = 0; i < self->open_count; i++) {
+        const link *joined = self->open_links[i];
+        if (joined->point) advance_group(joined->point_state, &joined->point->impulse, 7, share);
+        for (uint32_t g = 0; g < joined->group_count; g++) advance_group(&joined->states[g], &joined->groups[g].impulse, joined->layouts[g].rows, share);
+    }
+    for (block_gear *gear = self->gears; gear < self->gears + self->pattern.size.gears; gear++) advance_group(&gear->state, &gear->group.impulse, 1, share);
+    for (uint32_t place = 0; place < self->size; place++) {
+        member *body = &self->members[place];
+        body->v.linear = wv_plus(body->v.linear, body->change.linear, share);
+        body->v.angular = wv_plus(body->v.angular, body->change.angular, share);
         body->change = (lane_velocity){wv_zero(), wv_zero()};
+        if (self->pattern.pins[place] == SN_NONE) continue;
+        block_joint *pin = &self->joints[self->pattern.pins[place]];
+        pin->core.impulse = wv_plus(pin->core.impulse, pin->point.step, share);
     }
 }

@@ -6,8 +6,8 @@
 
 /* Past these errors, in m and rad, a block is torn: its correction moves it, but leaves no speed.
  */
-#define TORN_LENGTH 0.005
-#define TORN_ANGLE 0.05
+#define TORN_LENGTH 5e-4
+#define TORN_ANGLE 1e-2
 
 SN_INLINE body_mobility mobility_of_member(const block *self, uint32_t index) {
     const member *body = &self->members[index];
@@ -93,7 +93,9 @@ static void bias_contact(const block *self, block_contact *contact, bool relax) 
         }
         state->bias = vec(pick(contact->rows.present[i], bias, splat(HUGE_VALUE)),
                           splat(-HUGE_VALUE), zero());
-    }
+}
+ const link *friction = &contact->links[contact->rows.count];
+ for (uint32_t g = 0; g < friction->group_count; g++) friction->states[g].bias = wv_scale(friction->groups[g].impulse, neg(friction->states[g].softness));
 }
 
 /* Takes the biases for a substep's first solve, or for relaxing. */
@@ -134,36 +136,28 @@ static void aim_block(block *self) {
     for (uint32_t i = 0; i < self->open_count; i++) {
         const link *joined = self->open_links[i];
         for (uint32_t g = 0; g < joined->group_count; g++)
-            aim_group(joined->layouts[g], &joined->groups[g], &joined->states[g]);
+            aim_group(joined->layouts[g], &joined->states[g]);
     }
     for (block_gear *gear = self->gears; gear < self->gears + self->pattern.size.gears; gear++)
-        aim_group(gear_layout, &gear->group, &gear->state);
+        aim_group(gear_layout, &gear->state);
 }
 
-SN_INLINE void renew_link(const block *self, const link *joined, bool guess) {
-    for (uint32_t g = 0; g < joined->group_count; g++)
-        renew_group(self, joined->layouts[g], &joined->groups[g], &joined->states[g], guess);
-}
-
-/* Sets every gain for the rows as just built. */
-static void renew_block(block *self, bool guess) {
-    for (block_joint *joint = self->joints; joint < self->joints + self->pattern.size.joints;
-         joint++) {
-        if (joint->layout.soft_point)
-            joint->point.gain = ws_inverse(
-                ws_add_identity(joint->rows.detail->point_compliance, joint->point.softness));
-        renew_link(self, joint->link, guess);
-    }
-    for (block_gear *gear = self->gears; gear < self->gears + self->pattern.size.gears; gear++)
-        renew_group(self, gear_layout, &gear->group, &gear->state, guess);
-    for (block_contact *contact = self->contacts; contact < self->contacts + self->contact_count;
-         contact++) {
-        for (uint32_t i = 0; i <= contact->rows.count; i++) {
-            if (i == contact->rows.count) set_friction_caps(contact);
-            renew_link(self, &contact->links[i], guess);
+/* Models every group for the rows as just built. */
+static void renew_block(block *self) {
+    for (block_joint *joint = self->joints; joint < self->joints + self->pattern.size.joints; joint++) {
+        if (!joint->layout.soft) continue;
+        if (joint->layout.soft_point) joint->point.gain = ws_inverse(ws_add_identity(joint->rows.detail->point_compliance, joint->point.softness));
+        for (uint32_t g = 0; g < joint->layout.group_count; g++) {
+            group_state *state = &joint->link->states[g];
+            set_full_gain(joint->layout.groups[g], &joint->rows.groups[g], state);
+            if (joint->layout.groups[g].type == SN_GROUP_LOCK) state->gain = state->full_gain;
         }
     }
-    stiffen(self, all_lanes(), false);
+    for (uint32_t i = 0; i < self->contact_count; i++) set_friction_caps(&self->contacts[i]);
+    for (const bounded_group *bounded = self->bounded; bounded < self->bounded + self->bounded_count; bounded++) {
+        if (bounded->layout.type == SN_GROUP_LIMIT) model_limit(bounded, no_lanes(), no_lanes(), no_lanes());
+        else foresee_cap(self, bounded);
+    }
 }
 
 /* A contact that is bound to land in this substep takes hold at once, which saves a round. */
@@ -176,9 +170,7 @@ static void start_contact(block *self, block_contact *contact) {
         contact->bounces[i] =
             bounce_speed(joined->states->speed.x, contact->rows.restitution, self->bounce_speed);
         wm landing = less(add(joined->states->speed.x, joined->states->bias.x), splat(-0.1));
-        if (any(but_not(landing, joined->states->held)))
-            check_limit(self, joined->layouts[0], joined->groups, joined->states,
-                        but_not(landing, joined->states->held), 0);
+        remodel_limit(self, &(bounded_group){joined->groups, joined->states, joined->layouts[0], 0}, but_not(landing, joined->states->held), no_lanes());
     }
 }
 
@@ -186,7 +178,7 @@ static void begin_substep(block *self) {
     wf h = splat(self->tick->h);
     take_biases(self, false);
     for (member *body = self->members; body < self->members + self->size; body++) {
-        body->v.linear = wv_scale(wv_add(body->v.linear, body->push), body->kept[0]);
+        body->v.linear = wv_plus(body->push, body->v.linear, body->kept[0]);
         body->v.angular = wv_scale(body->v.angular, body->kept[1]);
         body->start = body->v;
         wv precession = gyroscopic_change(wmat_project(body->axes, body->v.angular), body->moments,
@@ -237,12 +229,13 @@ static void move_block(block *self) {
     }
     wm torn = self->torn;
     build_block(self, self->tick->h);
-    renew_block(self, false);
+    renew_block(self);
     take_biases(self, true);
     aim_block(self);
     if (any(torn)) forget_correction(self, torn);
     for (member *body = self->members; body < self->members + self->size; body++)
         body->start = body->v;
+ arrive_at_rest(self, stiffen(self, all_lanes()));
 }
 
 /* What is reported keeps to the caps, which the rounds may miss by their margin. */

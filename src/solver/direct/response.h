@@ -1,0 +1,138 @@
+/* Limits, contacts and capped drives answer a speed with an impulse that is not linear in it. This
+ * gives that true response, and the linear model of it that goes into the matrix. */
+#pragma once
+
+#include "solver/direct/block.h"
+
+/* Speeds below this are not worth a solve, in m/s or rad/s. */
+#define SLACK 1e-4
+
+typedef struct {
+    wv impulse;
+    wv wanted;  /* before the cap */
+    wf size;    /* of that */
+    wf cap, droop;
+} response;
+
+SN_INLINE bool is_one_row(uint32_t rows) { return !(rows & (rows - 1)); }
+
+SN_INLINE wv model_impulse(const group_state *state, uint32_t rows, wv speed) {
+    wv miss = wv_add(speed, state->offset);
+    if (rows == 1) return vec(minus(state->base.x, state->gain.diagonal.x, miss.x), zero(), zero());
+    return wv_sub(state->base, ws_apply(state->gain, miss));
+}
+
+SN_INLINE wf limit_response(const group_state *state, wf speed) {
+    wf short_by = add(minimum(zero(), add(speed, state->bias.x)), maximum(zero(), add(speed, state->bias.y)));
+    return mul(neg(short_by), state->full_gain.diagonal.x);
+}
+
+static response capped(const block *self, const bounded_group *bounded, const wv *wanted, const wv *speed) {
+    const row_group *group = bounded->group;
+    response answer = {.wanted = *wanted, .size = length(*wanted), .droop = zero()};
+    wm pushes = less(zero(), wanted->x);
+    wf per_size = inverse(maximum(answer.size, splat(1e-100)));
+    answer.cap = pick(pushes, group->push_cap, group->cap);
+    if (bounded->layout.curved) {
+        wf along = mul(dot(*wanted, *speed), per_size), none = zero();
+        curve_reading reading;
+        read_curves(group, self->tick->h, &along, &none, &reading);
+        wm barred = but_not(pushes, less(zero(), group->may_push));
+        answer.cap = pick(barred, zero(), reading.cap);
+        answer.droop = pick(barred, zero(), reading.droop);
+    }
+    answer.impulse = wv_scale(*wanted, minimum(one(), mul(answer.cap, per_size)));
+    return answer;
+}
+
+SN_INLINE response cap_response(const block *self, const bounded_group *bounded, wv speed) {
+    wv miss = wv_add(speed, bounded->state->bias);
+    const ws *gain = &bounded->state->full_gain;
+    wv wanted = wv_neg(bounded->layout.soft ? ws_apply(*gain, miss) : wv_scale(miss, gain->diagonal.x));
+    return capped(self, bounded, &wanted, &speed);
+}
+
+SN_INLINE wv true_impulse(const block *self, const bounded_group *bounded, wv speed) {
+    if (bounded->layout.type != SN_GROUP_LIMIT) return cap_response(self, bounded, speed).impulse;
+    return vec(limit_response(bounded->state, speed.x), zero(), zero());
+}
+
+/* Brings the model's offset up to date with the bias. */
+SN_INLINE void aim_group(sn_group_layout layout, group_state *state) {
+    if (layout.type == SN_GROUP_LIMIT) state->offset.x = only(state->held, pick(state->at_upper, state->bias.y, state->bias.x));
+    else state->offset = layout.type == SN_GROUP_LOCK ? state->bias : wv_sub(state->bias, state->modelled_miss);
+}
+
+SN_INLINE void set_full_gain(sn_group_layout layout, const row_group *group, group_state *state) {
+    state->full_gain = layout.soft ? ws_inverse(ws_add_identity(group->compliance, state->softness)) : ws_diagonal(wv_all(inverse(state->softness)));
+}
+
+SN_INLINE void model_limit(const bounded_group *bounded, wm lanes, wm held, wm at_upper) {
+    group_state *state = bounded->state;
+    state->held = pick_mask(lanes, held, state->held);
+    state->at_upper = pick_mask(lanes, at_upper, state->at_upper);
+    state->gain.diagonal.x = only(state->held, state->full_gain.diagonal.x);
+    aim_group(bounded->layout, state);
+}
+
+/* At its cap an impulse can only turn: the gain is what it was, across the impulse, scaled as the
+ * impulse has been. Along it, the gain is the droop of a motor's curve. Lanes in `kept` have their
+ * old gain, so that the factor stays good. */
+static void model_cap(const bounded_group *bounded, const response *answer, wm lanes, wm held, wm kept, const ws *free_gain) {
+    group_state *state = bounded->state;
+    ws gain = state->full_gain;
+    if (any(but_not(lanes, held))) {
+        wf per_size = inverse(maximum(answer->size, splat(1e-100)));
+        wv direction = wv_scale(answer->wanted, per_size);
+        ws turning = ws_zero();
+        if (!is_one_row(bounded->layout.rows)) {
+            wmat across = ws_full(ws_add_identity(ws_outer(direction, splat(-1)), one()));
+            turning = ws_scale(ws_project(*free_gain, across), minimum(one(), mul(answer->cap, per_size)));
+        }
+        gain = ws_pick(held, gain, ws_add(turning, ws_outer(direction, answer->droop)));
+    }
+    state->gain = ws_pick(but_not(lanes, kept), gain, state->gain);
+    state->base = wv_pick(lanes, wv_pick(held, wv_zero(), answer->impulse), state->base);
+    state->modelled_miss = wv_pick(lanes, wv_pick(held, wv_zero(), wv_add(state->speed, state->bias)), state->modelled_miss);
+    state->held = pick_mask(lanes, held, state->held);
+    aim_group(bounded->layout, state);
+}
+
+/* Models a group for a new factorisation. A stiff row's response says nothing until its speed is
+ * exact, so this goes by its last impulse, and by what its own two bodies alone would need. */
+SN_INLINE void foresee_cap(const block *self, const bounded_group *bounded) {
+    group_state *state = bounded->state;
+    if (bounded->layout.soft) {
+        wv miss = wv_add(wv_add(state->speed, state->bias), ws_apply(bounded->group->compliance, bounded->group->impulse));
+        ws resistance = ws_add_identity(bounded->group->compliance, state->mobility);
+        wv wanted = wv_sub(bounded->group->impulse, wldl_solve(ws_factor(resistance), miss));
+        response guess = capped(self, bounded, &wanted, &state->speed), answer = cap_response(self, bounded, state->speed);
+        model_cap(bounded, &answer, all_lanes(), either(less(guess.size, times(guess.cap, 0.999)), less(answer.size, answer.cap)), no_lanes(), &state->full_gain);
+        return;
+    }
+    wv miss = wv_add(state->speed, state->bias), wanted = wv_minus(bounded->group->impulse, miss, inverse(state->mobility));
+    response answer = capped(self, bounded, &wanted, &state->speed);
+    wm turned = both(less(dot(wanted, bounded->group->impulse), zero()), less(zero(), answer.cap));
+    wm held = either(less(answer.size, times(answer.cap, 0.999)), but_not(turned, state->held));
+    answer.impulse = wv_scale(wanted, quot(answer.cap, maximum(answer.size, splat(1e-100))));
+    wf slip = plus(length(miss), answer.size, state->softness);
+    ws free_gain = ws_diagonal(wv_all(quot(answer.size, maximum(slip, splat(1e-100)))));
+    model_cap(bounded, &answer, all_lanes(), held, no_lanes(), &free_gain);
+}
+
+/* Whether the model is wrong enough at `speed` to matter. Unless `strict`, a row that is off or
+ * capped may be passed by SLACK. */
+SN_INLINE wm limit_strays(const group_state *state, wf speed, wm strict) {
+    wf truth = limit_response(state, speed), modelled = model_impulse(state, 1, vec(speed, zero(), zero())).x;
+    wf off_tolerance = pick(strict, zero(), times(state->full_gain.diagonal.x, SLACK));
+    return less(pick(state->held, quot(splat(SLACK), state->mobility), off_tolerance), absolute(sub(truth, modelled)));
+}
+
+SN_INLINE wm cap_strays(const bounded_group *bounded, const response *answer, wv speed, wm strict) {
+    const group_state *state = bounded->state;
+    wv error = wv_sub(answer->impulse, model_impulse(state, bounded->layout.rows, speed));
+    wf tolerance = times(plus(answer->cap, splat(SLACK), inverse(state->mobility)), bounded->margin);
+    wm resting = less(wv_largest(wv_add(speed, state->bias)), splat(SLACK));
+    wm right_size = less(absolute(sub(dot(state->base, state->base), square(answer->cap))), times(square(answer->cap), 2 * bounded->margin));
+    return but_not(less(square(minimum(tolerance, splat(1e100))), dot(error, error)), but_not(both(resting, right_size), strict));
+}
