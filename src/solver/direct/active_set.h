@@ -14,11 +14,13 @@ enum { MOST_ROUNDS = 12, HALVINGS = 14 };
 SN_INLINE wf set_friction_caps(block_contact *contact) {
     wf pressure = zero(), twist = zero();
     for (uint32_t i = 0; i < contact->rows.count; i++) {
-        wf impulse = maximum(contact->links[i].groups->impulse.x, zero());
+        wf impulse = contact->links[i].groups->impulse.x;
         pressure = add(pressure, impulse);
         twist = plus(twist, impulse, contact->rows.twist_arms[i]);
     }
-    const link *friction = &contact->links[contact->rows.count];
+    pressure = maximum(pressure, zero());
+ twist = maximum(twist, zero());
+ const link *friction = &contact->links[contact->rows.count];
     const wf caps[3] = {mul(pressure, contact->rows.friction), twist, mul(pressure, contact->rows.rolling_resistance)};
     for (uint32_t g = 0; g < friction->group_count && g < SN_COUNT(caps); g++) friction->groups[g].cap = friction->groups[g].push_cap = caps[g];
     return pressure;
@@ -42,8 +44,11 @@ SN_INLINE wm remodel_cap(block *self, const bounded_group *bounded, wm live, wm 
     wm near = both(both(cut_short, state->strays), less(dot(miss, miss), times(dot(state->step, state->step), 16.0 / (1 << HALVINGS) / (1 << HALVINGS))));
     wm caught = but_not(both(near, less(zero(), maximum(answer.cap, bounded->group->cap))), state->held);
     wm strays = either(caught, both(live, cap_strays(bounded, &answer, state->speed, cut_short)));
-    if (!any(strays)) return strays;
-    wm held = either(caught, less(answer.size, answer.cap));
+    /* Such a row is held a hair away from rest, so only its impulse can say that it must go. */
+ wv impulse = bounded->group->impulse;
+ strays = but_not(strays, both(both(cut_short, state->held), less(dot(impulse, impulse), times(square(answer.cap), 1.02))));
+ if (!any(strays)) return strays;
+ wm held = either(caught, less(answer.size, answer.cap));
     /* A cap that has changed a little in size alone needs no new factor. */
     wv moved = wv_sub(answer.impulse, state->base);
     wm kept = but_not(but_not(less(dot(moved, moved), times(square(answer.cap), 0.01)), held), state->held);

@@ -22,11 +22,11 @@
 #define DRIVE_SOFTNESS 1e-9
 #define LIMIT_SOFTNESS 1e-7
 
-/* Against the mobility of the whole block: soft enough for a manifold's points to share the load.
- */
-#define CONTACT_SOFTNESS 2e-3
-/* Likewise, but only against a change in the friction, so that nothing creeps. */
+/* Against the mobility of the whole block, and only for a change in friction, so nothing creeps. */
 #define FRICTION_SOFTNESS 1e-2
+/* How far one point of contact sinks under its load, m. Much stiffer, and errors of microns would
+ * decide which points of a wheel or box carry it all. */
+#define CONTACT_SINK 1e-4
 
 /* Linear, then angular. */
 typedef struct {
@@ -136,6 +136,8 @@ typedef struct {
     link *links; /* the points, then friction */
     wf bounces[SN_MANIFOLD_POINTS];
     wf total, approach_speed;
+ wv spindles[2]; /* each body's axis of symmetry, or zero */
+ wf along[2][SN_MANIFOLD_POINTS + 1]; /* how far along it each link's lever reaches */
     sn_contact_data *data[LANES];
     unsigned swapped, skipped;
 } block_contact;
@@ -170,6 +172,7 @@ typedef struct {
     block_gear *gears;
     wm stale; /* lanes whose gains have changed since the last factorisation */
     wm torn;
+ wf mass;
     uint32_t factorisations;
 } block;
 

@@ -5,7 +5,7 @@
 
 #include "solver/direct/stiffness.h"
 
-#define ANGLE_TOLERANCE 1e-4
+#define ANGLE_TOLERANCE 3e-5
 
 /* Notes the correction that `values` call for, and returns its size as a speed. */
 SN_INLINE wf find_correction(group_state *state, wv values, wv speed, wf inverse_h) {

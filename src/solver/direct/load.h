@@ -30,7 +30,7 @@ typedef struct {
     row_group *groups; /* the next free ones */
     group_state *states;
     joint_detail *details;
-    wf mass; /* of the whole block */
+    
 } loader;
 
 SN_INLINE void *take_memory(char *base, size_t *used, size_t count, size_t size) {
@@ -89,7 +89,7 @@ SN_INLINE void start_member(member *body) {
 static void load_members(loader *load) {
     block *self = load->self;
     wf h = splat(self->tick->h);
-    load->mass = zero();
+    load->self->mass = zero();
     for (uint32_t place = 0; place < self->size; place++) {
         member *body = &self->members[place];
         body_inputs inputs = {0};
@@ -114,7 +114,7 @@ static void load_members(loader *load) {
         body->added_inertia = ws_zero();
         body->strain = body->added_size = zero();
         body->turned = wv_zero();
-        load->mass = add(load->mass, body->mass);
+        load->self->mass = add(load->self->mass, body->mass);
     }
 }
 
@@ -323,17 +323,17 @@ static void load_block_contact(loader *load, block_contact *contact, const uint3
         const link *point = &contact->links[i];
         point->groups->axes.x = rows->axes.x;
         point->groups->impulse = vec(rows->impulses[i], zero(), zero());
-        init_state(point->states, mobility[0], quot(splat(CONTACT_SOFTNESS), load->mass));
-        contact->approach_speed = maximum(contact->approach_speed,
-                                          neg(dot(rows->axes.x, link_speed(self, point).linear)));
-    }
+        init_state(point->states, mobility[0], one());
+        contact->approach_speed = maximum(contact->approach_speed, neg(dot(rows->axes.x, link_speed(self, point).linear)));
+}
+ 
     for (uint32_t g = 0; g < friction->group_count; g++) {
         sn_group_layout layout = friction_layouts[g];
         friction->groups[g].axes = layout.rows == 1 ? (wmat){rows->axes.x, wv_zero(), wv_zero()}
                                                     : (wmat){wv_zero(), rows->axes.y, rows->axes.z};
         friction->groups[g].impulse =
             only_rows(layout.angular ? rows->turning_impulse : rows->friction_impulse, layout.rows);
-        init_state(&friction->states[g], mobility[layout.angular], quot(times(mobility[layout.angular], FRICTION_SOFTNESS), mul(mobility[0], load->mass)));
+        init_state(&friction->states[g], mobility[layout.angular], quot(times(mobility[layout.angular], FRICTION_SOFTNESS), mul(mobility[0], load->self->mass)));
     }
 }
 

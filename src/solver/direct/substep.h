@@ -9,6 +9,8 @@
 #define TORN_LENGTH 5e-4
 #define TORN_ANGLE 1e-2
 
+#define LANDING_SPEED 0.2
+
 SN_INLINE body_mobility mobility_of_member(const block *self, uint32_t index) {
     const member *body = &self->members[index];
     if (index >= self->size) return (body_mobility){zero(), ws_zero()};
@@ -43,13 +45,36 @@ static void build_detailed_joint(block *self, block_joint *joint, double elapsed
     self->torn = either(self->torn, less(splat(TORN_ANGLE), detail->errors[SN_ANGULAR]));
 }
 
+/* The principal axis whose moment stands apart from the other two. */
+SN_INLINE wv spindle_of(const member *body) {
+    wv m = body->moments, spread = vec(absolute(sub(m.y, m.z)), absolute(sub(m.z, m.x)), absolute(sub(m.x, m.y)));
+    wv axis = wv_pick(less(spread.x, minimum(spread.y, spread.z)), body->axes.x, wv_pick(less(spread.y, spread.z), body->axes.y, body->axes.z));
+    return wv_only(less(times(wv_sum(m), 1e-3), wv_largest(spread)), axis);
+}
+
+/* A lever must not turn with a wheel's spin, but its part along the axle must turn with the axle.
+ * Else a steering wheel's rim would seem to rise on one side and dig in on the other. */
+static void steer_levers(const block *self, block_contact *contact, bool first) {
+    for (int side = 0; side < 2; side++) {
+        if (contact->links->bodies[side] >= self->size) continue;
+        wv spindle = spindle_of(&self->members[contact->links->bodies[side]]);
+        for (uint32_t i = 0; i <= contact->rows.count; i++) {
+            wv *lever = i < contact->rows.count ? &contact->rows.levers[i][side] : &contact->rows.center[side];
+            if (first) contact->along[side][i] = dot(*lever, spindle);
+            else *lever = wv_plus(*lever, wv_sub(spindle, contact->spindles[side]), contact->along[side][i]);
+        }
+        contact->spindles[side] = spindle;
+    }
+}
+
 /* `elapsed` is the time since the last build. */
 static void build_block(block *self, double elapsed) {
     self->torn = no_lanes();
     for (member *body = self->members; body < self->members + self->size; body++) {
         body->axes = wq_matrix(body->pose.q);
         body->inertia = ws_from_axes(body->axes, body->moments);
-    }
+}
+ for (uint32_t i = 0; i < self->contact_count; i++) steer_levers(self, &self->contacts[i], elapsed == 0);
     for (block_joint *joint = self->joints; joint < self->joints + self->pattern.size.joints;
          joint++) {
         const uint32_t *ends = joint->link->bodies;
@@ -76,6 +101,21 @@ SN_INLINE void start_group(group_state *state, wv *impulse, wv bias) {
     *impulse = state->curvature = wv_zero();
 }
 
+/* Sets the points' compliance so that they would sink by CONTACT_SINK under the largest of the block's
+ * weight, their last load, and the impulse that stops the block from `landing_speed`. */
+static void soften_contact(const block *self, block_contact *contact, wf landing_speed, wm lanes) {
+    const double gravity = 10;
+    wf load = mul(self->mass, maximum(landing_speed, splat(gravity * self->tick->h)));
+    for (uint32_t i = 0; i < contact->rows.count; i++) load = maximum(load, contact->links[i].groups->impulse.x);
+    wf softness = quot(splat(CONTACT_SINK * self->tick->direct.limit_rate), load);
+    for (uint32_t i = 0; i < contact->rows.count; i++) {
+        group_state *state = contact->links[i].states;
+        state->softness = pick(lanes, softness, state->softness);
+        state->full_gain.diagonal.x = inverse(state->softness);
+        state->gain.diagonal.x = only(state->held, state->full_gain.diagonal.x);
+    }
+}
+
 static void bias_contact(const block *self, block_contact *contact, bool relax) {
     for (uint32_t i = 0; i < contact->rows.count; i++) {
         group_state *state = contact->links[i].states;
@@ -83,7 +123,7 @@ static void bias_contact(const block *self, block_contact *contact, bool relax) 
            bias;
         if (relax) {
             /* Cancels the compliance under a steady load, so that what rests has no speed. */
-            wf steady = neg(clamp(mul(impulse, state->softness), zero(), splat(10 * SLACK)));
+            wf steady = neg(clamp(mul(impulse, state->softness), zero(), splat(2 * CONTACT_SINK * self->tick->direct.limit_rate)));
             wf apart = pick(state->held, plus(steady, separation, splat(self->tick->inverse_h)),
                             splat(HUGE_VALUE));
             bias = pick(both(state->held, less(zero(), contact->bounces[i])),
@@ -153,7 +193,10 @@ static void renew_block(block *self) {
             if (joint->layout.groups[g].type == SN_GROUP_LOCK) state->gain = state->full_gain;
         }
     }
-    for (uint32_t i = 0; i < self->contact_count; i++) set_friction_caps(&self->contacts[i]);
+    for (uint32_t i = 0; i < self->contact_count; i++) {
+ soften_contact(self, &self->contacts[i], zero(), all_lanes());
+ set_friction_caps(&self->contacts[i]);
+}
     for (const bounded_group *bounded = self->bounded; bounded < self->bounded + self->bounded_count; bounded++) {
         if (bounded->layout.type == SN_GROUP_LIMIT) model_limit(bounded, no_lanes(), no_lanes(), no_lanes());
         else foresee_cap(self, bounded);
@@ -162,16 +205,22 @@ static void renew_block(block *self) {
 
 /* A contact that is bound to land in this substep takes hold at once, which saves a round. */
 static void start_contact(block *self, block_contact *contact) {
-    for (uint32_t i = 0; i <= contact->rows.count; i++) {
+    wf fastest = zero();
+    for (uint32_t i = 0; i < contact->rows.count; i++) {
         const link *joined = &contact->links[i];
-        for (uint32_t g = 0; g < joined->group_count; g++) joined->groups[g].impulse = wv_zero();
-        if (i == contact->rows.count) return;
-        joined->states->speed.x = dot(contact->rows.axes.x, link_speed(self, joined).linear);
-        contact->bounces[i] =
-            bounce_speed(joined->states->speed.x, contact->rows.restitution, self->bounce_speed);
-        wm landing = less(add(joined->states->speed.x, joined->states->bias.x), splat(-0.1));
-        remodel_limit(self, &(bounded_group){joined->groups, joined->states, joined->layouts[0], 0}, but_not(landing, joined->states->held), no_lanes());
+        group_state *state = joined->states;
+        wf speed = dot(contact->rows.axes.x, link_speed(self, joined).linear);
+        contact->bounces[i] = bounce_speed(speed, contact->rows.restitution, self->bounce_speed);
+        wf excess = neg(add(speed, maximum(state->bias.x, zero())));
+        fastest = maximum(fastest, excess);
+        wm lands = less(splat(LANDING_SPEED), excess);
+        if (any(lands)) model_limit(&(bounded_group){joined->groups, state, joined->layouts[0], 0}, lands, all_lanes(), no_lanes());
     }
+    wm landing = less(splat(LANDING_SPEED), fastest);
+    if (any(landing)) soften_contact(self, contact, fastest, landing);
+    self->stale = either(self->stale, landing);
+    for (uint32_t i = 0; i <= contact->rows.count; i++)
+        for (uint32_t g = 0; g < contact->links[i].group_count; g++) contact->links[i].groups[g].impulse = wv_zero();
 }
 
 static void begin_substep(block *self) {
