@@ -1,9 +1,10 @@
 /* Finds which limits and contacts press, and which motors, springs and frictions are at their caps.
  *
- * The answer minimises a convex function of the velocities, and this is Newton's method on it: solve
- * with each row's linear model, remodel the rows that have strayed from it, and solve again. Taking
- * every step whole can cycle and then explode, so after the first, a step stops where the function
- * stops falling. Running out of rounds leaves some rows too firm for a substep, but adds no energy. */
+ * The answer minimises a convex function of the velocities, and this is Newton's method on it:
+ * solve with each row's linear model, remodel the rows that have strayed from it, and solve again.
+ * Taking every step whole can cycle and then explode, so after the first, a step stops where the
+ * function stops falling. Running out of rounds leaves some rows too firm for a substep, but adds
+ * no energy. */
 #pragma once
 
 #include "solver/direct/solve.h"
@@ -19,10 +20,12 @@ SN_INLINE wf set_friction_caps(block_contact *contact) {
         twist = plus(twist, impulse, contact->rows.twist_arms[i]);
     }
     pressure = maximum(pressure, zero());
- twist = maximum(twist, zero());
- const link *friction = &contact->links[contact->rows.count];
-    const wf caps[3] = {mul(pressure, contact->rows.friction), twist, mul(pressure, contact->rows.rolling_resistance)};
-    for (uint32_t g = 0; g < friction->group_count && g < SN_COUNT(caps); g++) friction->groups[g].cap = friction->groups[g].push_cap = caps[g];
+    twist = maximum(twist, zero());
+    const link *friction = &contact->links[contact->rows.count];
+    const wf caps[3] = {mul(pressure, contact->rows.friction), twist,
+                        mul(pressure, contact->rows.rolling_resistance)};
+    for (uint32_t g = 0; g < friction->group_count && g < SN_COUNT(caps); g++)
+        friction->groups[g].cap = friction->groups[g].push_cap = caps[g];
     return pressure;
 }
 
@@ -41,17 +44,22 @@ SN_INLINE wm remodel_cap(block *self, const bounded_group *bounded, wm live, wm 
     response answer = cap_response(self, bounded, state->speed);
     /* A step that was cut short stopped where some row came to rest, to within the halvings. */
     wv miss = wv_add(state->speed, state->bias);
-    wm near = both(both(cut_short, state->strays), less(dot(miss, miss), times(dot(state->step, state->step), 16.0 / (1 << HALVINGS) / (1 << HALVINGS))));
-    wm caught = but_not(both(near, less(zero(), maximum(answer.cap, bounded->group->cap))), state->held);
+    wm near = both(both(cut_short, state->strays),
+                   less(dot(miss, miss), times(dot(state->step, state->step),
+                                               16.0 / (1 << HALVINGS) / (1 << HALVINGS))));
+    wm caught =
+        but_not(both(near, less(zero(), maximum(answer.cap, bounded->group->cap))), state->held);
     wm strays = either(caught, both(live, cap_strays(bounded, &answer, state->speed, cut_short)));
     /* Such a row is held a hair away from rest, so only its impulse can say that it must go. */
- wv impulse = bounded->group->impulse;
- strays = but_not(strays, both(both(cut_short, state->held), less(dot(impulse, impulse), times(square(answer.cap), 1.02))));
- if (!any(strays)) return strays;
- wm held = either(caught, less(answer.size, answer.cap));
+    wv impulse = bounded->group->impulse;
+    strays = but_not(strays, both(both(cut_short, state->held),
+                                  less(dot(impulse, impulse), times(square(answer.cap), 1.02))));
+    if (!any(strays)) return strays;
+    wm held = either(caught, less(answer.size, answer.cap));
     /* A cap that has changed a little in size alone needs no new factor. */
     wv moved = wv_sub(answer.impulse, state->base);
-    wm kept = but_not(but_not(less(dot(moved, moved), times(square(answer.cap), 0.01)), held), state->held);
+    wm kept = but_not(but_not(less(dot(moved, moved), times(square(answer.cap), 0.01)), held),
+                      state->held);
     if (is_one_row(bounded->layout.rows)) kept = but_not(but_not(all_lanes(), held), state->held);
     if (bounded->layout.curved) kept = no_lanes();
     model_cap(bounded, &answer, strays, held, kept, &state->full_gain);
@@ -63,8 +71,11 @@ SN_INLINE wm remodel_cap(block *self, const bounded_group *bounded, wm live, wm 
 static wm remodel_block(block *self, wm live, wm cut_short) {
     for (uint32_t i = 0; i < self->contact_count; i++) set_friction_caps(&self->contacts[i]);
     wm again = cut_short;
-    for (const bounded_group *bounded = self->bounded; bounded < self->bounded + self->bounded_count; bounded++)
-        again = either(again, bounded->layout.type == SN_GROUP_LIMIT ? remodel_limit(self, bounded, live, cut_short) : remodel_cap(self, bounded, live, cut_short));
+    for (const bounded_group *bounded = self->bounded;
+         bounded < self->bounded + self->bounded_count; bounded++)
+        again = either(again, bounded->layout.type == SN_GROUP_LIMIT
+                                  ? remodel_limit(self, bounded, live, cut_short)
+                                  : remodel_cap(self, bounded, live, cut_short));
     return again;
 }
 
@@ -76,7 +87,8 @@ static wf slope_at(const block *self, uint32_t stray_count, wf curvature, wf sha
         const bounded_group *bounded = self->strays[i];
         const group_state *state = bounded->state;
         wv speed = wv_plus(state->speed, state->step, share);
-        wv error = wv_sub(model_impulse(state, bounded->layout.rows, speed), true_impulse(self, bounded, speed));
+        wv error = wv_sub(model_impulse(state, bounded->layout.rows, speed),
+                          true_impulse(self, bounded, speed));
         slope = add(slope, only(state->strays, dot(state->step, error)));
     }
     return slope;
@@ -86,7 +98,8 @@ static wf slope_at(const block *self, uint32_t stray_count, wf curvature, wf sha
 static wf search_line(block *self, wm live) {
     uint32_t count = 0;
     wf curvature = zero();
-    for (const bounded_group *bounded = self->bounded; bounded < self->bounded + self->bounded_count; bounded++) {
+    for (const bounded_group *bounded = self->bounded;
+         bounded < self->bounded + self->bounded_count; bounded++) {
         group_state *state = bounded->state;
         wv speed = wv_add(state->speed, state->step);
         if (bounded->layout.type == SN_GROUP_LIMIT) {
@@ -101,7 +114,8 @@ static wf search_line(block *self, wm live) {
     if (!count) return one();
     for (const member *body = self->members; body < self->members + self->size; body++) {
         wv turning = ws_apply(ws_add(body->inertia, body->added_inertia), body->change.angular);
-        curvature = add(curvature, plus(dot(body->change.angular, turning), body->mass, dot(body->change.linear, body->change.linear)));
+        curvature = add(curvature, plus(dot(body->change.angular, turning), body->mass,
+                                        dot(body->change.linear, body->change.linear)));
     }
     /* A slight overshoot is not worth cutting. */
     wm overshoots = less(times(curvature, 0.1), slope_at(self, count, curvature, one()));

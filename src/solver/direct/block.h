@@ -55,13 +55,14 @@ typedef struct {
 
     wf mass;
     wv moments, inverse_moments;
+    wv spindle; /* in principal axes: the one whose moment stands apart, or zero */
     wmat axes;
     ws inertia, added_inertia; /* in world axes */
     wf strain, new_strain;     /* see stiffness.h */
     ws stiffness;
     wf stiffness_size, added_size; /* the largest that each can be in any direction */
-    wf new_share; /* of the added inertia */
- wv slow_spin;
+    wf new_share;                  /* of the added inertia */
+    wv slow_spin;
 
     lane_velocity start;   /* before the rows acted */
     lane_velocity applied; /* impulses from outside the rows since then */
@@ -76,7 +77,8 @@ typedef struct {
 /* How a group's rows stand in the system. */
 typedef struct {
     wv bias; /* for the solve at hand */
-    wv offset, step; /* the step is what the last solve would add to the speed; for a pin, the impulse */
+    wv offset,
+        step; /* the step is what the last solve would add to the speed; for a pin, the impulse */
     wv values, curvature, correction, last_correction; /* see curvature.h */
     wv speed, base;
     ws gain;
@@ -136,8 +138,8 @@ typedef struct {
     link *links; /* the points, then friction */
     wf bounces[SN_MANIFOLD_POINTS];
     wf total, approach_speed;
- wv spindles[2]; /* each body's axis of symmetry, or zero */
- wf along[2][SN_MANIFOLD_POINTS + 1]; /* how far along it each link's lever reaches */
+    wv spindles[2];                      /* each body's axis of symmetry, or zero */
+    wf along[2][SN_MANIFOLD_POINTS + 1]; /* how far along it each link's lever reaches */
     sn_contact_data *data[LANES];
     unsigned swapped, skipped;
 } block_contact;
@@ -145,7 +147,7 @@ typedef struct {
 static const sn_group_layout gear_layout = {SN_GROUP_MOTOR, 0, 1, 0, false, false, false, false};
 
 typedef struct {
- gear_rows rows;
+    gear_rows rows;
     row_group group;
     group_state state;
     sn_gear_data *data[LANES];
@@ -160,9 +162,9 @@ typedef struct {
     uint32_t moving, member_count; /* with the outside ends of joints, and with those of contacts */
     uint32_t link_count, open_count, contact_count;
     uint32_t bounded_count;
- bool looped, bordered;
- bounded_group *bounded;
- const bounded_group **strays;
+    bool looped, bordered;
+    bounded_group *bounded;
+    const bounded_group **strays;
     member *members;
     six_by_six *entries;
     link *links;
@@ -172,7 +174,7 @@ typedef struct {
     block_gear *gears;
     wm stale; /* lanes whose gains have changed since the last factorisation */
     wm torn;
- wf mass;
+    wf mass;
     uint32_t factorisations;
 } block;
 

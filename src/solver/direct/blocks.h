@@ -27,7 +27,7 @@ typedef struct {
     SN_ARRAY(sn_block) blocks;
     sn_indices inner; /* contacts between a block's own bodies */
     SN_ARRAY(uint64_t)
-        outer; /* contacts with what does not give: (first_place + place) << 32 | index */
+    outer; /* contacts with what does not give: (first_place + place) << 32 | index */
     SN_ARRAY(uint64_t) order; /* sort keys of the blocks, like ones side by side */
     sn_indices border_bodies;
 

@@ -31,8 +31,11 @@ static wf find_joint_corrections(block *self, block_joint *joint) {
         sn_group_layout layout = joint->layout.groups[g];
         if (layout.type < SN_GROUP_LIMIT || layout.soft) continue;
         group_state *state = &joint->link->states[g];
-        wf size = find_correction(state, group_values(layout, &pose, &joint->rows.detail->axes),
-                                  state->speed, inverse_h);
+        wv values = group_values(layout, &pose, &joint->rows.detail->axes);
+        /* A hinge's tilt is compared in the world: frame A may have spun far in one substep. */
+        if (is_hinge_lock(layout))
+            values = wmat_project(joint->rows.groups[g].axes, wmat_apply(pose.basis, values));
+        wf size = find_correction(state, values, state->speed, inverse_h);
         if (layout.type == SN_GROUP_LIMIT) {
             wf speed = add(state->speed.x, state->correction.x);
             wf past =
@@ -44,6 +47,27 @@ static wf find_joint_corrections(block *self, block_joint *joint) {
                                                         : joint->per_tolerance));
     }
     return error;
+}
+
+/* Only the part of each lever that turns with its body's spindle moves along an arc. */
+static wf find_contact_corrections(const block *self, const block_contact *contact) {
+    wf bend[2] = {zero(), zero()}, error = zero();
+    for (int side = 0; side < 2; side++) {
+        if (contact->links->bodies[side] >= self->size) continue;
+        const member *body = &self->members[contact->links->bodies[side]];
+        wv chord = wv_scale(wv_sub(rotate(body->trial.q, body->spindle), contact->spindles[side]),
+                            splat(self->tick->inverse_h));
+        bend[side] = dot(contact->rows.axes.x,
+                         wv_sub(chord, cross(body->v.angular, contact->spindles[side])));
+    }
+    for (uint32_t i = 0; i < contact->rows.count; i++) {
+        group_state *state = contact->links[i].states;
+        wf curvature = minus(mul(bend[1], contact->along[1][i]), bend[0], contact->along[0][i]);
+        state->correction =
+            vec(only(contact->rows.present[i], sub(curvature, state->curvature.x)), zero(), zero());
+        error = maximum(error, only(state->held, absolute(state->correction.x)));
+    }
+    return times(error, self->tick->h / (0.2 * CONTACT_SINK));
 }
 
 static void gear_poses(const block *self, const gear_rows *gear, bool trial,
@@ -86,6 +110,8 @@ static wf find_corrections(block *self) {
         error =
             maximum(error, quot(times(size, self->tick->h / ANGLE_TOLERANCE), gear->rows.scale));
     }
+    for (uint32_t i = 0; i < self->contact_count; i++)
+        error = maximum(error, find_contact_corrections(self, &self->contacts[i]));
     return error;
 }
 
@@ -107,12 +133,22 @@ static void apply_corrections(block *self, wm forward, wm back) {
             group_state *state = &joint->link->states[g];
             correct(state, forward, back);
             aim_group(layout, state);
-            if (layout.type == SN_GROUP_LIMIT) remodel_limit(self, &(bounded_group){&joint->rows.groups[g], state, layout, 0}, but_not(forward, state->held), no_lanes());
+            if (layout.type == SN_GROUP_LIMIT)
+                remodel_limit(self, &(bounded_group){&joint->rows.groups[g], state, layout, 0},
+                              but_not(forward, state->held), no_lanes());
         }
     }
     for (block_gear *gear = self->gears; gear < self->gears + self->pattern.size.gears; gear++) {
         correct(&gear->state, forward, back);
         aim_group(gear_layout, &gear->state);
+    }
+    for (const block_contact *contact = self->contacts;
+         contact < self->contacts + self->contact_count; contact++) {
+        for (const link *point = contact->links; point < contact->links + contact->rows.count;
+             point++) {
+            correct(point->states, forward, back);
+            aim_group(point->layouts[0], point->states);
+        }
     }
 }
 

@@ -30,7 +30,7 @@ typedef struct {
     row_group *groups; /* the next free ones */
     group_state *states;
     joint_detail *details;
-    
+
 } loader;
 
 SN_INLINE void *take_memory(char *base, size_t *used, size_t count, size_t size) {
@@ -57,8 +57,8 @@ static size_t lay_out_block(const sn_pattern *pattern, uint32_t outer, char *bas
     load->groups = take_memory(base, &used, groups, sizeof(row_group));
     load->states = take_memory(base, &used, groups, sizeof(group_state));
     self->bounded = take_memory(base, &used, groups + size.gears, sizeof(bounded_group));
- self->strays = take_memory(base, &used, groups + size.gears, sizeof(const bounded_group *));
- load->details = take_memory(base, &used, pattern->detailed_joints, sizeof(joint_detail));
+    self->strays = take_memory(base, &used, groups + size.gears, sizeof(const bounded_group *));
+    load->details = take_memory(base, &used, pattern->detailed_joints, sizeof(joint_detail));
     self->entries =
         take_memory(base, &used, pattern->column_starts[size.bodies], sizeof(six_by_six));
     return used;
@@ -86,6 +86,14 @@ SN_INLINE void start_member(member *body) {
     body->change = (lane_velocity){wv_zero(), wv_zero()};
 }
 
+SN_INLINE wv spindle_of(wv m) {
+    wv spread = vec(absolute(sub(m.y, m.z)), absolute(sub(m.z, m.x)), absolute(sub(m.x, m.y)));
+    wv axis =
+        wv_pick(less(spread.y, spread.z), vec(zero(), one(), zero()), vec(zero(), zero(), one()));
+    axis = wv_pick(less(spread.x, minimum(spread.y, spread.z)), vec(one(), zero(), zero()), axis);
+    return wv_only(less(times(wv_sum(m), 1e-3), wv_largest(spread)), axis);
+}
+
 static void load_members(loader *load) {
     block *self = load->self;
     wf h = splat(self->tick->h);
@@ -104,9 +112,10 @@ static void load_members(loader *load) {
                     lane < self->lanes ? load->direct->blocks.border_entry_of.data[slot] : SN_NONE;
         }
         start_member(body);
- body->start = body->v;
- body->mass = inputs.mass;
+        body->start = body->v;
+        body->mass = inputs.mass;
         body->moments = inputs.moments;
+        body->spindle = spindle_of(inputs.moments);
         body->inverse_moments = wv_inverse(inputs.moments);
         body->push = wv_scale(acceleration_of(&inputs, load->model->settings.gravity), h);
         body->twist = wv_scale(inputs.torque, h);
@@ -172,7 +181,10 @@ static link *add_link(loader *load, const uint32_t bodies[2], const wv *levers,
     load->states += group_count;
     for (uint32_t g = 0; g < group_count; g++) {
         joined->angular |= layouts[g].angular;
-        if (layouts[g].type != SN_GROUP_LOCK) self->bounded[self->bounded_count++] = (bounded_group){&joined->groups[g], &joined->states[g], layouts[g], layouts == friction_layouts ? FRICTION_MARGIN : DRIVE_MARGIN};
+        if (layouts[g].type != SN_GROUP_LOCK)
+            self->bounded[self->bounded_count++] =
+                (bounded_group){&joined->groups[g], &joined->states[g], layouts[g],
+                                layouts == friction_layouts ? FRICTION_MARGIN : DRIVE_MARGIN};
     }
     if (!pinned || group_count) self->open_links[self->open_count++] = joined;
     return joined;
@@ -184,7 +196,8 @@ SN_INLINE void init_state(group_state *state, wf mobility, wf softness) {
     state->held = all_lanes();
     state->at_upper = state->strays = no_lanes();
     state->gain = state->full_gain = ws_diagonal(wv_all(inverse(softness)));
-    state->base = state->offset = state->speed = state->bias = state->modelled_miss = state->last_correction = wv_zero();
+    state->base = state->offset = state->speed = state->bias = state->modelled_miss =
+        state->last_correction = wv_zero();
 }
 
 SN_INLINE wv in_principal_axes(const block *self, uint32_t body, wv lever) {
@@ -226,7 +239,11 @@ static void weigh_joint(const block *self, block_joint *joint, bool weld) {
     }
     for (uint32_t g = 0; g < joined->group_count; g++) {
         sn_group_layout layout = joined->layouts[g];
-        init_state(&joined->states[g], mobility[layout.angular], times(mobility[layout.angular], layout.type == SN_GROUP_LOCK ? rigid : layout.type == SN_GROUP_LIMIT ? LIMIT_SOFTNESS : DRIVE_SOFTNESS));
+        init_state(&joined->states[g], mobility[layout.angular],
+                   times(mobility[layout.angular], layout.type == SN_GROUP_LOCK ? rigid
+                                                   : layout.type == SN_GROUP_LIMIT
+                                                       ? LIMIT_SOFTNESS
+                                                       : DRIVE_SOFTNESS));
     }
     if (!joint->sway) return;
     joint->reduced_mass = inverse(inverse_mass);
@@ -283,7 +300,8 @@ static void load_block_gear(loader *load, uint32_t index) {
     gear->group.impulse = vec(gear->rows.impulse, zero(), zero());
     gear->group.cap = gear->rows.cap;
     gear->group.push_cap = gear->rows.push_cap;
-    load->self->bounded[load->self->bounded_count++] = (bounded_group){&gear->group, &gear->state, gear_layout, DRIVE_MARGIN};
+    load->self->bounded[load->self->bounded_count++] =
+        (bounded_group){&gear->group, &gear->state, gear_layout, DRIVE_MARGIN};
 }
 
 /* Needs the Jacobian. */
@@ -324,16 +342,19 @@ static void load_block_contact(loader *load, block_contact *contact, const uint3
         point->groups->axes.x = rows->axes.x;
         point->groups->impulse = vec(rows->impulses[i], zero(), zero());
         init_state(point->states, mobility[0], one());
-        contact->approach_speed = maximum(contact->approach_speed, neg(dot(rows->axes.x, link_speed(self, point).linear)));
-}
- 
+        contact->approach_speed = maximum(contact->approach_speed,
+                                          neg(dot(rows->axes.x, link_speed(self, point).linear)));
+    }
+
     for (uint32_t g = 0; g < friction->group_count; g++) {
         sn_group_layout layout = friction_layouts[g];
         friction->groups[g].axes = layout.rows == 1 ? (wmat){rows->axes.x, wv_zero(), wv_zero()}
                                                     : (wmat){wv_zero(), rows->axes.y, rows->axes.z};
         friction->groups[g].impulse =
             only_rows(layout.angular ? rows->turning_impulse : rows->friction_impulse, layout.rows);
-        init_state(&friction->states[g], mobility[layout.angular], quot(times(mobility[layout.angular], FRICTION_SOFTNESS), mul(mobility[0], load->self->mass)));
+        init_state(&friction->states[g], mobility[layout.angular],
+                   quot(times(mobility[layout.angular], FRICTION_SOFTNESS),
+                        mul(mobility[0], load->self->mass)));
     }
 }
 
@@ -390,7 +411,8 @@ static void guess_states(block *self) {
          joint++)
         for (uint32_t g = 0; g < joint->layout.group_count; g++)
             joint->link->states[g].bias = joint->rows.groups[g].bias;
-    for (const bounded_group *bounded = self->bounded; bounded < self->bounded + self->bounded_count; bounded++) {
+    for (const bounded_group *bounded = self->bounded;
+         bounded < self->bounded + self->bounded_count; bounded++) {
         if (bounded->layout.type != SN_GROUP_LIMIT) continue;
         wf impulse = bounded->group->impulse.x;
         bounded->state->gain = ws_zero();
@@ -398,7 +420,7 @@ static void guess_states(block *self) {
     }
     measure_strain(self);
     renew_block(self);
- stiffen(self, all_lanes());
+    stiffen(self, all_lanes());
 }
 
 static void load_block(block *self, const sn_direct *direct, const sn_batch *batch) {

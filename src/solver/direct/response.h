@@ -9,8 +9,8 @@
 
 typedef struct {
     wv impulse;
-    wv wanted;  /* before the cap */
-    wf size;    /* of that */
+    wv wanted; /* before the cap */
+    wf size;   /* of that */
     wf cap, droop;
 } response;
 
@@ -23,11 +23,13 @@ SN_INLINE wv model_impulse(const group_state *state, uint32_t rows, wv speed) {
 }
 
 SN_INLINE wf limit_response(const group_state *state, wf speed) {
-    wf short_by = add(minimum(zero(), add(speed, state->bias.x)), maximum(zero(), add(speed, state->bias.y)));
+    wf short_by =
+        add(minimum(zero(), add(speed, state->bias.x)), maximum(zero(), add(speed, state->bias.y)));
     return mul(neg(short_by), state->full_gain.diagonal.x);
 }
 
-static response capped(const block *self, const bounded_group *bounded, const wv *wanted, const wv *speed) {
+static response capped(const block *self, const bounded_group *bounded, const wv *wanted,
+                       const wv *speed) {
     const row_group *group = bounded->group;
     response answer = {.wanted = *wanted, .size = length(*wanted), .droop = zero()};
     wm pushes = less(zero(), wanted->x);
@@ -48,7 +50,8 @@ static response capped(const block *self, const bounded_group *bounded, const wv
 SN_INLINE response cap_response(const block *self, const bounded_group *bounded, wv speed) {
     wv miss = wv_add(speed, bounded->state->bias);
     const ws *gain = &bounded->state->full_gain;
-    wv wanted = wv_neg(bounded->layout.soft ? ws_apply(*gain, miss) : wv_scale(miss, gain->diagonal.x));
+    wv wanted =
+        wv_neg(bounded->layout.soft ? ws_apply(*gain, miss) : wv_scale(miss, gain->diagonal.x));
     return capped(self, bounded, &wanted, &speed);
 }
 
@@ -59,12 +62,16 @@ SN_INLINE wv true_impulse(const block *self, const bounded_group *bounded, wv sp
 
 /* Brings the model's offset up to date with the bias. */
 SN_INLINE void aim_group(sn_group_layout layout, group_state *state) {
-    if (layout.type == SN_GROUP_LIMIT) state->offset.x = only(state->held, pick(state->at_upper, state->bias.y, state->bias.x));
-    else state->offset = layout.type == SN_GROUP_LOCK ? state->bias : wv_sub(state->bias, state->modelled_miss);
+    if (layout.type == SN_GROUP_LIMIT)
+        state->offset.x = only(state->held, pick(state->at_upper, state->bias.y, state->bias.x));
+    else
+        state->offset =
+            layout.type == SN_GROUP_LOCK ? state->bias : wv_sub(state->bias, state->modelled_miss);
 }
 
 SN_INLINE void set_full_gain(sn_group_layout layout, const row_group *group, group_state *state) {
-    state->full_gain = layout.soft ? ws_inverse(ws_add_identity(group->compliance, state->softness)) : ws_diagonal(wv_all(inverse(state->softness)));
+    state->full_gain = layout.soft ? ws_inverse(ws_add_identity(group->compliance, state->softness))
+                                   : ws_diagonal(wv_all(inverse(state->softness)));
 }
 
 SN_INLINE void model_limit(const bounded_group *bounded, wm lanes, wm held, wm at_upper) {
@@ -78,7 +85,8 @@ SN_INLINE void model_limit(const bounded_group *bounded, wm lanes, wm held, wm a
 /* At its cap an impulse can only turn: the gain is what it was, across the impulse, scaled as the
  * impulse has been. Along it, the gain is the droop of a motor's curve. Lanes in `kept` have their
  * old gain, so that the factor stays good. */
-static void model_cap(const bounded_group *bounded, const response *answer, wm lanes, wm held, wm kept, const ws *free_gain) {
+static void model_cap(const bounded_group *bounded, const response *answer, wm lanes, wm held,
+                      wm kept, const ws *free_gain) {
     group_state *state = bounded->state;
     ws gain = state->full_gain;
     if (any(but_not(lanes, held))) {
@@ -87,13 +95,15 @@ static void model_cap(const bounded_group *bounded, const response *answer, wm l
         ws turning = ws_zero();
         if (!is_one_row(bounded->layout.rows)) {
             wmat across = ws_full(ws_add_identity(ws_outer(direction, splat(-1)), one()));
-            turning = ws_scale(ws_project(*free_gain, across), minimum(one(), mul(answer->cap, per_size)));
+            turning = ws_scale(ws_project(*free_gain, across),
+                               minimum(one(), mul(answer->cap, per_size)));
         }
         gain = ws_pick(held, gain, ws_add(turning, ws_outer(direction, answer->droop)));
     }
     state->gain = ws_pick(but_not(lanes, kept), gain, state->gain);
     state->base = wv_pick(lanes, wv_pick(held, wv_zero(), answer->impulse), state->base);
-    state->modelled_miss = wv_pick(lanes, wv_pick(held, wv_zero(), wv_add(state->speed, state->bias)), state->modelled_miss);
+    state->modelled_miss = wv_pick(
+        lanes, wv_pick(held, wv_zero(), wv_add(state->speed, state->bias)), state->modelled_miss);
     state->held = pick_mask(lanes, held, state->held);
     aim_group(bounded->layout, state);
 }
@@ -103,14 +113,19 @@ static void model_cap(const bounded_group *bounded, const response *answer, wm l
 SN_INLINE void foresee_cap(const block *self, const bounded_group *bounded) {
     group_state *state = bounded->state;
     if (bounded->layout.soft) {
-        wv miss = wv_add(wv_add(state->speed, state->bias), ws_apply(bounded->group->compliance, bounded->group->impulse));
+        wv miss = wv_add(wv_add(state->speed, state->bias),
+                         ws_apply(bounded->group->compliance, bounded->group->impulse));
         ws resistance = ws_add_identity(bounded->group->compliance, state->mobility);
         wv wanted = wv_sub(bounded->group->impulse, wldl_solve(ws_factor(resistance), miss));
-        response guess = capped(self, bounded, &wanted, &state->speed), answer = cap_response(self, bounded, state->speed);
-        model_cap(bounded, &answer, all_lanes(), either(less(guess.size, times(guess.cap, 0.999)), less(answer.size, answer.cap)), no_lanes(), &state->full_gain);
+        response guess = capped(self, bounded, &wanted, &state->speed),
+                 answer = cap_response(self, bounded, state->speed);
+        model_cap(bounded, &answer, all_lanes(),
+                  either(less(guess.size, times(guess.cap, 0.999)), less(answer.size, answer.cap)),
+                  no_lanes(), &state->full_gain);
         return;
     }
-    wv miss = wv_add(state->speed, state->bias), wanted = wv_minus(bounded->group->impulse, miss, inverse(state->mobility));
+    wv miss = wv_add(state->speed, state->bias),
+       wanted = wv_minus(bounded->group->impulse, miss, inverse(state->mobility));
     response answer = capped(self, bounded, &wanted, &state->speed);
     wm turned = both(less(dot(wanted, bounded->group->impulse), zero()), less(zero(), answer.cap));
     wm held = either(less(answer.size, times(answer.cap, 0.999)), but_not(turned, state->held));
@@ -123,16 +138,21 @@ SN_INLINE void foresee_cap(const block *self, const bounded_group *bounded) {
 /* Whether the model is wrong enough at `speed` to matter. Unless `strict`, a row that is off or
  * capped may be passed by SLACK. */
 SN_INLINE wm limit_strays(const group_state *state, wf speed, wm strict) {
-    wf truth = limit_response(state, speed), modelled = model_impulse(state, 1, vec(speed, zero(), zero())).x;
+    wf truth = limit_response(state, speed),
+       modelled = model_impulse(state, 1, vec(speed, zero(), zero())).x;
     wf off_tolerance = pick(strict, zero(), times(state->full_gain.diagonal.x, SLACK));
-    return less(pick(state->held, quot(splat(SLACK), state->mobility), off_tolerance), absolute(sub(truth, modelled)));
+    return less(pick(state->held, quot(splat(SLACK), state->mobility), off_tolerance),
+                absolute(sub(truth, modelled)));
 }
 
 SN_INLINE wm cap_strays(const bounded_group *bounded, const response *answer, wv speed, wm strict) {
     const group_state *state = bounded->state;
     wv error = wv_sub(answer->impulse, model_impulse(state, bounded->layout.rows, speed));
-    wf tolerance = times(plus(answer->cap, splat(SLACK), inverse(state->mobility)), bounded->margin);
+    wf tolerance =
+        times(plus(answer->cap, splat(SLACK), inverse(state->mobility)), bounded->margin);
     wm resting = less(wv_largest(wv_add(speed, state->bias)), splat(SLACK));
-    wm right_size = less(absolute(sub(dot(state->base, state->base), square(answer->cap))), times(square(answer->cap), 2 * bounded->margin));
-    return but_not(less(square(minimum(tolerance, splat(1e100))), dot(error, error)), but_not(both(resting, right_size), strict));
+    wm right_size = less(absolute(sub(dot(state->base, state->base), square(answer->cap))),
+                         times(square(answer->cap), 2 * bounded->margin));
+    return but_not(less(square(minimum(tolerance, splat(1e100))), dot(error, error)),
+                   but_not(both(resting, right_size), strict));
 }

@@ -4,7 +4,9 @@
 #include "solver/direct/factor.h"
 #include "solver/direct/response.h"
 
-SN_INLINE wv impulse_at_speed(const group_state *state, uint32_t rows) { return model_impulse(state, rows, state->speed); }
+SN_INLINE wv impulse_at_speed(const group_state *state, uint32_t rows) {
+    return model_impulse(state, rows, state->speed);
+}
 
 /* Reads the rows' speeds, and gives the bodies what the impulses would change by at those speeds.
  */
@@ -43,11 +45,14 @@ SN_INLINE void push_link(block *self, const link *joined) {
 }
 
 SN_INLINE void find_steps(const block *self, const link *joined) {
-    lane_velocity a = self->members[joined->bodies[0]].change, b = self->members[joined->bodies[1]].change;
-    wv linear = wv_sub(velocity_at(b, joined->levers[1]), velocity_at(a, joined->levers[0])), angular = wv_sub(b.angular, a.angular);
+    lane_velocity a = self->members[joined->bodies[0]].change,
+                  b = self->members[joined->bodies[1]].change;
+    wv linear = wv_sub(velocity_at(b, joined->levers[1]), velocity_at(a, joined->levers[0])),
+       angular = wv_sub(b.angular, a.angular);
     if (joined->point) joined->point_state->step = linear;
     for (uint32_t g = 0; g < joined->group_count; g++)
-        joined->states[g].step = group_from_world(&joined->groups[g], joined->layouts[g].rows, joined->layouts[g].angular ? angular : linear);
+        joined->states[g].step = group_from_world(&joined->groups[g], joined->layouts[g].rows,
+                                                  joined->layouts[g].angular ? angular : linear);
 }
 
 static void push_gear(block *self, block_gear *gear) {
@@ -72,7 +77,9 @@ static void solve_block(block *self) {
     for (block_gear *gear = self->gears; gear < self->gears + self->pattern.size.gears; gear++) {
         gear->state.step = wv_zero();
         for (uint32_t i = 0; i < gear->rows.body_count; i++)
-            gear->state.step.x = add(gear->state.step.x, row_speed(gear->rows.jacobian[i], self->members[gear->rows.bodies[i]].change));
+            gear->state.step.x =
+                add(gear->state.step.x,
+                    row_speed(gear->rows.jacobian[i], self->members[gear->rows.bodies[i]].change));
     }
 }
 
@@ -87,9 +94,12 @@ static void advance_block(block *self, wf share) {
     for (uint32_t i = 0; i < self->open_count; i++) {
         const link *joined = self->open_links[i];
         if (joined->point) advance_group(joined->point_state, &joined->point->impulse, 7, share);
-        for (uint32_t g = 0; g < joined->group_count; g++) advance_group(&joined->states[g], &joined->groups[g].impulse, joined->layouts[g].rows, share);
+        for (uint32_t g = 0; g < joined->group_count; g++)
+            advance_group(&joined->states[g], &joined->groups[g].impulse, joined->layouts[g].rows,
+                          share);
     }
-    for (block_gear *gear = self->gears; gear < self->gears + self->pattern.size.gears; gear++) advance_group(&gear->state, &gear->group.impulse, 1, share);
+    for (block_gear *gear = self->gears; gear < self->gears + self->pattern.size.gears; gear++)
+        advance_group(&gear->state, &gear->group.impulse, 1, share);
     for (uint32_t place = 0; place < self->size; place++) {
         member *body = &self->members[place];
         body->v.linear = wv_plus(body->v.linear, body->change.linear, share);

@@ -70,19 +70,23 @@ SN_INLINE void add_joint_stiffness(block *self, const block_joint *joint) {
 }
 
 /* Inertia that arrives already spinning brings energy with it. A little is harmless and keeps a
- * sling's momentum, but on the whirling links of a chain that snaps taut it would be vast. So past a
- * small share of the block's own energy, it arrives at rest. */
+ * sling's momentum, but on the whirling links of a chain that snaps taut it would be vast. So past
+ * a small share of the block's own energy, it arrives at rest. */
 static void arrive_at_rest(block *self, wf brought) {
     const double harmless = 2e-3;
     wf energy = zero();
     for (const member *body = self->members; body < self->members + self->size; body++)
-        energy = add(energy, plus(dot(body->start.angular, ws_apply(body->inertia, body->start.angular)), body->mass, dot(body->start.linear, body->start.linear)));
+        energy =
+            add(energy, plus(dot(body->start.angular, ws_apply(body->inertia, body->start.angular)),
+                             body->mass, dot(body->start.linear, body->start.linear)));
     wm excessive = less(times(energy, harmless), brought);
     if (!any(excessive)) return;
-    wf stopped = only(excessive, sub(one(), quot(times(energy, harmless), maximum(brought, splat(1e-200)))));
+    wf stopped =
+        only(excessive, sub(one(), quot(times(energy, harmless), maximum(brought, splat(1e-200)))));
     for (member *body = self->members; body < self->members + self->size; body++) {
         wf share = mul(stopped, body->new_share);
-        body->change.angular = wv_minus(body->change.angular, ws_apply(body->added_inertia, body->start.angular), share);
+        body->change.angular = wv_minus(body->change.angular,
+                                        ws_apply(body->added_inertia, body->start.angular), share);
         body->slow_spin = wv_minus(body->slow_spin, body->slow_spin, share);
     }
 }
@@ -96,7 +100,8 @@ static wf stiffen(block *self, wm lanes) {
         body->stiffness = ws_zero();
         body->stiffness_size = zero();
     }
-    for (const block_joint *joint = self->joints; joint < self->joints + self->pattern.size.joints; joint++) {
+    for (const block_joint *joint = self->joints; joint < self->joints + self->pattern.size.joints;
+         joint++) {
         if (any(strained)) add_joint_stiffness(self, joint);
         if (joint->sway) set_sway(self, joint, lanes);
     }
@@ -105,9 +110,13 @@ static wf stiffen(block *self, wm lanes) {
         wf share = times(sub(one(), inverse(maximum(body->new_strain, one()))), self->tick->h);
         ws added = ws_pick(lanes, ws_scale(body->stiffness, share), body->added_inertia);
         wf size = pick(lanes, mul(body->stiffness_size, share), body->added_size);
-        body->change.angular = wv_sub(body->change.angular, ws_apply(ws_sub(added, body->added_inertia), wv_sub(body->v.angular, body->start.angular)));
-        body->new_share = quot(maximum(zero(), sub(size, body->added_size)), maximum(size, splat(1e-200)));
-        brought = plus(brought, body->new_share, dot(body->start.angular, ws_apply(added, body->start.angular)));
+        body->change.angular =
+            wv_sub(body->change.angular, ws_apply(ws_sub(added, body->added_inertia),
+                                                  wv_sub(body->v.angular, body->start.angular)));
+        body->new_share =
+            quot(maximum(zero(), sub(size, body->added_size)), maximum(size, splat(1e-200)));
+        brought = plus(brought, body->new_share,
+                       dot(body->start.angular, ws_apply(added, body->start.angular)));
         body->added_inertia = added;
         body->added_size = size;
         body->strain = pick(lanes, body->new_strain, body->strain);

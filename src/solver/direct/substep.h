@@ -26,7 +26,7 @@ static void build_detailed_joint(block *self, block_joint *joint, double elapsed
     joint_pose pose;
     measure_joint(&joint->layout, &joint->core.ends, &detail->axes, &a->pose, &b->pose, &turned,
                   &pose);
-    build_joint(&joint->rows, &pose, self->tick, &self->tick->direct);
+    build_joint(&joint->rows, &pose, &a->v.angular, self->tick, &self->tick->direct);
     if (joint->layout.soft) {
         body_mobility bodies[2] = {mobility_of_member(self, joined->bodies[0]),
                                    mobility_of_member(self, joined->bodies[1])};
@@ -45,23 +45,23 @@ static void build_detailed_joint(block *self, block_joint *joint, double elapsed
     self->torn = either(self->torn, less(splat(TORN_ANGLE), detail->errors[SN_ANGULAR]));
 }
 
-/* The principal axis whose moment stands apart from the other two. */
-SN_INLINE wv spindle_of(const member *body) {
-    wv m = body->moments, spread = vec(absolute(sub(m.y, m.z)), absolute(sub(m.z, m.x)), absolute(sub(m.x, m.y)));
-    wv axis = wv_pick(less(spread.x, minimum(spread.y, spread.z)), body->axes.x, wv_pick(less(spread.y, spread.z), body->axes.y, body->axes.z));
-    return wv_only(less(times(wv_sum(m), 1e-3), wv_largest(spread)), axis);
-}
-
 /* A lever must not turn with a wheel's spin, but its part along the axle must turn with the axle.
  * Else a steering wheel's rim would seem to rise on one side and dig in on the other. */
 static void steer_levers(const block *self, block_contact *contact, bool first) {
     for (int side = 0; side < 2; side++) {
+        for (uint32_t i = 0; first && i <= contact->rows.count; i++)
+            contact->along[side][i] = zero();
         if (contact->links->bodies[side] >= self->size) continue;
-        wv spindle = spindle_of(&self->members[contact->links->bodies[side]]);
+        const member *body = &self->members[contact->links->bodies[side]];
+        wv spindle = wmat_apply(body->axes, body->spindle);
         for (uint32_t i = 0; i <= contact->rows.count; i++) {
-            wv *lever = i < contact->rows.count ? &contact->rows.levers[i][side] : &contact->rows.center[side];
-            if (first) contact->along[side][i] = dot(*lever, spindle);
-            else *lever = wv_plus(*lever, wv_sub(spindle, contact->spindles[side]), contact->along[side][i]);
+            wv *lever = i < contact->rows.count ? &contact->rows.levers[i][side]
+                                                : &contact->rows.center[side];
+            if (first)
+                contact->along[side][i] = dot(*lever, spindle);
+            else
+                *lever = wv_plus(*lever, wv_sub(spindle, contact->spindles[side]),
+                                 contact->along[side][i]);
         }
         contact->spindles[side] = spindle;
     }
@@ -73,8 +73,9 @@ static void build_block(block *self, double elapsed) {
     for (member *body = self->members; body < self->members + self->size; body++) {
         body->axes = wq_matrix(body->pose.q);
         body->inertia = ws_from_axes(body->axes, body->moments);
-}
- for (uint32_t i = 0; i < self->contact_count; i++) steer_levers(self, &self->contacts[i], elapsed == 0);
+    }
+    for (uint32_t i = 0; i < self->contact_count; i++)
+        steer_levers(self, &self->contacts[i], elapsed == 0);
     for (block_joint *joint = self->joints; joint < self->joints + self->pattern.size.joints;
          joint++) {
         const uint32_t *ends = joint->link->bodies;
@@ -101,12 +102,13 @@ SN_INLINE void start_group(group_state *state, wv *impulse, wv bias) {
     *impulse = state->curvature = wv_zero();
 }
 
-/* Sets the points' compliance so that they would sink by CONTACT_SINK under the largest of the block's
- * weight, their last load, and the impulse that stops the block from `landing_speed`. */
+/* Sets the points' compliance so that they would sink by CONTACT_SINK under the largest of the
+ * block's weight, their last load, and the impulse that stops the block from `landing_speed`. */
 static void soften_contact(const block *self, block_contact *contact, wf landing_speed, wm lanes) {
     const double gravity = 10;
     wf load = mul(self->mass, maximum(landing_speed, splat(gravity * self->tick->h)));
-    for (uint32_t i = 0; i < contact->rows.count; i++) load = maximum(load, contact->links[i].groups->impulse.x);
+    for (uint32_t i = 0; i < contact->rows.count; i++)
+        load = maximum(load, contact->links[i].groups->impulse.x);
     wf softness = quot(splat(CONTACT_SINK * self->tick->direct.limit_rate), load);
     for (uint32_t i = 0; i < contact->rows.count; i++) {
         group_state *state = contact->links[i].states;
@@ -123,7 +125,8 @@ static void bias_contact(const block *self, block_contact *contact, bool relax) 
            bias;
         if (relax) {
             /* Cancels the compliance under a steady load, so that what rests has no speed. */
-            wf steady = neg(clamp(mul(impulse, state->softness), zero(), splat(2 * CONTACT_SINK * self->tick->direct.limit_rate)));
+            wf steady = neg(clamp(mul(impulse, state->softness), zero(),
+                                  splat(2 * CONTACT_SINK * self->tick->direct.limit_rate)));
             wf apart = pick(state->held, plus(steady, separation, splat(self->tick->inverse_h)),
                             splat(HUGE_VALUE));
             bias = pick(both(state->held, less(zero(), contact->bounces[i])),
@@ -133,9 +136,11 @@ static void bias_contact(const block *self, block_contact *contact, bool relax) 
         }
         state->bias = vec(pick(contact->rows.present[i], bias, splat(HUGE_VALUE)),
                           splat(-HUGE_VALUE), zero());
-}
- const link *friction = &contact->links[contact->rows.count];
- for (uint32_t g = 0; g < friction->group_count; g++) friction->states[g].bias = wv_scale(friction->groups[g].impulse, neg(friction->states[g].softness));
+    }
+    const link *friction = &contact->links[contact->rows.count];
+    for (uint32_t g = 0; g < friction->group_count; g++)
+        friction->states[g].bias =
+            wv_scale(friction->groups[g].impulse, neg(friction->states[g].softness));
 }
 
 /* Takes the biases for a substep's first solve, or for relaxing. */
@@ -153,6 +158,8 @@ static void take_biases(block *self, bool relax) {
                 joint->link->states[g].bias = group->relax_bias;
             else
                 start_group(&joint->link->states[g], &group->impulse, group->bias);
+            if (!relax && joint->layout.groups[g].type == SN_GROUP_LOCK)
+                joint->link->states[g].curvature = group->relax_bias;
         }
         if (joint->sway && !relax) {
             wv sideways =
@@ -184,9 +191,12 @@ static void aim_block(block *self) {
 
 /* Models every group for the rows as just built. */
 static void renew_block(block *self) {
-    for (block_joint *joint = self->joints; joint < self->joints + self->pattern.size.joints; joint++) {
+    for (block_joint *joint = self->joints; joint < self->joints + self->pattern.size.joints;
+         joint++) {
         if (!joint->layout.soft) continue;
-        if (joint->layout.soft_point) joint->point.gain = ws_inverse(ws_add_identity(joint->rows.detail->point_compliance, joint->point.softness));
+        if (joint->layout.soft_point)
+            joint->point.gain = ws_inverse(
+                ws_add_identity(joint->rows.detail->point_compliance, joint->point.softness));
         for (uint32_t g = 0; g < joint->layout.group_count; g++) {
             group_state *state = &joint->link->states[g];
             set_full_gain(joint->layout.groups[g], &joint->rows.groups[g], state);
@@ -194,12 +204,15 @@ static void renew_block(block *self) {
         }
     }
     for (uint32_t i = 0; i < self->contact_count; i++) {
- soften_contact(self, &self->contacts[i], zero(), all_lanes());
- set_friction_caps(&self->contacts[i]);
-}
-    for (const bounded_group *bounded = self->bounded; bounded < self->bounded + self->bounded_count; bounded++) {
-        if (bounded->layout.type == SN_GROUP_LIMIT) model_limit(bounded, no_lanes(), no_lanes(), no_lanes());
-        else foresee_cap(self, bounded);
+        soften_contact(self, &self->contacts[i], zero(), all_lanes());
+        set_friction_caps(&self->contacts[i]);
+    }
+    for (const bounded_group *bounded = self->bounded;
+         bounded < self->bounded + self->bounded_count; bounded++) {
+        if (bounded->layout.type == SN_GROUP_LIMIT)
+            model_limit(bounded, no_lanes(), no_lanes(), no_lanes());
+        else
+            foresee_cap(self, bounded);
     }
 }
 
@@ -210,17 +223,21 @@ static void start_contact(block *self, block_contact *contact) {
         const link *joined = &contact->links[i];
         group_state *state = joined->states;
         wf speed = dot(contact->rows.axes.x, link_speed(self, joined).linear);
+        state->curvature = wv_zero();
         contact->bounces[i] = bounce_speed(speed, contact->rows.restitution, self->bounce_speed);
         wf excess = neg(add(speed, maximum(state->bias.x, zero())));
         fastest = maximum(fastest, excess);
         wm lands = less(splat(LANDING_SPEED), excess);
-        if (any(lands)) model_limit(&(bounded_group){joined->groups, state, joined->layouts[0], 0}, lands, all_lanes(), no_lanes());
+        if (any(lands))
+            model_limit(&(bounded_group){joined->groups, state, joined->layouts[0], 0}, lands,
+                        all_lanes(), no_lanes());
     }
     wm landing = less(splat(LANDING_SPEED), fastest);
     if (any(landing)) soften_contact(self, contact, fastest, landing);
     self->stale = either(self->stale, landing);
     for (uint32_t i = 0; i <= contact->rows.count; i++)
-        for (uint32_t g = 0; g < contact->links[i].group_count; g++) contact->links[i].groups[g].impulse = wv_zero();
+        for (uint32_t g = 0; g < contact->links[i].group_count; g++)
+            contact->links[i].groups[g].impulse = wv_zero();
 }
 
 static void begin_substep(block *self) {
@@ -270,8 +287,9 @@ static void move_block(block *self) {
     for (block_contact *contact = self->contacts; contact < self->contacts + self->contact_count;
          contact++)
         for (uint32_t i = 0; i < contact->rows.count; i++)
-            contact->rows.separations[i] =
-                plus(contact->rows.separations[i], contact->links[i].states->speed.x, h);
+            contact->rows.separations[i] = plus(
+                contact->rows.separations[i],
+                add(contact->links[i].states->speed.x, contact->links[i].states->curvature.x), h);
     for (block_gear *gear = self->gears; gear < self->gears + self->pattern.size.gears; gear++) {
         gear->rows.impulse = gear->group.impulse.x;
         note_gear_slip(&gear->rows);
@@ -284,7 +302,7 @@ static void move_block(block *self) {
     if (any(torn)) forget_correction(self, torn);
     for (member *body = self->members; body < self->members + self->size; body++)
         body->start = body->v;
- arrive_at_rest(self, stiffen(self, all_lanes()));
+    arrive_at_rest(self, stiffen(self, all_lanes()));
 }
 
 /* What is reported keeps to the caps, which the rounds may miss by their margin. */

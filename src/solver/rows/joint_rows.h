@@ -174,6 +174,18 @@ SN_INLINE void build_limit(row_group *group, sn_group_layout layout, wf value, c
     group->bias = bias;
 }
 
+SN_INLINE bool is_hinge_lock(sn_group_layout layout) {
+    return layout.type == SN_GROUP_LOCK && layout.angular && layout.rows == 6;
+}
+
+/* In frame A, a hinge's tilt goes round when A spins about its own axis. Resisting that would make
+ * the tilt grow, so its rate is let through. */
+SN_INLINE void let_a_spin(row_group *group, wv axis, wv spin) {
+    wv rate = wv_scale(wmat_project(group->axes, axis), dot(spin, axis));
+    group->bias = wv_add(group->bias, rate);
+    group->relax_bias = wv_add(group->relax_bias, rate);
+}
+
 SN_INLINE void build_lock(row_group *group, sn_group_layout layout, wv values,
                           const sn_correction *correction, wf *error) {
     wv off = wv_sub(values, group->target);
@@ -216,8 +228,8 @@ SN_INLINE wf build_plain_joint(joint_core *core, const lane_pose *a, const lane_
 }
 
 /* Builds the rows at the given poses, all but their compliance. */
-static inline void build_joint(const joint_rows *joint, const joint_pose *pose, const sn_tick *tick,
-                               const sn_correction *correction) {
+static inline void build_joint(const joint_rows *joint, const joint_pose *pose, const wv *spin_a,
+                               const sn_tick *tick, const sn_correction *correction) {
     const sn_joint_layout *layout = joint->layout;
     joint_core *core = joint->core;
     joint_detail *detail = joint->detail;
@@ -246,6 +258,8 @@ static inline void build_joint(const joint_rows *joint, const joint_pose *pose, 
                         correction, &errors[group.angular]);
         else
             build_drive(joint, g, pose);
+        if (is_hinge_lock(group) && !group.soft)
+            let_a_spin(&joint->groups[g], pose->basis.x, *spin_a);
     }
     detail->errors[SN_LINEAR] = errors[SN_LINEAR];
     detail->errors[SN_ANGULAR] = errors[SN_ANGULAR];

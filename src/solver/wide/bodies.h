@@ -92,8 +92,8 @@ static void push_bodies(void *context, uint32_t begin, uint32_t end, uint32_t wo
         bundle_side side = own_entries(bundle);
         lane_velocity v = gather_velocity(sweep, &side);
         v.linear = wv_plus(bodies->push, v.linear, bodies->kept[0]);
- v.angular = wv_scale(v.angular, bodies->kept[1]);
- if (bodies->uneven || bodies->twisted) {
+        v.angular = wv_scale(v.angular, bodies->kept[1]);
+        if (bodies->uneven || bodies->twisted) {
             wmat axes = wq_matrix(bodies->pose.q);
             wv change = gyroscopic_change(wmat_project(axes, v.angular), bodies->moments,
                                           bodies->inverse_moments, h);
@@ -102,7 +102,7 @@ static void push_bodies(void *context, uint32_t begin, uint32_t end, uint32_t wo
                                 wv_mul(wmat_project(axes, bodies->twist), bodies->inverse_moments));
             v.angular = wv_add(v.angular, wmat_apply(axes, change));
         }
-        
+
         scatter_velocity(sweep, &side, v);
     }
 }

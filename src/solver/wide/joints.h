@@ -65,14 +65,16 @@ SN_INLINE wldl factor_group(sn_group_layout layout, const row_group *group, ws m
     return ws_factor(own);
 }
 
-static void prepare_joints(const sn_sweep *sweep, wide_joints *joints, const wv *turned) {
+static void prepare_joints(const sn_sweep *sweep, wide_joints *joints, const lane_velocity v[2],
+                           double elapsed) {
+    wv turned = wv_scale(wv_sub(v[1].angular, v[0].angular), splat(elapsed));
     const sn_joint_layout *layout = &joints->layout;
     joint_rows rows = rows_of(joints);
     lane_pose a = gather_place(sweep, &joints->sides[0], &joints->bodies[0]);
     lane_pose b = gather_place(sweep, &joints->sides[1], &joints->bodies[1]);
     joint_pose pose;
-    measure_joint(layout, &joints->core.ends, &rows.detail->axes, &a, &b, turned, &pose);
-    build_joint(&rows, &pose, sweep->tick, &sweep->tick->wide);
+    measure_joint(layout, &joints->core.ends, &rows.detail->axes, &a, &b, &turned, &pose);
+    build_joint(&rows, &pose, &v[0].angular, sweep->tick, &sweep->tick->wide);
     if (layout->soft) soften_joint(&rows, joints->bodies);
 
     joint_mobility *mobility = &detail_of(joints)->mobility;
@@ -240,11 +242,13 @@ static void load_joints(void *context, uint32_t begin, uint32_t end, uint32_t wo
         if (sweep->replanned) load_joint(&rows, sweep->model, data);
         load_offsets(sweep, joints, data);
         begin_joint(&rows, sweep->model, data, sweep->tick);
-        wv unturned = wv_zero();
-        if (joints->plain)
+        if (joints->plain) {
             prepare_plain(sweep, joints);
-        else
-            prepare_joints(sweep, joints, &unturned);
+            continue;
+        }
+        lane_velocity v[2] = {gather_velocity(sweep, &joints->sides[0]),
+                              gather_velocity(sweep, &joints->sides[1])};
+        prepare_joints(sweep, joints, v, 0);
     }
 }
 
@@ -275,10 +279,7 @@ SN_INLINE void sweep_joints(const sn_sweep *sweep, uint32_t begin, uint32_t end,
         }
         lane_velocity v[2] = {gather_velocity(sweep, &joints->sides[0]),
                               gather_velocity(sweep, &joints->sides[1])};
-        if (relax) {
-            wv turned = wv_scale(wv_sub(v[1].angular, v[0].angular), splat(sweep->tick->h));
-            prepare_joints(sweep, joints, &turned);
-        }
+        if (relax) prepare_joints(sweep, joints, v, sweep->tick->h);
         solve_joints_with(sweep, joints, v, relax);
     }
 }
