@@ -204,7 +204,8 @@ void sn_clip(const sn_solid *a, const sn_solid *b, const sn_gap *gap, float reac
     /* Patches that meet at a rim or a corner may overlap nowhere, or miss the deepest point. */
     bool missed = gap->has_point && gap->distance <= reach;
     for (uint32_t i = 0; i < c.count; i++)
-        missed = missed && c.points[i].separation > gap->distance + 0.05f * slop;
+        missed = missed && c.points[i].separation >
+                               gap->distance + (c.count > 2 ? SN_SAME_DEPTH : 0.05f) * slop;
     if (missed)
         c.points[c.count++] =
             (sn_manifold_point){gap->point, v3_add_scaled(gap->point, c.normal, gap->distance),

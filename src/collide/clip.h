@@ -10,6 +10,9 @@
 /* The point of least distance, where the patches do not give it. */
 #define SN_NEAREST_FEATURE (SN_FEATURE_OF_B | 0x20000u)
 
+/* As a share of the slop: in a patch, depths that differ by less count as equal. */
+#define SN_SAME_DEPTH 0.4f
+
 /* Two lines lie along each other if the square of the cosine between them is above this. */
 #define SN_ALONGSIDE 0.96f
 

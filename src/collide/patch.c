@@ -8,22 +8,29 @@ static void line_patch(sn_vec3 middle, sn_vec3 half, sn_patch *patch) {
     patch->features[1] = 1;
 }
 
-/* Eight rim points, the first the deepest. While the end lies flat they are fixed on the cylinder,
- * and while it is nearly flat they are named by where they are on it, so that loads stay put. */
+#define LEVEL 1e-3f /* rad */
+
+/* Eight rim points, one of them the deepest. As the end comes level they turn back to fixed places
+ * on the cylinder, and keep their names, so that a swaying drum's loads stay put. */
 static void end_patch(const sn_solid *cylinder, sn_vec3 local, sn_patch *patch) {
     float side = signed_like(1, local.y), tilt = sqrtf(local.x * local.x + local.z * local.z);
-    float x = tilt > 2e-5f ? local.x / tilt : 1, z = tilt > 2e-5f ? local.z / tilt : 0;
-    uint32_t quarter = 0;
-    if (tilt < 0.01f) quarter = fabsf(x) >= fabsf(z) ? (x > 0 ? 0 : 2) : (z * side < 0 ? 1 : 3);
+    sn_vec3 first = v3(local.x, 0, local.z);
+    if (tilt < 10 * LEVEL) {
+        /* Of four points a quarter turn apart, the one nearest the cylinder's X comes first. */
+        if (fabsf(first.z) > fabsf(first.x)) first = v3(first.z, 0, -first.x);
+        first = v3_scale(first, signed_like(sn_clamp(tilt / LEVEL - 1, 0, 1), first.x));
+        first.x += sn_max(2 * LEVEL - tilt, 0);
+    }
+    first = v3_unit_or(first, v3(1, 0, 0));
 
     patch->count = 8;
     patch->radius = cylinder->half.x;
     patch->normal = v3_scale(cylinder->axes.y, side);
     patch->origin = v3_add_scaled(cylinder->center, patch->normal, cylinder->half.y);
-    sn_vec3 spoke = v3_scale(mat3_apply(cylinder->axes, v3(x, 0, z)), patch->radius);
+    sn_vec3 spoke = v3_scale(mat3_apply(cylinder->axes, first), patch->radius);
     sn_vec3 next = v3_cross(patch->normal, spoke);
     for (uint32_t i = 0; i < 8; i += 2) {
-        uint32_t feature = (side > 0 ? 16 : 8) + (i + 2 * quarter) % 8;
+        uint32_t feature = (side > 0 ? 16 : 8) + i;
         patch->corners[i] = v3_add(patch->origin, spoke);
         patch->corners[i + 1] = v3_add_scaled(patch->origin, v3_add(spoke, next), 0.70710678f);
         patch->features[i] = feature;

@@ -11,25 +11,23 @@ static void swap_points(sn_manifold_point *points, uint32_t i, uint32_t j) {
     points[j] = held;
 }
 
-/* Among points about as deep as each other, a true corner or else an outer point. */
+/* Among points about as deep as any, a true corner or else an outer point. Depth alone would choose
+ * differently at each sway of a stack, and every new choice jolts it. */
 static uint32_t deepest(const sn_manifold_point *points, uint32_t count, float slop) {
     sn_vec3 middle = v3_zero();
-    for (uint32_t i = 0; i < count; i++)
-        middle = v3_add_scaled(middle, points[i].lever_a, 1 / (float)count);
-    float widest = slop * slop + 1e-30f;
+    float least = INFINITY, most = -1;
     for (uint32_t i = 0; i < count; i++) {
-        sn_vec3 out = v3_sub(points[i].lever_a, middle);
-        widest = sn_max(widest, v3_dot(out, out));
+        middle = v3_add(middle, points[i].lever_a);
+        least = sn_min(least, points[i].separation);
     }
+    middle = v3_scale(middle, 1 / (float)count);
     uint32_t best = 0;
-    float least = INFINITY;
     for (uint32_t i = 0; i < count; i++) {
+        if (points[i].separation > least + SN_SAME_DEPTH * slop) continue;
         sn_vec3 out = v3_sub(points[i].lever_a, middle);
-        float favour =
-            v3_dot(out, out) / widest + (points[i].feature & SN_MINOR_FEATURE ? 0.f : 1.f);
-        float score = points[i].separation - 0.04f * slop * favour;
-        if (!(score < least - 0.005f * slop)) continue;
-        least = score;
+        float score = v3_dot(out, out) * (points[i].feature & SN_MINOR_FEATURE ? 1.f : 100.f);
+        if (!(score > most * CLEARLY)) continue;
+        most = score;
         best = i;
     }
     return best;
@@ -56,7 +54,7 @@ uint32_t sn_spread(sn_manifold_point *points, uint32_t count, sn_vec3 normal, fl
                    bool part) {
     if (count < 2) return count;
     swap_points(points, 0, deepest(points, count, slop));
-    float touching = sn_max(points[0].separation, 0), negligible = slop;
+    float touching = sn_max(points[0].separation, 0) + SN_SAME_DEPTH * slop, negligible = slop;
     uint32_t chosen = 1;
     for (; chosen < SN_MANIFOLD_POINTS; chosen++) {
         uint32_t best = 0;

@@ -23,6 +23,7 @@ typedef struct {
     float max_hertz;
     sn_correction wide, direct;
     double wide_scale; /* the share of a rigid row's impulse that the wide sweep keeps */
+    double contact_rate, contact_scale; /* the same two for a wide contact in overlap */
 } sn_tick;
 
 sn_tick sn_tick_of(const sn_model *model, float dt);

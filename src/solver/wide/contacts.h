@@ -5,8 +5,9 @@
 #include "solver/wide/entries.h"
 
 /* The points of a manifold share a normal, so they are swept against each other through their small
- * mobility matrix without touching the bodies. That keeps tall stacks straight. */
-enum { POINT_SWEEPS = 3 };
+ * mobility matrix without touching the bodies. That keeps tall stacks straight. A bounce has no
+ * warm start and no second chance, so it takes more sweeps. */
+enum { POINT_SWEEPS = 2, BOUNCE_SWEEPS = 8 };
 
 typedef struct {
     wv arms[2]; /* lever x normal */
@@ -30,6 +31,7 @@ typedef struct {
     wf total;
     wide_point points[SN_MANIFOLD_POINTS];
     wf restitution, rolling_resistance, approach_speed;
+    wf pull; /* the closing speed that gravity adds in a substep; only set if a lane bounces */
     wv roll_mass;
     wf least_roll_mass;
 } wide_contacts;
@@ -89,6 +91,21 @@ SN_INLINE void prepare_points(wide_contacts *contacts, const contact_rows *rows,
     }
 }
 
+static void load_pull(const sn_sweep *sweep, wide_contacts *contacts,
+                      sn_contact_data *const data[LANES]) {
+    const sn_model *model = sweep->model;
+    EACH_LANE(lane) {
+        float weight = 0;
+        for (int side = 0; side < 2; side++) {
+            const sn_body_data *body = &model->bodies.data[data[lane]->bodies[side]];
+            if (get(&contacts->bodies[side].linear, lane) > 0)
+                weight += side ? -body->gravity_scale : body->gravity_scale;
+        }
+        put(&contacts->pull, lane,
+            sweep->tick->h * weight * v3_dot(model->settings.gravity, data[lane]->manifold.normal));
+    }
+}
+
 static void load_contacts(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
     (void)worker;
     const sn_sweep *sweep = context;
@@ -118,6 +135,7 @@ static void load_contacts(void *context, uint32_t begin, uint32_t end, uint32_t 
         contacts->total = zero();
         contacts->bounces = any(less(zero(), rows.restitution));
         contacts->rolls = any(rolls);
+        if (contacts->bounces) load_pull(sweep, contacts, data);
 
         ws turning = ws_add(contacts->bodies[0].angular, contacts->bodies[1].angular);
         contacts->slide_mass = tangent_mass(point_mobility(contacts->bodies, rows.center),
@@ -186,6 +204,44 @@ SN_INLINE void track_separations(const sn_sweep *sweep, wide_contacts *contacts,
                 point_speed(&contacts->points[i], apart, turned[0], turned[1]));
 }
 
+/* A first-order step's speeds are those of half a substep before. So a point that closes at v, and
+ * lands a fraction f into the substep, lands at v + (f - 1/2) pull, and must leave with pull / 2
+ * added. Without this a low bounce falls several percent short. */
+SN_INLINE wf rebound(const sn_sweep *sweep, const wide_contacts *contacts, const wide_point *point,
+                     wf speed) {
+    wf plain = bounce_speed(speed, contacts->restitution, sweep->model->settings.bounce_speed);
+    wf landing = clamp(quot(times(point->separation, sweep->tick->inverse_h), not_tiny(neg(speed))),
+                       zero(), one());
+    wf share = plus(splat(0.5), contacts->restitution, sub(landing, splat(0.5)));
+    return only(less(zero(), plain), plus(plain, share, contacts->pull));
+}
+
+/* Solves two points at once where both push. Sweeping them would load the first one more, which
+ * leans a wheel, and a spinning wheel that leans turns. A share s of a rigid impulse is what a row
+ * gives whose own mobility is 1 / s times as large. */
+SN_INLINE void solve_pair(const wide_point *points, wm lanes, const wf *scales, wf residuals[2],
+                          wf impulses[2]) {
+    wf own[2], left[2], shared = points[0].mobility[1];
+    for (int i = 0; i < 2; i++) {
+        own[i] = scales ? quot(points[i].mobility[i], scales[i]) : points[i].mobility[i];
+        left[i] = scales ? plus(residuals[i], sub(own[i], points[i].mobility[i]), impulses[i])
+                         : residuals[i];
+    }
+    wf product = mul(own[0], own[1]), determinant = minus(product, shared, shared);
+    lanes = both(lanes, less(times(product, 1e-4), determinant));
+    wf scale = inverse(pick(lanes, determinant, one())), changes[2];
+    for (int i = 0; i < 2; i++) {
+        changes[i] = mul(minus(mul(shared, left[1 - i]), own[1 - i], left[i]), scale);
+        lanes = both(lanes, less(zero(), add(impulses[i], changes[i])));
+    }
+    for (int i = 0; i < 2; i++) {
+        wf change = only(lanes, changes[i]);
+        impulses[i] = add(impulses[i], change);
+        for (int j = 0; j < 2; j++)
+            residuals[j] = plus(residuals[j], points[i].mobility[j], change);
+    }
+}
+
 /* Returns the lanes that bounce. */
 SN_INLINE wm solve_points(const sn_sweep *sweep, wide_contacts *contacts, lane_velocity v[2],
                           uint32_t count, bool relax) {
@@ -196,7 +252,8 @@ SN_INLINE wm solve_points(const sn_sweep *sweep, wide_contacts *contacts, lane_v
     for (uint32_t i = 0; i < count; i++) {
         wide_point *point = &contacts->points[i];
         wf speed = point_speed(point, closing, v[0].angular, v[1].angular), bias;
-        wm apart = less(zero(), point->separation), pressed = less(zero(), point->impulse);
+        /* A body placed exactly on another must not have rounding decide which points are soft. */
+        wm apart = less(splat(1e-6), point->separation), pressed = less(zero(), point->impulse);
         if (relax) {
             /* A point that has not landed is left to the next substep, which sees its full speed.
              */
@@ -206,23 +263,28 @@ SN_INLINE wm solve_points(const sn_sweep *sweep, wide_contacts *contacts, lane_v
             bias = pick(bounces, neg(point->bounce), bias);
             bounced = either(bounced, bounces);
         } else {
-            bias = contact_bias(point->separation, tick->wide.limit_rate, tick);
-            scales[i] = pick(apart, one(), splat(tick->wide_scale));
-            if (contacts->bounces)
-                point->bounce =
-                    bounce_speed(speed, contacts->restitution, sweep->model->settings.bounce_speed);
+            bias = contact_bias(point->separation, tick->contact_rate, tick);
+            scales[i] = pick(apart, one(), splat(tick->contact_scale));
+            if (contacts->bounces) point->bounce = rebound(sweep, contacts, point, speed);
         }
         residuals[i] = add(speed, bias);
         impulses[i] = point->impulse;
     }
-    /* A lone point must come out the same whether or not its bundle has lanes with more. */
-    wm several = count > 1 ? less(zero(), contacts->points[1].mass) : no_lanes();
-    for (int round = 0; round < (count > 1 ? POINT_SWEEPS : 1); round++) {
+    /* A lane must come out the same whether or not its bundle has lanes with more points. */
+    wm many = count > 2 ? less(zero(), contacts->points[2].mass) : no_lanes();
+    if (count > 1) {
+        wm pairs = but_not(less(zero(), contacts->points[1].mass), many);
+        if (count == 2 || any(pairs))
+            solve_pair(contacts->points, pairs, relax ? NULL : scales, residuals, impulses);
+    }
+    int rounds = count <= 2 ? 1 : any(bounced) ? BOUNCE_SWEEPS : POINT_SWEEPS;
+    for (int round = 0; round < rounds; round++) {
+        wm swept = round < POINT_SWEEPS ? many : both(many, bounced);
         for (uint32_t i = 0; i < count; i++) {
             const wide_point *point = &contacts->points[i];
             wf impulse = maximum(zero(), minus(impulses[i], point->mass, residuals[i]));
             if (!relax) impulse = mul(impulse, scales[i]);
-            if (round > 0 && i == 0) impulse = pick(several, impulse, impulses[i]);
+            if (round > 0) impulse = pick(swept, impulse, impulses[i]);
             wf change = sub(impulse, impulses[i]);
             impulses[i] = impulse;
             for (uint32_t j = 0; j < count; j++)
@@ -287,11 +349,11 @@ SN_INLINE void solve_contact(const sn_sweep *sweep, wide_contacts *contacts, uin
     lane_velocity v[2] = {gather_velocity(sweep, &contacts->sides[0]),
                           gather_velocity(sweep, &contacts->sides[1])};
     wm bounced = solve_points(sweep, contacts, v, count, relax);
-    wf pressure = solve_friction(contacts, v, count);
+    /* Friction is left to the relax pass: answering the speeds that push overlap out would feed
+     * energy into a pile. */
+    if (relax) contacts->total = add(contacts->total, solve_friction(contacts, v, count));
     for (int side = 0; side < 2; side++) scatter_velocity(sweep, &contacts->sides[side], v[side]);
-    if (!relax) return;
-    contacts->total = add(contacts->total, pressure);
-    if (!any(bounced)) return;
+    if (!relax || !any(bounced)) return;
     /* A bounce is over, and must not warm start the next substep. */
     for (uint32_t i = 0; i < count; i++)
         contacts->points[i].impulse = pick(bounced, zero(), contacts->points[i].impulse);
