@@ -83,16 +83,17 @@ const scene_def rope_long_scene = {
     .figures = {{"stretch", "%", 0, 0.1}},
 };
 
-/* Half a turn over a bar, with 10 kg on one side and `share` of what friction can hold on the
- * other: exp(pi friction) times as much. `size` scales the bar. */
+/* Half a turn over a bar, with 10 kg on each side. One side is then pulled down until it carries
+ * 15% under or over what friction can hold: exp(pi friction) times the other. `size` scales the
+ * bar. */
 #define CAPSTAN_FRICTION 0.3
 #define CAPSTAN_RATIO 2.5663324
 
-static sn_body hang_over_bar(scene *s, double bar, double z, double share) {
+static sn_body hang_over_bar(scene *s, double bar, double z) {
     double r = bar + 0.01, mass = 10 * s->variant.load;
-    sn_body light = scene_sphere(s, dv(-r, -0.9, z), 0.06, mass);
-    sn_body heavy = scene_sphere(s, dv(r, -0.9, z), 0.06, mass * CAPSTAN_RATIO * share);
-    sn_rope_def def = scene_rope_def(s, light, dv(-r, -0.84, z), heavy, dv(r, -0.84, z));
+    sn_body light = scene_sphere(s, dv(-r, -1.5, z), 0.06, mass);
+    sn_body heavy = scene_sphere(s, dv(r, -1.5, z), 0.06, mass);
+    sn_rope_def def = scene_rope_def(s, light, dv(-r, -1.44, z), heavy, dv(r, -1.44, z));
     def.link_length = 0.05f;
     def.mass_per_metre /= 4;
     def.friction = (float)CAPSTAN_FRICTION;
@@ -113,17 +114,23 @@ static void build_capstan(scene *s) {
     double bar = 0.15 * s->variant.size;
     s->shape.friction = (float)CAPSTAN_FRICTION;
     scene_cylinder(s, dp_along(dv(0, 0, 0), dv(0, 0, 1)), 1.5, bar, 0);
-    r->load = hang_over_bar(s, bar, 0.3, 0.85);
-    r->other_load = hang_over_bar(s, bar, -0.3, 1.15);
+    r->load = hang_over_bar(s, bar, 0.3);
+    r->other_load = hang_over_bar(s, bar, -0.3);
 }
 
-/* Slipping 15% over the limit accelerates at 0.15 g / 2.15, or 0.68 m/s^2. */
+static void control_capstan(scene *s) {
+    rigging *r = s->state;
+    double weight = 10 * s->variant.load * GRAVITY * eased(s->time, 0.1, 0.6);
+    scene_push(s, r->load, dv(0, weight * (1 - 0.85 * CAPSTAN_RATIO), 0), dv(0, 0, 0));
+    scene_push(s, r->other_load, dv(0, weight * (1 - 1.15 * CAPSTAN_RATIO), 0), dv(0, 0, 0));
+}
+
 static void measure_capstan(scene *s) {
     rigging *r = s->state;
-    if (scene_at(s, 0.4)) r->last = scene_center(s, r->load).y;
-    if (!scene_after(s, 0.4)) return;
+    if (scene_at(s, 0.6)) r->last = scene_center(s, r->load).y;
+    if (!scene_after(s, 0.6)) return;
     scene_peak(s, 0, 1000 * fabs(scene_center(s, r->load).y - r->last));
-    scene_peak(s, 1, 1000 * (-0.9 - scene_center(s, r->other_load).y));
+    scene_peak(s, 1, 1000 * (-1.5 - scene_center(s, r->other_load).y));
 }
 
 const scene_def rope_capstan_scene = {
@@ -133,6 +140,7 @@ const scene_def rope_capstan_scene = {
     .seconds = 1.2,
     .state_size = sizeof(rigging),
     .build = build_capstan,
+    .control = control_capstan,
     .measure = measure_capstan,
     .figures = {{"creep under the load", "mm", 0, 2}, {"run over it", "mm", 100, 1000}},
     .variants = (const scene_variant[]){{"thick", .size = 2}, {"loaded", .load = 10}, {0}},
