@@ -91,8 +91,8 @@ SN_INLINE uint32_t lanes_meeting(const sn_box_lanes *boxes, const uint32_t *grou
     for (int i = 0; i < SN_BOX_LANES; i++) {
         uint32_t meets = (group == 0) | (groups[i] != group);
         for (int axis = 0; axis < 3; axis++)
-            meets &= (boxes->upper[axis][i] >= v3_at(box.lower, axis)) &
-                     (boxes->lower[axis][i] <= v3_at(box.upper, axis));
+            meets &= (uint32_t)(boxes->upper[axis][i] >= v3_at(box.lower, axis)) &
+                     (uint32_t)(boxes->lower[axis][i] <= v3_at(box.upper, axis));
         met |= bits[i] & (0 - meets);
     }
     return met;

@@ -4,6 +4,7 @@
 /* A new box reaches this many steps further along the motion. More would mean fewer searches for
  * pairs, and more pairs that never touch. */
 #define LEAD_STEPS 3.0f
+#define LONGEST_LEAD 2.0f /* m */
 
 /* Static shapes never pair with each other, as if they were all on one body. */
 #define STATIC_OWNER (SN_NONE - 1)
@@ -29,9 +30,9 @@ SN_INLINE float padding_for(float size) { return sn_min(0.05f, 0.1f * size); }
 
 /* Keeps the shape's box if that holds `needed` and is not far too large, as after a fast body has
  * stopped. `needed` is given from the body's centre. True if the box changed. */
-SN_INLINE bool fit(sn_model *model, sn_shape_data *shape, sn_aabb needed, const sn_motion *motion) {
+SN_INLINE bool fit(sn_model *model, sn_shape_data *shape, sn_aabb needed, const sn_motion *motion,
+                   sn_vec3 lead) {
     float padding = padding_for(box_size(needed));
-    sn_vec3 lead = v3_scale(motion->translation, LEAD_STEPS);
     sn_aabb roomy = box_swept(box_grown(needed, padding), lead);
     if (box_holds(shape->box, box_at(needed, motion->center)) &&
         box_size(shape->box) < 1.5f * box_size(roomy))
@@ -70,12 +71,16 @@ bool sn_cover_motion(sn_world *world, uint32_t body, const sn_motion *motion) {
     sn_model *model = &world->model;
     bool changed = false;
     float margin = sn_margin_for(motion->reach) + motion->sag;
+    sn_vec3 way = motion->unswept ? v3_zero() : motion->translation;
+    sn_vec3 lead = v3_scale(way, LEAD_STEPS);
+    if (v3_dot(lead, lead) > LONGEST_LEAD * LONGEST_LEAD)
+        lead = v3_scale(lead, LONGEST_LEAD / v3_length(lead));
     SN_EACH_SHAPE (slot, model, body) {
         sn_shape_data *shape = &model->shapes.data[slot];
         if (shape->type == SN_PLANE) continue;
         sn_aabb box =
             ball_will_do(shape, motion) ? ball_of(motion) : turning_bounds(model, shape, motion);
-        if (!fit(model, shape, box_swept(box_grown(box, margin), motion->translation), motion))
+        if (!fit(model, shape, box_swept(box_grown(box, margin), way), motion, lead))
             continue;
         sn_forest_stage(&world->broad_phase->forest, slot, shape->box);
         changed = true;
@@ -116,7 +121,7 @@ void sn_place_shape(sn_world *world, uint32_t shape) {
 
     sn_motion still = sn_motion_at_rest(&model->bodies.data[data->body]);
     sn_aabb needed = box_grown(turning_bounds(model, data, &still), sn_margin_for(still.reach));
-    bool changed = fit(model, data, needed, &still);
+    bool changed = fit(model, data, needed, &still, v3_zero());
     sn_leaf leaf = sn_describe_shape(world, shape);
     uint32_t tree = sn_tree_of_shape(world, shape);
     if (changed || !was_fresh || !sn_forest_suits(&broad->forest, tree, shape, &leaf))

@@ -59,7 +59,7 @@ SN_INLINE bool went_as_expected(const sn_motion *motion, sn_vec3 moved, sn_vec3 
     sn_vec3 astray = v3_sub(moved, motion->translation);
     sn_vec3 askew = v3_scale(v3_sub(turned, motion->rotation), motion->reach);
     float margin = sn_margin_for(motion->reach) + motion->sag;
-    return 2 * (v3_dot(astray, astray) + v3_dot(askew, askew)) <= margin * margin;
+    return !motion->unswept && 2 * (v3_dot(astray, astray) + v3_dot(askew, askew)) <= margin * margin;
 }
 
 /* True if a box has changed. */
@@ -67,7 +67,7 @@ static bool follow_stray(sn_world *world, uint32_t slot, const sn_motion *expect
     if (expected->dynamic) sn_catch_tunnelling(world, slot, expected);
     const sn_body_data *body = &world->model.bodies.data[slot];
     sn_motion next = sn_motion_at_rest(body);
-    next.translation = v3_scale(body->velocity, dt);
+    if (v3_length(body->velocity) < SN_FASTEST_SWEEP) next.translation = v3_scale(body->velocity, dt);
     return sn_cover_motion(world, slot, &next);
 }
 

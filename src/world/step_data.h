@@ -14,6 +14,7 @@ typedef struct {
     float sweep; /* how far the rotation can carry a point */
     float sag;   /* how far gravity and forces can take it from the translation's line */
     bool dynamic, awake;
+    bool unswept; /* too fast for its boxes to follow: the safety net stands in for them */
 } sn_motion;
 
 /* What the narrow phase's parallel part leaves for its serial part to do about a pair. */
@@ -52,6 +53,10 @@ struct sn_step_data {
     SN_ARRAY(sn_gear) gears_broken;
     SN_ARRAY(sn_body) bodies_moved, bodies_slept;
 };
+
+/* In m/s. The boxes of bodies faster than this would pair them with everything, so that a mechanism
+ * that had run away could stall the world. */
+#define SN_FASTEST_SWEEP 2000.0f
 
 /* Contacts start this far apart, so that they are there before they are needed. */
 #define SN_CONTACT_MARGIN 0.02f
