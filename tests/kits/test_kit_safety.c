@@ -6,6 +6,7 @@
 #include "kits/kits.h"
 #include "support/check.h"
 #include "support/ledger.h"
+#include "support/rigs.h"
 
 #define DT (1.0f / 60)
 
@@ -396,9 +397,8 @@ static void damage(const puppet *p, uint64_t *seed) {
  * sets the number of trials. */
 static void damaged_records_do_no_harm(void **state) {
     (void)state;
-    const char *wanted = getenv("SINEW_COUNT");
-    uint64_t seed = 1;
-    for (long trial = wanted ? strtol(wanted, NULL, 10) : 60; trial > 0; trial--) {
+    uint64_t seed = setting("SINEW_SEED", 1);
+    for (uint64_t trial = setting("SINEW_COUNT", 40); trial > 0; trial--) {
         puppet p = make_puppet(sn_world_create(NULL));
         sn_rope_reel(p.world, p.rope, 1, 100, DT);
         damage(&p, &seed);

@@ -1,5 +1,6 @@
 #include "catalog.h"
 #include "kits/kits.h"
+#include "support/rigs.h"
 #include "support/scenes.h"
 
 enum { TO_LEFT = SN_LEFT_UPPER_ARM - SN_RIGHT_UPPER_ARM };
@@ -214,6 +215,48 @@ static void a_table_of_bones_holds_as_its_strength_says(void **state) {
     close_world(&s);
 }
 
+/* Drops a ragdoll 2 m, any way up, while it thrashes towards targets in and out of its ranges. */
+static double worst_gap_in_a_tumble(uint64_t number) {
+    static const double rates[] = {60, 90, 120, 72};
+    static const float strengths[] = {0, 0.05f, 0.3f, 1, 0};
+    uint64_t seed = number;
+    scene s;
+    scene_person p;
+    open_world(&s, (scene_variant){.rate = rates[number % 4]});
+    scene_ground(&s, dp_at(0, 0, 0));
+    sn_ragdoll_def def =
+        scene_ragdoll_def(&s, (dpose){dv(0, 2, 0), dq_from(random_rotation(&seed))});
+    def.strength = strengths[number % 5];
+    def.flags = number / 4 % 2 ? SN_RAGDOLL_SELF_COLLIDES : 0;
+    scene_add_person(&s, &def, &p);
+    double gap = 0;
+    while (!scene_after(&s, 2) && gap < 1) {
+        if (s.steps % 40 == 0) {
+            sn_quat pose[SN_HUMANOID_BONES];
+            for (int i = 0; i < SN_HUMANOID_BONES; i++)
+                pose[i] = sn_quat_from_angles(random_vector(&seed, 2));
+            sn_ragdoll_set_targets(s.world, p.ragdoll, pose, SN_HUMANOID_BONES, 0);
+        }
+        run_step(&s);
+        for (int i = 1; i < SN_HUMANOID_BONES; i++)
+            gap = worse(gap, scene_joint_strain(&s, p.joints[i]).gap);
+    }
+    close_world(&s);
+    return gap;
+}
+
+static void stays_whole_in_any_tumble(void **state) {
+    (void)state;
+    uint64_t first = setting("SINEW_SEED", 0), torn = 0;
+    for (uint64_t seed = first; seed < first + setting("SINEW_COUNT", 6); seed++) {
+        double gap = worst_gap_in_a_tumble(seed);
+        if (gap < 0.02) continue;
+        print_error("SINEW_SEED=%lu opens a joint by %g m\n", (unsigned long)seed, gap);
+        torn++;
+    }
+    assert_int_equal(torn, 0);
+}
+
 int main(int argc, char **argv) {
     static scene_variant on_slant = {.turn = {0.3, 2, -1}, .origin = {5e5, 0, -7e4}};
     const struct CMUnitTest tests[] = {
@@ -221,6 +264,7 @@ int main(int argc, char **argv) {
         TEST_ON(collapses_and_comes_to_rest, auto),
         TEST_ON(hangs_by_one_hand, auto),
         TEST_ON(lifts_only_what_its_strength_can, auto),
+        cmocka_unit_test(stays_whole_in_any_tumble),
         cmocka_unit_test(has_the_height_and_mass_asked_for),
         cmocka_unit_test(the_shoulder_has_its_frame_and_ranges),
         cmocka_unit_test(the_arm_reaches_what_an_arm_can),

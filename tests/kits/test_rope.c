@@ -2,6 +2,7 @@
 
 #include "catalog.h"
 #include "kits/kits.h"
+#include "support/rigs.h"
 #include "support/scenes.h"
 
 static void hangs_in_a_catenary(void **state) {
@@ -244,6 +245,46 @@ static void meets_itself_only_if_asked(void **state) {
     assert_between(height_of_crossing(VARIANT(state), SN_ROPE_SELF_COLLIDES), 0.028, 0.06);
 }
 
+/* A weight of 0.3 to 300 kg is thrown on a slack rope over a bar, above the ground. Returns the
+ * most energy that it ever has, as a share of what it starts with. */
+static double most_energy_in_a_throw(uint64_t seed, double *stretch) {
+    static const double masses[] = {0.3, 3, 30, 300}, rates[] = {60, 90, 120};
+    double mass = masses[seed % 4];
+    scene s;
+    open_world(&s, (scene_variant){.rate = rates[seed % 3]});
+    scene_ground(&s, dp_at(0, 0, 0));
+    scene_cylinder(&s, dp_along(dv(0.5, 1.4, 0), dv(0, 0, 1)), 4,
+                   random_between(&seed, 0.08f, 0.3f), 0);
+    s.shape.group = 0;
+    sn_body ball = scene_sphere(&s, dv(1.5, 2.4, 0), 0.1, mass);
+    scene_set_motion(&s, ball, dv_from(random_vector(&seed, 3)), dv(0, 0, 0));
+    sn_rope_def def = scene_rope_def(&s, SN_WORLD, dv(0, 2.4, 0), ball, dv(1.4, 2.4, 0));
+    def.length = random_between(&seed, 1.4f, 2);
+    def.link_length = random_between(&seed, 0.05f, 0.1f);
+    sn_rope rope = sn_rope_create(s.world, &def);
+    double start = scene_energy(&s) + 0.2 * def.length * GRAVITY * 2.4, most = 0;
+    while (!scene_after(&s, 1.5) && most < 2) {
+        run_step(&s);
+        most = worse(most, scene_energy(&s) / start);
+    }
+    *stretch = scene_rope_stretch(&s, rope);
+    close_world(&s);
+    return most;
+}
+
+static void stays_whole_in_any_throw(void **state) {
+    (void)state;
+    uint64_t first = setting("SINEW_SEED", 0), torn = 0;
+    for (uint64_t seed = first; seed < first + setting("SINEW_COUNT", 4); seed++) {
+        double stretch, energy = most_energy_in_a_throw(seed, &stretch);
+        if (energy < 1.01 && stretch < 0.01) continue;
+        print_error("SINEW_SEED=%lu: energy %g, stretch %g\n", (unsigned long)seed, energy,
+                    stretch);
+        torn++;
+    }
+    assert_int_equal(torn, 0);
+}
+
 int main(int argc, char **argv) {
     static scene_variant on_slant = {.turn = {0.3, 2, -1}, .origin = {5e5, 0, -7e4}};
     const struct CMUnitTest tests[] = {
@@ -252,6 +293,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(wraps_round_a_post),
         cmocka_unit_test(slips_at_the_capstan_load),
         cmocka_unit_test(reels_without_a_jerk),
+        cmocka_unit_test(stays_whole_in_any_throw),
         TEST_ON(any_span_is_closed_exactly, auto),
         TEST_ON(any_span_is_closed_exactly, slant),
         TEST_ON(follows_its_via_points, slant),
