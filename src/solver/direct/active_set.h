@@ -9,10 +9,11 @@
 
 #include "solver/direct/solve.h"
 
-enum { MOST_ROUNDS = 12, HALVINGS = 14 };
+enum { MOST_ROUNDS = 12, FRICTION_ROUNDS = 8, HALVINGS = 14 };
 
-/* Friction is bounded by the points' present impulses. Returns their sum. */
-SN_INLINE wf set_friction_caps(block_contact *contact) {
+/* Friction is bounded by the points' impulses. Moves its caps `share` of the way to what those now
+ * allow, and returns their sum. */
+SN_INLINE wf set_friction_caps(block_contact *contact, wm lanes, double share) {
     wf pressure = zero(), twist = zero();
     for (uint32_t i = 0; i < contact->rows.count; i++) {
         wf impulse = contact->links[i].groups->impulse.x;
@@ -25,7 +26,9 @@ SN_INLINE wf set_friction_caps(block_contact *contact) {
     const wf caps[3] = {mul(pressure, contact->rows.friction), twist,
                         mul(pressure, contact->rows.rolling_resistance)};
     for (uint32_t g = 0; g < friction->group_count && g < SN_COUNT(caps); g++)
-        friction->groups[g].cap = friction->groups[g].push_cap = caps[g];
+        friction->groups[g].cap = friction->groups[g].push_cap =
+            pick(lanes, plus(times(caps[g], share), friction->groups[g].cap, splat(1 - share)),
+                 friction->groups[g].cap);
     return pressure;
 }
 
@@ -41,7 +44,7 @@ SN_INLINE wm remodel_limit(block *self, const bounded_group *bounded, wm live, w
 
 SN_INLINE wm remodel_cap(block *self, const bounded_group *bounded, wm live, wm cut_short) {
     const group_state *state = bounded->state;
-    response answer = cap_response(self, bounded, state->speed);
+    response answer = cap_response(self, bounded, &state->speed);
     /* A step that was cut short stopped where some row came to rest, to within the halvings. */
     wv miss = wv_add(state->speed, state->bias);
     wm near = both(both(cut_short, state->strays),
@@ -62,14 +65,17 @@ SN_INLINE wm remodel_cap(block *self, const bounded_group *bounded, wm live, wm 
                       state->held);
     if (is_one_row(bounded->layout.rows)) kept = but_not(but_not(all_lanes(), held), state->held);
     if (bounded->layout.curved) kept = no_lanes();
-    model_cap(bounded, &answer, strays, held, kept, &state->full_gain);
+    model_cap(bounded, &answer, strays, held, kept);
     self->stale = either(self->stale, but_not(strays, kept));
     return strays;
 }
 
 /* Returns the lanes that need another solve. */
-static wm remodel_block(block *self, wm live, wm cut_short) {
-    for (uint32_t i = 0; i < self->contact_count; i++) set_friction_caps(&self->contacts[i]);
+static wm remodel_block(block *self, wm live, wm cut_short, int round) {
+    /* Friction shifts the loads that bound it, which can swing to and fro: damp that, then stop it.
+     */
+    for (uint32_t i = 0; i < self->contact_count && round < FRICTION_ROUNDS; i++)
+        set_friction_caps(&self->contacts[i], live, round < 3 ? 1 : 0.6);
     wm again = cut_short;
     for (const bounded_group *bounded = self->bounded;
          bounded < self->bounded + self->bounded_count; bounded++)
@@ -105,7 +111,7 @@ static wf search_line(block *self, wm live) {
         if (bounded->layout.type == SN_GROUP_LIMIT) {
             state->strays = both(live, limit_strays(state, speed.x, no_lanes()));
         } else {
-            response answer = cap_response(self, bounded, speed);
+            response answer = cap_response(self, bounded, &speed);
             state->strays = both(live, cap_strays(bounded, &answer, speed, no_lanes()));
         }
         if (any(state->strays)) self->strays[count++] = bounded;
@@ -136,7 +142,7 @@ static void settle_block(block *self, wm live) {
         wf share = round > 0 ? search_line(self, live) : one();
         advance_block(self, only(live, share));
         if (!self->bounded_count) return;
-        live = remodel_block(self, live, both(live, less(share, one())));
+        live = remodel_block(self, live, both(live, less(share, one())), round);
         if (round == MOST_ROUNDS) return;
     }
 }

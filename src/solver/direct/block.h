@@ -66,7 +66,9 @@ typedef struct {
 
     lane_velocity start;   /* before the rows acted */
     lane_velocity applied; /* impulses from outside the rows since then */
-    wv gyroscopic;
+    wv gyroscopic;         /* the impulse of half a substep, in principal axes */
+
+    wv half_spin; /* that it was found for */
     wv push, twist;
     wf kept[2];
     wv turned;
@@ -162,7 +164,7 @@ typedef struct {
     uint32_t moving, member_count; /* with the outside ends of joints, and with those of contacts */
     uint32_t link_count, open_count, contact_count;
     uint32_t bounded_count;
-    bool looped, bordered;
+    bool looped, bordered, built;
     bounded_group *bounded;
     const bounded_group **strays;
     member *members;
@@ -172,8 +174,9 @@ typedef struct {
     block_joint *joints;
     block_contact *contacts;
     block_gear *gears;
-    wm stale; /* lanes whose gains have changed since the last factorisation */
-    wm torn;
+    wm stale;    /* lanes whose gains have changed since the last factorisation */
+    wf error;    /* the worst of its rigid rows; see build.h */
+    wm strained; /* lanes with added inertia */
     wf mass;
     uint32_t factorisations;
 } block;

@@ -7,6 +7,8 @@
 
 #define ANGLE_TOLERANCE 3e-5
 
+SN_INLINE bool follows_curvature(sn_group_layout layout) { return !layout.soft && !layout.spins; }
+
 /* Notes the correction that `values` call for, and returns its size as a speed. */
 SN_INLINE wf find_correction(group_state *state, wv values, wv speed, wf inverse_h) {
     state->correction =
@@ -29,7 +31,7 @@ static wf find_joint_corrections(block *self, block_joint *joint) {
                     joint->per_tolerance);
     for (uint32_t g = 0; g < joint->layout.group_count; g++) {
         sn_group_layout layout = joint->layout.groups[g];
-        if (layout.type < SN_GROUP_LIMIT || layout.soft) continue;
+        if (!follows_curvature(layout)) continue;
         group_state *state = &joint->link->states[g];
         wv values = group_values(layout, &pose, &joint->rows.detail->axes);
         /* A hinge's tilt is compared in the world: frame A may have spun far in one substep. */
@@ -40,8 +42,10 @@ static wf find_joint_corrections(block *self, block_joint *joint) {
             wf speed = add(state->speed.x, state->correction.x);
             wf past =
                 maximum(zero(), maximum(neg(add(speed, state->bias.x)), add(speed, state->bias.y)));
-            size = pick(state->held, size, past);
+            size = pick(state->held, absolute(state->correction.x), past);
             state->correction.y = state->correction.x;
+        } else if (layout.type == SN_GROUP_MOTOR) {
+            size = only(state->held, size);
         }
         error = maximum(error, mul(size, layout.angular ? splat(self->tick->h / ANGLE_TOLERANCE)
                                                         : joint->per_tolerance));
@@ -129,7 +133,7 @@ static void apply_corrections(block *self, wm forward, wm back) {
         if (joint->layout.point && !joint->layout.soft_point) correct(&joint->point, forward, back);
         for (uint32_t g = 0; g < joint->layout.group_count; g++) {
             sn_group_layout layout = joint->layout.groups[g];
-            if (layout.type < SN_GROUP_LIMIT || layout.soft) continue;
+            if (!follows_curvature(layout)) continue;
             group_state *state = &joint->link->states[g];
             correct(state, forward, back);
             aim_group(layout, state);
@@ -152,44 +156,22 @@ static void apply_corrections(block *self, wm forward, wm back) {
     }
 }
 
-/* The gyroscopic impulse was found for a free body. On a held one it would do work, and a rotor off
- * its principal axes would run down. Returns the lanes where that work is worth taking back. */
-static wm find_gyroscopic_work(const block *self) {
-    wf work = zero(), energy = zero();
-    for (const member *body = self->members; body < self->members + self->size; body++) {
-        work = plus(work, splat(0.5),
-                    dot(body->gyroscopic, wv_add(body->start.angular, body->v.angular)));
-        energy = add(energy, dot(body->v.angular, ws_apply(body->inertia, body->v.angular)));
-    }
-    return less(times(energy, 1e-6), absolute(work));
-}
-
-static void cancel_gyroscopic_work(block *self, wm lanes) {
-    for (member *body = self->members; body < self->members + self->size; body++) {
-        wv middle = wv_add(body->start.angular, body->v.angular);
-        wv excess = wv_scale(middle, only(lanes, quot(dot(body->gyroscopic, middle),
-                                                      not_tiny(dot(middle, middle)))));
-        body->change.angular = wv_sub(body->change.angular, excess);
-        body->applied.angular = wv_sub(body->applied.angular, excess);
-    }
-}
-
 /* Leaves in `trial` the poses that the final velocities lead to. */
 static void follow_curvature(block *self) {
-    const int most_steps = 3;
+    const int most_steps = 4;
     wm live = all_lanes();
     wf last_error = splat(1e300);
     for (int step = 0;; step++) {
         move_to_trial(self);
         if (!any(live)) return;
         wf error = find_corrections(self);
-        wm better = less(error, last_error), large = less(one(), error);
+        /* What is left to the next substep's bias adds a little energy. Only where wobble is being
+         * damped can that be afforded. */
+        wf tolerance = pick(step > 0 ? self->strained : no_lanes(), one(), splat(0.02));
+        wm better = less(error, last_error), large = less(tolerance, error);
         wm forward = step < most_steps ? both(both(live, better), large) : no_lanes();
         wm back = step > 0 ? but_not(both(live, large), better) : no_lanes();
-        if (step == 0) {
-            forward = self->bordered ? all_lanes() : either(forward, find_gyroscopic_work(self));
-            if (any(forward)) cancel_gyroscopic_work(self, forward);
-        }
+        if (step == 0 && self->bordered) forward = all_lanes();
         if (!any(either(forward, back))) return;
         apply_corrections(self, forward, back);
         resolve_block(self, either(forward, back), true);

@@ -350,6 +350,7 @@ static void load_block_contact(loader *load, block_contact *contact, const uint3
         sn_group_layout layout = friction_layouts[g];
         friction->groups[g].axes = layout.rows == 1 ? (wmat){rows->axes.x, wv_zero(), wv_zero()}
                                                     : (wmat){wv_zero(), rows->axes.y, rows->axes.z};
+        friction->groups[g].cap = zero();
         friction->groups[g].impulse =
             only_rows(layout.angular ? rows->turning_impulse : rows->friction_impulse, layout.rows);
         init_state(&friction->states[g], mobility[layout.angular],
@@ -411,15 +412,8 @@ static void guess_states(block *self) {
          joint++)
         for (uint32_t g = 0; g < joint->layout.group_count; g++)
             joint->link->states[g].bias = joint->rows.groups[g].bias;
-    for (const bounded_group *bounded = self->bounded;
-         bounded < self->bounded + self->bounded_count; bounded++) {
-        if (bounded->layout.type != SN_GROUP_LIMIT) continue;
-        wf impulse = bounded->group->impulse.x;
-        bounded->state->gain = ws_zero();
-        model_limit(bounded, all_lanes(), less(zero(), absolute(impulse)), less(impulse, zero()));
-    }
     measure_strain(self);
-    renew_block(self);
+    renew_block(self, true);
     stiffen(self, all_lanes());
 }
 

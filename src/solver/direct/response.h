@@ -9,9 +9,9 @@
 
 typedef struct {
     wv impulse;
-    wv wanted; /* before the cap */
-    wf size;   /* of that */
+    wf size; /* that it would have without the cap */
     wf cap, droop;
+    wf give; /* the compliance, beyond a spring's own, that would bring it down to the cap */
 } response;
 
 SN_INLINE bool is_one_row(uint32_t rows) { return !(rows & (rows - 1)); }
@@ -28,35 +28,60 @@ SN_INLINE wf limit_response(const group_state *state, wf speed) {
     return mul(neg(short_by), state->full_gain.diagonal.x);
 }
 
-static response capped(const block *self, const bounded_group *bounded, const wv *wanted,
-                       const wv *speed) {
+SN_INLINE response capped(const block *self, const bounded_group *bounded, wv wanted, wv speed) {
     const row_group *group = bounded->group;
-    response answer = {.wanted = *wanted, .size = length(*wanted), .droop = zero()};
-    wm pushes = less(zero(), wanted->x);
+    response answer = {.size = length(wanted), .droop = zero()};
+    wm pushes = less(zero(), wanted.x);
     wf per_size = inverse(maximum(answer.size, splat(1e-100)));
     answer.cap = pick(pushes, group->push_cap, group->cap);
     if (bounded->layout.curved) {
-        wf along = mul(dot(*wanted, *speed), per_size), none = zero();
+        wf along = mul(dot(wanted, speed), per_size), none = zero();
         curve_reading reading;
         read_curves(group, self->tick->h, &along, &none, &reading);
         wm barred = but_not(pushes, less(zero(), group->may_push));
         answer.cap = pick(barred, zero(), reading.cap);
         answer.droop = pick(barred, zero(), reading.droop);
     }
-    answer.impulse = wv_scale(*wanted, minimum(one(), mul(answer.cap, per_size)));
+    answer.impulse = wv_scale(wanted, minimum(one(), mul(answer.cap, per_size)));
+    answer.give =
+        quot(mul(answer.size, bounded->state->softness), maximum(answer.cap, splat(1e-100)));
     return answer;
 }
 
-SN_INLINE response cap_response(const block *self, const bounded_group *bounded, wv speed) {
-    wv miss = wv_add(speed, bounded->state->bias);
+/* A spring that is stiffer one way than another turns as it meets its cap: its impulse is
+ * -(compliance + give)^-1 miss, for the give that makes it fit. One over its length is nearly
+ * linear in the give, so Newton's method needs few steps. */
+static void fit_spring(const bounded_group *bounded, const wv *miss, response *answer) {
+    wm over = both(less(answer->cap, answer->size), less(zero(), answer->cap));
+    wf give = bounded->state->softness, cap = maximum(answer->cap, splat(1e-100));
+    wv impulse = answer->impulse;
+    for (int i = 0; i < 5; i++) {
+        wldl factor = ws_factor(ws_add_identity(bounded->group->compliance, give));
+        impulse = wv_neg(wldl_solve(factor, *miss));
+        wf squared = dot(impulse, impulse),
+           slope = maximum(dot(impulse, wldl_solve(factor, impulse)), splat(1e-250));
+        give =
+            plus(give, quot(squared, slope), maximum(zero(), sub(quot(root(squared), cap), one())));
+    }
+    answer->impulse = wv_pick(over, wv_limit(impulse, cap), answer->impulse);
+    answer->give = pick(over, give, answer->give);
+}
+
+static response cap_response(const block *self, const bounded_group *bounded, const wv *speed) {
+    wv miss = wv_add(*speed, bounded->state->bias);
     const ws *gain = &bounded->state->full_gain;
-    wv wanted =
-        wv_neg(bounded->layout.soft ? ws_apply(*gain, miss) : wv_scale(miss, gain->diagonal.x));
-    return capped(self, bounded, &wanted, &speed);
+    response answer = capped(
+        self, bounded,
+        wv_neg(bounded->layout.soft ? ws_apply(*gain, miss) : wv_scale(miss, gain->diagonal.x)),
+        *speed);
+    if (bounded->layout.soft && !is_one_row(bounded->layout.rows) &&
+        any(less(answer.cap, answer.size)))
+        fit_spring(bounded, &miss, &answer);
+    return answer;
 }
 
 SN_INLINE wv true_impulse(const block *self, const bounded_group *bounded, wv speed) {
-    if (bounded->layout.type != SN_GROUP_LIMIT) return cap_response(self, bounded, speed).impulse;
+    if (bounded->layout.type != SN_GROUP_LIMIT) return cap_response(self, bounded, &speed).impulse;
     return vec(limit_response(bounded->state, speed.x), zero(), zero());
 }
 
@@ -78,7 +103,7 @@ SN_INLINE void model_limit(const bounded_group *bounded, wm lanes, wm held, wm a
     group_state *state = bounded->state;
     state->held = pick_mask(lanes, held, state->held);
     state->at_upper = pick_mask(lanes, at_upper, state->at_upper);
-    state->gain.diagonal.x = only(state->held, state->full_gain.diagonal.x);
+    state->gain = ws_diagonal(vec(only(state->held, state->full_gain.diagonal.x), zero(), zero()));
     aim_group(bounded->layout, state);
 }
 
@@ -86,17 +111,22 @@ SN_INLINE void model_limit(const bounded_group *bounded, wm lanes, wm held, wm a
  * impulse has been. Along it, the gain is the droop of a motor's curve. Lanes in `kept` have their
  * old gain, so that the factor stays good. */
 static void model_cap(const bounded_group *bounded, const response *answer, wm lanes, wm held,
-                      wm kept, const ws *free_gain) {
+                      wm kept) {
     group_state *state = bounded->state;
     ws gain = state->full_gain;
     if (any(but_not(lanes, held))) {
-        wf per_size = inverse(maximum(answer->size, splat(1e-100)));
-        wv direction = wv_scale(answer->wanted, per_size);
+        wf per_size = inverse(maximum(length(answer->impulse), splat(1e-100)));
+        wv direction = wv_scale(answer->impulse, per_size);
         ws turning = ws_zero();
         if (!is_one_row(bounded->layout.rows)) {
-            wmat across = ws_full(ws_add_identity(ws_outer(direction, splat(-1)), one()));
-            turning = ws_scale(ws_project(*free_gain, across),
-                               minimum(one(), mul(answer->cap, per_size)));
+            wf give = maximum(answer->give, state->softness);
+            ws free = bounded->layout.soft
+                          ? ws_inverse(ws_add_identity(bounded->group->compliance, give))
+                          : ws_diagonal(wv_all(inverse(give)));
+            wv along = ws_apply(free, direction);
+            turning = ws_sub(
+                free, ws_outer(along, inverse(maximum(dot(along, direction), splat(1e-250)))));
+            turning = ws_pick(less(zero(), answer->cap), turning, ws_zero());
         }
         gain = ws_pick(held, gain, ws_add(turning, ws_outer(direction, answer->droop)));
     }
@@ -117,22 +147,22 @@ SN_INLINE void foresee_cap(const block *self, const bounded_group *bounded) {
                          ws_apply(bounded->group->compliance, bounded->group->impulse));
         ws resistance = ws_add_identity(bounded->group->compliance, state->mobility);
         wv wanted = wv_sub(bounded->group->impulse, wldl_solve(ws_factor(resistance), miss));
-        response guess = capped(self, bounded, &wanted, &state->speed),
-                 answer = cap_response(self, bounded, state->speed);
+        response guess = capped(self, bounded, wanted, state->speed),
+                 answer = cap_response(self, bounded, &state->speed);
         model_cap(bounded, &answer, all_lanes(),
                   either(less(guess.size, times(guess.cap, 0.999)), less(answer.size, answer.cap)),
-                  no_lanes(), &state->full_gain);
+                  no_lanes());
         return;
     }
     wv miss = wv_add(state->speed, state->bias),
        wanted = wv_minus(bounded->group->impulse, miss, inverse(state->mobility));
-    response answer = capped(self, bounded, &wanted, &state->speed);
+    response answer = capped(self, bounded, wanted, state->speed);
     wm turned = both(less(dot(wanted, bounded->group->impulse), zero()), less(zero(), answer.cap));
     wm held = either(less(answer.size, times(answer.cap, 0.999)), but_not(turned, state->held));
     answer.impulse = wv_scale(wanted, quot(answer.cap, maximum(answer.size, splat(1e-100))));
     wf slip = plus(length(miss), answer.size, state->softness);
-    ws free_gain = ws_diagonal(wv_all(quot(answer.size, maximum(slip, splat(1e-100)))));
-    model_cap(bounded, &answer, all_lanes(), held, no_lanes(), &free_gain);
+    answer.give = quot(slip, maximum(answer.cap, splat(1e-100)));
+    model_cap(bounded, &answer, all_lanes(), held, no_lanes());
 }
 
 /* Whether the model is wrong enough at `speed` to matter. Unless `strict`, a row that is off or

@@ -8,6 +8,21 @@ SN_INLINE wv impulse_at_speed(const group_state *state, uint32_t rows) {
     return model_impulse(state, rows, state->speed);
 }
 
+SN_INLINE void give_bodies(block *self, const link *joined, lane_velocity push) {
+    if (joined->bodies[0] < self->size) {
+        lane_velocity *a = &self->members[joined->bodies[0]].change;
+        *a = (lane_velocity){
+            wv_sub(a->linear, push.linear),
+            wv_sub(a->angular, wv_add(push.angular, cross(joined->levers[0], push.linear)))};
+    }
+    if (joined->bodies[1] < self->size) {
+        lane_velocity *b = &self->members[joined->bodies[1]].change;
+        *b = (lane_velocity){
+            wv_add(b->linear, push.linear),
+            wv_add(b->angular, wv_add(push.angular, cross(joined->levers[1], push.linear)))};
+    }
+}
+
 /* Reads the rows' speeds, and gives the bodies what the impulses would change by at those speeds.
  */
 SN_INLINE void push_link(block *self, const link *joined) {
@@ -30,18 +45,7 @@ SN_INLINE void push_link(block *self, const link *joined) {
         else
             push.linear = wv_add(push.linear, part);
     }
-    if (joined->bodies[0] < self->size) {
-        lane_velocity *a = &self->members[joined->bodies[0]].change;
-        *a = (lane_velocity){
-            wv_sub(a->linear, push.linear),
-            wv_sub(a->angular, wv_add(push.angular, cross(joined->levers[0], push.linear)))};
-    }
-    if (joined->bodies[1] < self->size) {
-        lane_velocity *b = &self->members[joined->bodies[1]].change;
-        *b = (lane_velocity){
-            wv_add(b->linear, push.linear),
-            wv_add(b->angular, wv_add(push.angular, cross(joined->levers[1], push.linear)))};
-    }
+    give_bodies(self, joined, push);
 }
 
 SN_INLINE void find_steps(const block *self, const link *joined) {

@@ -106,6 +106,7 @@ static wf stiffen(block *self, wm lanes) {
         if (joint->sway) set_sway(self, joint, lanes);
     }
     wf brought = zero();
+    self->strained = no_lanes();
     for (member *body = self->members; body < self->members + self->size; body++) {
         wf share = times(sub(one(), inverse(maximum(body->new_strain, one()))), self->tick->h);
         ws added = ws_pick(lanes, ws_scale(body->stiffness, share), body->added_inertia);
@@ -119,6 +120,7 @@ static wf stiffen(block *self, wm lanes) {
                        dot(body->start.angular, ws_apply(added, body->start.angular)));
         body->added_inertia = added;
         body->added_size = size;
+        self->strained = either(self->strained, less(zero(), size));
         body->strain = pick(lanes, body->new_strain, body->strain);
     }
     self->stale = either(self->stale, lanes);

@@ -2,99 +2,12 @@
  * factor made for relaxing also serves the next substep's solve. */
 #pragma once
 
-#include "solver/direct/curvature.h"
+#include "solver/direct/projection.h"
 
-/* Past these errors, in m and rad, a block is torn: its correction moves it, but leaves no speed.
- */
-#define TORN_LENGTH 5e-4
-#define TORN_ANGLE 1e-2
+/* Past this error a block is torn: its correction moves it, but leaves no speed behind. */
+#define TORN_ERROR 2.5
 
 #define LANDING_SPEED 0.2
-
-SN_INLINE body_mobility mobility_of_member(const block *self, uint32_t index) {
-    const member *body = &self->members[index];
-    if (index >= self->size) return (body_mobility){zero(), ws_zero()};
-    return (body_mobility){inverse(body->mass),
-                           ws_from_axes(wq_matrix(body->pose.q), body->inverse_moments)};
-}
-
-static void build_detailed_joint(block *self, block_joint *joint, double elapsed) {
-    const link *joined = joint->link;
-    const member *a = &self->members[joined->bodies[0]], *b = &self->members[joined->bodies[1]];
-    joint_detail *detail = joint->rows.detail;
-    wv turned = wv_scale(wv_sub(b->v.angular, a->v.angular), splat(elapsed));
-    joint_pose pose;
-    measure_joint(&joint->layout, &joint->core.ends, &detail->axes, &a->pose, &b->pose, &turned,
-                  &pose);
-    build_joint(&joint->rows, &pose, &a->v.angular, self->tick, &self->tick->direct);
-    if (joint->layout.soft) {
-        body_mobility bodies[2] = {mobility_of_member(self, joined->bodies[0]),
-                                   mobility_of_member(self, joined->bodies[1])};
-        soften_joint(&joint->rows, bodies);
-    }
-    joint->point.values = pose.gap;
-    for (uint32_t g = 0; g < joint->layout.group_count; g++)
-        if (joint->layout.groups[g].type >= SN_GROUP_LIMIT)
-            joined->states[g].values = group_values(joint->layout.groups[g], &pose, &detail->axes);
-    if (joint->sway) {
-        joint->arm = pose.levers[0];
-        joint->sway->groups->axes = axes_around(pose.axes[SN_LENGTH]);
-        joint->sway->groups->axes.x = wv_zero();
-    }
-    joint->error = detail->errors[SN_LINEAR];
-    self->torn = either(self->torn, less(splat(TORN_ANGLE), detail->errors[SN_ANGULAR]));
-}
-
-/* A lever must not turn with a wheel's spin, but its part along the axle must turn with the axle.
- * Else a steering wheel's rim would seem to rise on one side and dig in on the other. */
-static void steer_levers(const block *self, block_contact *contact, bool first) {
-    for (int side = 0; side < 2; side++) {
-        for (uint32_t i = 0; first && i <= contact->rows.count; i++)
-            contact->along[side][i] = zero();
-        if (contact->links->bodies[side] >= self->size) continue;
-        const member *body = &self->members[contact->links->bodies[side]];
-        wv spindle = wmat_apply(body->axes, body->spindle);
-        for (uint32_t i = 0; i <= contact->rows.count; i++) {
-            wv *lever = i < contact->rows.count ? &contact->rows.levers[i][side]
-                                                : &contact->rows.center[side];
-            if (first)
-                contact->along[side][i] = dot(*lever, spindle);
-            else
-                *lever = wv_plus(*lever, wv_sub(spindle, contact->spindles[side]),
-                                 contact->along[side][i]);
-        }
-        contact->spindles[side] = spindle;
-    }
-}
-
-/* `elapsed` is the time since the last build. */
-static void build_block(block *self, double elapsed) {
-    self->torn = no_lanes();
-    for (member *body = self->members; body < self->members + self->size; body++) {
-        body->axes = wq_matrix(body->pose.q);
-        body->inertia = ws_from_axes(body->axes, body->moments);
-    }
-    for (uint32_t i = 0; i < self->contact_count; i++)
-        steer_levers(self, &self->contacts[i], elapsed == 0);
-    for (block_joint *joint = self->joints; joint < self->joints + self->pattern.size.joints;
-         joint++) {
-        const uint32_t *ends = joint->link->bodies;
-        if (joint->layout.plain)
-            joint->error = build_plain_joint(&joint->core, &self->members[ends[0]].pose,
-                                             &self->members[ends[1]].pose, &self->tick->direct,
-                                             &joint->point.values);
-        else
-            build_detailed_joint(self, joint, elapsed);
-        self->torn = either(self->torn, less(splat(TORN_LENGTH), joint->error));
-    }
-    for (block_gear *gear = self->gears; gear < self->gears + self->pattern.size.gears; gear++) {
-        const lane_pose *poses[GEAR_ENDS] = {0};
-        wv turns[GEAR_ENDS];
-        gear_poses(self, &gear->rows, false, poses, turns, elapsed);
-        build_gear(&gear->rows, poses, turns, self->tick, &self->tick->direct);
-        gear->state.values = vec(gear->rows.error, zero(), zero());
-    }
-}
 
 SN_INLINE void start_group(group_state *state, wv *impulse, wv bias) {
     state->usual = dot(*impulse, *impulse);
@@ -147,19 +60,21 @@ static void bias_contact(const block *self, block_contact *contact, bool relax) 
 static void take_biases(block *self, bool relax) {
     for (block_joint *joint = self->joints; joint < self->joints + self->pattern.size.joints;
          joint++) {
-        if (relax)
-            joint->point.bias =
-                joint->layout.soft_point ? joint->rows.detail->point_relax_bias : wv_zero();
-        else
+        if (!relax)
             start_group(&joint->point, &joint->core.impulse, joint->core.bias);
+        else if (!joint->layout.soft_point)
+            joint->point.bias = wv_zero();
         for (uint32_t g = 0; g < joint->layout.group_count; g++) {
             row_group *group = &joint->rows.groups[g];
-            if (relax)
-                joint->link->states[g].bias = group->relax_bias;
-            else
-                start_group(&joint->link->states[g], &group->impulse, group->bias);
-            if (!relax && joint->layout.groups[g].type == SN_GROUP_LOCK)
-                joint->link->states[g].curvature = group->relax_bias;
+            group_state *state = &joint->link->states[g];
+            sn_group_layout layout = joint->layout.groups[g];
+            bool rigid = layout.type >= SN_GROUP_LIMIT && !layout.soft;
+            if (relax) {
+                state->bias = rigid ? group->relax_bias : wv_sub(state->bias, state->curvature);
+                continue;
+            }
+            start_group(state, &group->impulse, group->bias);
+            if (rigid && layout.type == SN_GROUP_LOCK) state->curvature = group->relax_bias;
         }
         if (joint->sway && !relax) {
             wv sideways =
@@ -190,7 +105,7 @@ static void aim_block(block *self) {
 }
 
 /* Models every group for the rows as just built. */
-static void renew_block(block *self) {
+static void renew_block(block *self, bool first) {
     for (block_joint *joint = self->joints; joint < self->joints + self->pattern.size.joints;
          joint++) {
         if (!joint->layout.soft) continue;
@@ -205,14 +120,19 @@ static void renew_block(block *self) {
     }
     for (uint32_t i = 0; i < self->contact_count; i++) {
         soften_contact(self, &self->contacts[i], zero(), all_lanes());
-        set_friction_caps(&self->contacts[i]);
+        set_friction_caps(&self->contacts[i], all_lanes(), 1);
     }
     for (const bounded_group *bounded = self->bounded;
          bounded < self->bounded + self->bounded_count; bounded++) {
-        if (bounded->layout.type == SN_GROUP_LIMIT)
-            model_limit(bounded, no_lanes(), no_lanes(), no_lanes());
-        else
+        if (bounded->layout.type != SN_GROUP_LIMIT) {
             foresee_cap(self, bounded);
+            continue;
+        }
+        /* A row may be left pulling by less than the slack. */
+        wf impulse = bounded->group->impulse.x;
+        wm at_upper = first ? less(impulse, zero()) : bounded->state->at_upper;
+        model_limit(bounded, all_lanes(), less(zero(), pick(at_upper, neg(impulse), impulse)),
+                    at_upper);
     }
 }
 
@@ -222,7 +142,7 @@ static void start_contact(block *self, block_contact *contact) {
     for (uint32_t i = 0; i < contact->rows.count; i++) {
         const link *joined = &contact->links[i];
         group_state *state = joined->states;
-        wf speed = dot(contact->rows.axes.x, link_speed(self, joined).linear);
+        wf speed = state->speed.x = dot(contact->rows.axes.x, link_speed(self, joined).linear);
         state->curvature = wv_zero();
         contact->bounces[i] = bounce_speed(speed, contact->rows.restitution, self->bounce_speed);
         wf excess = neg(add(speed, maximum(state->bias.x, zero())));
@@ -240,6 +160,21 @@ static void start_contact(block *self, block_contact *contact) {
             contact->links[i].groups[g].impulse = wv_zero();
 }
 
+/* The first solve is taken whole, so it must not pull a row back to a bound that it is far from. */
+static void release_far_limits(block *self) {
+    for (const bounded_group *bounded = self->bounded;
+         bounded < self->bounded + self->bounded_count; bounded++) {
+        const group_state *state = bounded->state;
+        if (bounded->layout.type != SN_GROUP_LIMIT || bounded->layout.soft) continue;
+        wf room = pick(state->at_upper, neg(add(state->speed.x, state->bias.y)),
+                       add(state->speed.x, state->bias.x));
+        wm far = both(state->held, less(splat(LANDING_SPEED), room));
+        if (!any(far)) continue;
+        model_limit(bounded, far, no_lanes(), no_lanes());
+        self->stale = either(self->stale, far);
+    }
+}
+
 static void begin_substep(block *self) {
     wf h = splat(self->tick->h);
     take_biases(self, false);
@@ -247,16 +182,19 @@ static void begin_substep(block *self) {
         body->v.linear = wv_plus(body->push, body->v.linear, body->kept[0]);
         body->v.angular = wv_scale(body->v.angular, body->kept[1]);
         body->start = body->v;
-        wv precession = gyroscopic_change(wmat_project(body->axes, body->v.angular), body->moments,
-                                          body->inverse_moments, h);
-        body->gyroscopic = wmat_apply(body->axes, wv_mul(precession, body->moments));
-        body->change.angular =
-            wv_add(wv_add(body->twist, body->gyroscopic), damp_wobble(body, self->tick->h));
+        wv spin = wmat_project(body->axes, body->v.angular);
+        wv precession =
+            wv_scale(gyroscopic_change(spin, body->moments, body->inverse_moments, h), splat(0.5));
+        body->half_spin = wv_add(spin, precession);
+        body->gyroscopic = wv_mul(precession, body->moments);
+        body->change.angular = wv_add(wv_add(body->twist, wmat_apply(body->axes, body->gyroscopic)),
+                                      damp_wobble(body, self->tick->h));
         body->applied = body->change;
     }
     for (block_contact *contact = self->contacts; contact < self->contacts + self->contact_count;
          contact++)
         start_contact(self, contact);
+    release_far_limits(self);
     aim_block(self);
 }
 
@@ -277,9 +215,24 @@ static void forget_correction(block *self, wm torn) {
             joined->groups[g].impulse = wv_pick(torn, wv_zero(), joined->groups[g].impulse);
 }
 
+/* Half the gyroscopic impulse acts before the move and half after, and together they must be the
+ * one for the spin that the body moved with: that keeps energy and angular momentum. The first half
+ * was found for a free body's spin, so the second makes up the difference. */
+SN_INLINE void finish_gyroscopic(member *body, double h) {
+    wv spin = wmat_project(body->axes, body->v.angular), guess = body->half_spin;
+    wv change = wv_sub(cross(wv_mul(body->moments, spin), spin),
+                       cross(wv_mul(body->moments, guess), guess));
+    /* Past a radian a substep that is unstable, and the impulse is only kept from doing work. */
+    wm slow = less(times(maximum(dot(spin, spin), dot(guess, guess)), h * h), one());
+    wv whole = wv_plus(wv_add(body->gyroscopic, body->gyroscopic), change, only(slow, splat(h)));
+    whole = wv_minus(whole, spin, quot(dot(whole, spin), not_tiny(dot(spin, spin))));
+    body->gyroscopic = wv_sub(whole, body->gyroscopic);
+}
+
 static void move_block(block *self) {
     wf h = splat(self->tick->h);
     follow_curvature(self);
+    for (uint32_t i = 0; i < self->size; i++) finish_gyroscopic(&self->members[i], self->tick->h);
     for (member *body = self->members; body < self->members + self->moving; body++)
         body->pose = body->trial;
     for (uint32_t i = 0; i < self->size && self->bordered; i++)
@@ -294,25 +247,36 @@ static void move_block(block *self) {
         gear->rows.impulse = gear->group.impulse.x;
         note_gear_slip(&gear->rows);
     }
-    wm torn = self->torn;
+    wf old_error = self->error;
+    wm torn = less(splat(TORN_ERROR), old_error);
     build_block(self, self->tick->h);
-    renew_block(self);
+    project_block(self, old_error);
+    renew_block(self, false);
     take_biases(self, true);
     aim_block(self);
     if (any(torn)) forget_correction(self, torn);
-    for (member *body = self->members; body < self->members + self->size; body++)
+    for (member *body = self->members; body < self->members + self->size; body++) {
         body->start = body->v;
+        body->change.angular =
+            wv_add(body->change.angular, wmat_apply(body->axes, body->gyroscopic));
+    }
     arrive_at_rest(self, stiffen(self, all_lanes()));
 }
 
-/* What is reported keeps to the caps, which the rounds may miss by their margin. */
+/* What is reported keeps to the bounds, which the rounds may miss by their margin. */
 static void total_block(block *self) {
     for (block_joint *joint = self->joints; joint < self->joints + self->pattern.size.joints;
          joint++) {
         for (uint32_t g = 0;
-             g < joint->layout.group_count && joint->layout.groups[g].type < SN_GROUP_LIMIT; g++) {
+             g < joint->layout.group_count && joint->layout.groups[g].type != SN_GROUP_LOCK; g++) {
             row_group *group = &joint->rows.groups[g];
-            group->impulse = wv_limit(group->impulse, group->full_cap);
+            const group_state *state = &joint->link->states[g];
+            if (joint->layout.groups[g].type != SN_GROUP_LIMIT)
+                group->impulse = wv_limit(group->impulse, group->full_cap);
+            else
+                group->impulse.x =
+                    only(state->held, pick(state->at_upper, minimum(group->impulse.x, zero()),
+                                           maximum(group->impulse.x, zero())));
         }
         total_joint(&joint->rows);
     }
@@ -322,5 +286,5 @@ static void total_block(block *self) {
     }
     for (block_contact *contact = self->contacts; contact < self->contacts + self->contact_count;
          contact++)
-        contact->total = add(contact->total, set_friction_caps(contact));
+        contact->total = add(contact->total, set_friction_caps(contact, all_lanes(), 1));
 }

@@ -128,14 +128,15 @@ static inline wf measure_gear(gear_rows *gear, const lane_pose *const poses[GEAR
     return error;
 }
 
-/* A mesh that slips takes its new phase as the right one. */
+/* A mesh that slips takes the phase it has `moved` to as the right one. */
 static inline void build_gear(gear_rows *gear, const lane_pose *const poses[GEAR_ENDS],
-                              const wv turns[GEAR_ENDS], const sn_tick *tick,
+                              const wv turns[GEAR_ENDS], bool moved, const sn_tick *tick,
                               const sn_correction *correction) {
-    wf error = measure_gear(gear, poses, turns, true), slip = only(gear->slips, error);
+    wf error = measure_gear(gear, poses, turns, true),
+       slip = moved ? only(gear->slips, error) : zero();
     gear->offset = sub(gear->offset, slip);
     gear->slipped = add(gear->slipped, slip);
-    gear->error = sub(error, slip);
+    gear->error = pick(gear->slips, zero(), error);
     wm slack = both(gear->slackens, less(gear->error, zero()));
     wf rate = correction_rate(correction, correction->rate,
                               quot(absolute(gear->error), gear->scale), true);

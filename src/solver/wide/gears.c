@@ -41,7 +41,7 @@ static void prepare_gear(const sn_sweep *sweep, wide_gear *gear, double elapsed)
         pointers[i] = &poses[i];
         turns[i] = wv_scale(velocity_of(sweep, rows->bodies[i]).angular, elapsed);
     }
-    build_gear(rows, pointers, turns, sweep->tick, &sweep->tick->wide);
+    build_gear(rows, pointers, turns, elapsed > 0, sweep->tick, &sweep->tick->wide);
     double mobility = 0;
     for (uint32_t i = 0; i < rows->body_count; i++) {
         const sn_entry_place *place = &sweep->places.data[rows->bodies[i] & ~SN_SHARED_ENTRY];

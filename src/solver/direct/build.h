@@ -1,0 +1,94 @@
+/* Builds a block's rows at its present poses. Building again at the same poses changes nothing. */
+#pragma once
+
+#include "solver/direct/curvature.h"
+
+/* A block's error counts in these, m and rad. */
+#define NOTABLE_LENGTH 2e-4
+#define NOTABLE_ANGLE 4e-3
+
+SN_INLINE body_mobility mobility_of_member(const block *self, uint32_t index) {
+    const member *body = &self->members[index];
+    if (index >= self->size) return (body_mobility){zero(), ws_zero()};
+    return (body_mobility){inverse(body->mass),
+                           ws_from_axes(wq_matrix(body->pose.q), body->inverse_moments)};
+}
+
+static void build_detailed_joint(block *self, block_joint *joint, double elapsed) {
+    const link *joined = joint->link;
+    const member *a = &self->members[joined->bodies[0]], *b = &self->members[joined->bodies[1]];
+    joint_detail *detail = joint->rows.detail;
+    wv turned = wv_scale(wv_sub(b->v.angular, a->v.angular), splat(elapsed));
+    joint_pose pose;
+    measure_joint(&joint->layout, &joint->core.ends, &detail->axes, &a->pose, &b->pose, &turned,
+                  &pose);
+    build_joint(&joint->rows, &pose, &a->v.angular, self->tick, &self->tick->direct);
+    if (joint->layout.soft) {
+        body_mobility bodies[2] = {mobility_of_member(self, joined->bodies[0]),
+                                   mobility_of_member(self, joined->bodies[1])};
+        soften_joint(&joint->rows, bodies);
+    }
+    joint->point.values = pose.gap;
+    for (uint32_t g = 0; g < joint->layout.group_count; g++)
+        if (follows_curvature(joint->layout.groups[g])) joined->states[g].values = group_values(joint->layout.groups[g], &pose, &detail->axes);
+    if (joint->sway) {
+        joint->arm = pose.levers[0];
+        joint->sway->groups->axes = axes_around(pose.axes[SN_LENGTH]);
+        joint->sway->groups->axes.x = wv_zero();
+    }
+    joint->error = detail->errors[SN_LINEAR];
+    self->error = maximum(self->error, times(detail->errors[SN_ANGULAR], 1 / NOTABLE_ANGLE));
+}
+
+/* A lever must not turn with a wheel's spin, but its part along the axle must turn with the axle.
+ * Else a steering wheel's rim would seem to rise on one side and dig in on the other. */
+static void steer_levers(const block *self, block_contact *contact, bool first) {
+    for (int side = 0; side < 2; side++) {
+        for (uint32_t i = 0; first && i <= contact->rows.count; i++)
+            contact->along[side][i] = zero();
+        if (contact->links->bodies[side] >= self->size) continue;
+        const member *body = &self->members[contact->links->bodies[side]];
+        wv spindle = wmat_apply(body->axes, body->spindle);
+        for (uint32_t i = 0; i <= contact->rows.count; i++) {
+            wv *lever = i < contact->rows.count ? &contact->rows.levers[i][side]
+                                                : &contact->rows.center[side];
+            if (first)
+                contact->along[side][i] = dot(*lever, spindle);
+            else
+                *lever = wv_plus(*lever, wv_sub(spindle, contact->spindles[side]),
+                                 contact->along[side][i]);
+        }
+        contact->spindles[side] = spindle;
+    }
+}
+
+/* `elapsed` is the time since the last build. */
+static void build_block(block *self, double elapsed) {
+    self->error = zero();
+    for (member *body = self->members; body < self->members + self->size; body++) {
+        body->axes = wq_matrix(body->pose.q);
+        body->inertia = ws_from_axes(body->axes, body->moments);
+    }
+    for (uint32_t i = 0; i < self->contact_count; i++)
+        steer_levers(self, &self->contacts[i], !self->built);
+ self->built = true;
+    for (block_joint *joint = self->joints; joint < self->joints + self->pattern.size.joints;
+         joint++) {
+        const uint32_t *ends = joint->link->bodies;
+        if (joint->layout.plain)
+            joint->error = build_plain_joint(&joint->core, &self->members[ends[0]].pose,
+                                             &self->members[ends[1]].pose, &self->tick->direct,
+                                             &joint->point.values);
+        else
+            build_detailed_joint(self, joint, elapsed);
+        self->error = maximum(self->error, times(joint->error, 1 / NOTABLE_LENGTH));
+    }
+    for (block_gear *gear = self->gears; gear < self->gears + self->pattern.size.gears; gear++) {
+        const lane_pose *poses[GEAR_ENDS] = {0};
+        wv turns[GEAR_ENDS];
+        gear_poses(self, &gear->rows, false, poses, turns, elapsed);
+        build_gear(&gear->rows, poses, turns, elapsed > 0, self->tick, &self->tick->direct);
+        gear->state.values = vec(gear->rows.error, zero(), zero());
+    }
+}
+
