@@ -156,7 +156,7 @@ static sn_rope create(sn_kit_call *call, const sn_rope_def *def, layer *l) {
     if (!sn_kit_create(call, &rope.record, &sn_rope_layout, l->links)) return (sn_rope){0};
     rope.head = head_of(def, &rope.record);
     if (lay_links(call, &rope, l) && sn_rope_tie_end(call, &rope, SN_ROPE_A, def->a) &&
-        sn_rope_tie_end(call, &rope, SN_ROPE_B, def->b) && sn_rope_bury_ends(call, &rope, 0))
+        sn_rope_tie_end(call, &rope, SN_ROPE_B, def->b))
         return (sn_rope){rope.record.handle.id};
     destroy(call, &rope);
     return (sn_rope){0};
@@ -195,8 +195,8 @@ sn_status sn_rope_tie(sn_world *world, sn_rope rope, uint32_t end, sn_body body)
     sn_kit_call call;
     sn_rope_view view;
     if (KIT_CHANGING(&call, world) && sn_rope_open(&call, rope, &view) &&
-        check_tie(&call, &view, end, body) && sn_rope_tie_end(&call, &view, end, body))
-        sn_rope_bury_ends(&call, &view, 0);
+        check_tie(&call, &view, end, body))
+        sn_rope_tie_end(&call, &view, end, body);
     return sn_kit_end(&call);
 }
 
@@ -207,7 +207,6 @@ static sn_rope cut(sn_kit_call *call, sn_rope_view *rope, uint32_t node) {
         !sn_kit_create(call, &piece.record, &sn_rope_layout, beyond))
         return (sn_rope){0};
     piece.head.reeling = 0;
-    sn_kit_write_head(call, &piece.record, &piece.head);
     sn_kit_copy_items(call, &piece.record, 0, &rope->record, node, beyond);
     sn_rope_tie_end(call, &piece, SN_ROPE_A, (sn_body){0});
 
@@ -218,8 +217,8 @@ static sn_rope cut(sn_kit_call *call, sn_rope_view *rope, uint32_t node) {
     rope->head.beyond_b += sn_rope_length(rope, node, beyond);
     rope->head.tie_b.id = 0;
     if (node == 1) rope->head.reeling = 0;
-    sn_kit_write_head(call, &rope->record, &rope->head);
     sn_kit_resize(call, &rope->record, node);
+    sn_rope_tie_end(call, rope, SN_ROPE_B, (sn_body){0});
     return (sn_rope){piece.record.handle.id};
 }
 

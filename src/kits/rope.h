@@ -13,6 +13,7 @@ typedef struct {
     double radius, mass_per_metre, link_length, bend_stiffness, bend_damping, drag, friction;
     double beyond_b;       /* how much has been cut off end B: where its texture starts */
     double seam_y, seam_z; /* the direction of the texture's seam, on the last link */
+    double buried[2];      /* how much of each end is inside the body that it is tied to */
     uint64_t reeling;      /* 1 while the first link's joint to the second can slide */
     sn_joint tie_b;
 } sn_rope_head;
@@ -82,8 +83,8 @@ void sn_rope_store_joint(sn_kit_call *call, sn_rope_view *rope, uint32_t node, s
 /* Ties an end where it is, in place of any tie that it had. */
 bool sn_rope_tie_end(sn_kit_call *call, sn_rope_view *rope, uint32_t end, sn_body body);
 
-/* Stops the links that are inside the bodies at its ends, or within `margin` of them, from
- * colliding, and lets the rest collide again. */
+/* Stops the buried links from colliding, with those that the winch will draw in over the next
+ * `margin` metres, and lets the rest collide again. */
 bool sn_rope_bury_ends(sn_kit_call *call, const sn_rope_view *rope, double margin);
 
 /* rope_reel.c: stores the first link's present length. */

@@ -76,6 +76,69 @@ void sn_rope_store_joint(sn_kit_call *call, sn_rope_view *rope, uint32_t node, s
     }
 }
 
+/* A little under the radius, so that a rope may lie on the body that it is tied to. */
+static bool is_inside(const sn_world *world, const sn_rope_head *head, vec at, sn_body body) {
+    sn_filter filter = {.mask = (uint32_t)head->mask, .group = (uint32_t)head->group};
+    sn_body found[KIT_MAX_NEAR];
+    for (size_t i = sn_kit_bodies_near(world, at, 0.9 * head->radius, &filter, found); i > 0; i--)
+        if (found[i - 1].id == body.id) return true;
+    return false;
+}
+
+/* How far the rope runs from an end before it comes out of a body. One that never does is lying in
+ * the body's surface, and must be pushed out like any other. */
+static double depth_in(const sn_world *world, const sn_rope_view *rope, uint32_t end,
+                       sn_body body) {
+    uint32_t links = rope->record.count;
+    vec inner = sn_rope_node_pose(world, rope, end == SN_ROPE_A ? 0 : links).p;
+    if (!sn_body_exists(world, body) || !is_inside(world, &rope->head, inner, body)) return 0;
+    double depth = 0;
+    for (uint32_t i = 1; i <= links; i++) {
+        vec outer = sn_rope_node_pose(world, rope, end == SN_ROPE_A ? i : links - i).p;
+        bool emerges = !is_inside(world, &rope->head, outer, body);
+        vec deepest = emerges ? inner : outer;
+        for (int halving = 0; emerges && halving < 6; halving++) {
+            vec middle = between(deepest, outer, 0.5);
+            *(is_inside(world, &rope->head, middle, body) ? &deepest : &outer) = middle;
+        }
+        depth += apart(inner, deepest);
+        if (emerges) return depth;
+        inner = outer;
+    }
+    return 0;
+}
+
+/* Works in from one end, as far as links are buried or were. An end's own link need not be, since
+ * its tie keeps the two from colliding. */
+static bool bury_end(sn_kit_call *call, const sn_rope_view *rope, const double depths[2],
+                     uint32_t end) {
+    uint32_t links = rope->record.count, mask = (uint32_t)rope->head.mask;
+    double near = 0, far = sn_rope_length(rope, 0, links);
+    for (uint32_t passed = 0; passed < links && mask; passed++) {
+        uint32_t i = end == SN_ROPE_A ? passed : links - 1 - passed;
+        sn_shape shape;
+        sn_shape_def def;
+        if (!shape_of(call->world, sn_rope_link_at(rope, i).body, &shape, &def)) break;
+        far -= sn_rope_link_length(rope, i);
+        bool buried =
+            (passed > 0 && near < depths[end]) || (passed + 1 < links && far < depths[!end]);
+        near += sn_rope_link_length(rope, i);
+        if (buried == (def.mask == 0)) {
+            if (buried || passed == 0) continue;
+            break;
+        }
+        def.mask = buried ? 0 : mask;
+        if (!sn_kit_did(call, sn_shape_set(call->changing, shape, &def))) return false;
+    }
+    return true;
+}
+
+bool sn_rope_bury_ends(sn_kit_call *call, const sn_rope_view *rope, double margin) {
+    const double *buried = rope->head.buried;
+    double depths[2] = {buried[SN_ROPE_A] > 0 ? buried[SN_ROPE_A] + margin : 0, buried[SN_ROPE_B]};
+    return bury_end(call, rope, depths, SN_ROPE_A) && bury_end(call, rope, depths, SN_ROPE_B);
+}
+
 bool sn_rope_tie_end(sn_kit_call *call, sn_rope_view *rope, uint32_t end, sn_body body) {
     uint32_t node = end == SN_ROPE_A ? 0 : rope->record.count;
     sn_rope_link link = sn_rope_link_at(rope, node ? node - 1 : 0);
@@ -88,53 +151,7 @@ bool sn_rope_tie_end(sn_kit_call *call, sn_rope_view *rope, uint32_t end, sn_bod
     }
     sn_kit_drop_joint(call, sn_rope_joint_at(rope, node));
     sn_rope_store_joint(call, rope, node, tie);
-    return true;
-}
-
-typedef struct {
-    const sn_world *world;
-    const sn_rope_view *rope;
-    sn_body anchors[2];
-    double radius;
-} burial;
-
-static bool is_inside(const burial *b, uint32_t node, uint32_t end) {
-    if (node == 0 || node == b->rope->record.count) return false; /* the tie sees to those */
-    if (!sn_body_exists(b->world, b->anchors[end])) return false;
-    sn_filter filter = {.mask = (uint32_t)b->rope->head.mask,
-                        .group = (uint32_t)b->rope->head.group};
-    sn_body found[KIT_MAX_NEAR];
-    vec at = sn_rope_node_pose(b->world, b->rope, node).p;
-    for (size_t i = sn_kit_bodies_near(b->world, at, b->radius, &filter, found); i > 0; i--)
-        if (found[i - 1].id == b->anchors[end].id) return true;
-    return false;
-}
-
-/* Works in from one end, as far as links are buried or were. */
-static bool bury_end(sn_kit_call *call, const burial *b, uint32_t end) {
-    uint32_t links = b->rope->record.count, mask = (uint32_t)b->rope->head.mask;
-    for (uint32_t depth = 0; depth < links && mask; depth++) {
-        uint32_t i = end == SN_ROPE_A ? depth : links - 1 - depth;
-        sn_shape shape;
-        sn_shape_def def;
-        if (!shape_of(b->world, sn_rope_link_at(b->rope, i).body, &shape, &def)) break;
-        bool buried = is_inside(b, i, SN_ROPE_A) || is_inside(b, i + 1, SN_ROPE_B);
-        if (buried == (def.mask == 0)) {
-            if (buried || depth == 0) continue;
-            break;
-        }
-        def.mask = buried ? 0 : mask;
-        if (!sn_kit_did(call, sn_shape_set(call->changing, shape, &def))) return false;
-    }
-    return true;
-}
-
-bool sn_rope_bury_ends(sn_kit_call *call, const sn_rope_view *rope, double margin) {
-    /* A little under the radius, so that a rope may lie on the body that it is tied to. */
-    burial b = {call->world,
-                rope,
-                {sn_rope_anchor(call->world, rope, SN_ROPE_A),
-                 sn_rope_anchor(call->world, rope, SN_ROPE_B)},
-                0.9 * rope->head.radius + margin};
-    return bury_end(call, &b, SN_ROPE_A) && bury_end(call, &b, SN_ROPE_B);
+    rope->head.buried[end] = depth_in(call->world, rope, end, body);
+    sn_kit_write_head(call, &rope->record, &rope->head);
+    return sn_rope_bury_ends(call, rope, 0);
 }

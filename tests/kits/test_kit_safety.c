@@ -105,7 +105,7 @@ static void records_keep_their_layouts(void **state) {
     puppet p = make_puppet(sn_world_create(NULL));
     size_t count;
     const uint64_t *words = sn_record_words(p.world, (sn_record){p.rope.id}, 1, &count);
-    assert_true(count == 18 + 11 * 3 && words[0] == 1 && words[1] == 1);
+    assert_true(count == 20 + 11 * 3 && words[0] == 1 && words[1] == 1);
     words = sn_record_words(p.world, (sn_record){p.ragdoll.id}, 2, &count);
     assert_true(count == 4 + 16 * 16 && words[0] == 1 && words[4 + 16] == p.bones[1].id);
     words = sn_record_words(p.world, (sn_record){p.hand.id}, 3, &count);

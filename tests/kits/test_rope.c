@@ -194,6 +194,22 @@ static void a_winch_pulls_on_its_own_body(void **state) {
     close_world(&s);
 }
 
+static void is_dragged_over_the_ground_it_is_tied_to(void **state) {
+    scene s;
+    open_world(&s, VARIANT(state));
+    sn_body ground = scene_ground(&s, dp_at(0, 0, 0));
+    sn_rope_def def = scene_rope_def(&s, ground, dv(0, 0, 0), (sn_body){0}, dv(2, 0, 0));
+    sn_rope rope = sn_rope_create(s.world, &def);
+    run_for(&s, 0.3);
+    reel_for(&s, rope, -1, 100, 1);
+    size_t count;
+    dvec *points = scene_rope_points(&s, rope, &count);
+    for (size_t i = 1; i < count; i++) assert_between(points[i].y, 0.008, 0.03);
+    assert_near(points[count - 1].x, 1, 0.02);
+    free(points);
+    close_world(&s);
+}
+
 /* A beam on two pins sags 5 w L^4 / (384 EI). One pin is free to slide. */
 static void bends_like_a_beam(void **state) {
     scene s;
@@ -303,6 +319,7 @@ int main(int argc, char **argv) {
         TEST_ON(reels_right_in_and_out_again, auto),
         TEST_ON(reeling_keeps_angular_momentum, auto),
         TEST_ON(a_winch_pulls_on_its_own_body, slant),
+        TEST_ON(is_dragged_over_the_ground_it_is_tied_to, auto),
         TEST_ON(bends_like_a_beam, auto),
         TEST_ON(meets_itself_only_if_asked, auto),
     };
