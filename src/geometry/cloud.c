@@ -2,8 +2,7 @@
 
 #include <stdio.h>
 
-bool sn_check_cloud(sn_call *call, const char *field, sn_cloud cloud) {
-    const float limit = (float)SN_MAX_DISTANCE;
+bool sn_check_cloud(sn_call *call, const char *field, sn_cloud cloud, float limit) {
     for (size_t i = 0; i < cloud.count; i++) {
         sn_vec3 point = sn_cloud_point(cloud, i), size = v3_abs(point);
         if (size.x <= limit && size.y <= limit && size.z <= limit) continue;

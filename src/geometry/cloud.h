@@ -19,5 +19,5 @@ static inline sn_vec3 sn_cloud_point(sn_cloud cloud, size_t index) {
     return v3_add(point, v3_zero());
 }
 
-/* Whether every point is finite and within the library's range. `field` names the array. */
-bool sn_check_cloud(sn_call *call, const char *field, sn_cloud cloud);
+/* Whether every coordinate is within +-limit. `field` names the array. */
+bool sn_check_cloud(sn_call *call, const char *field, sn_cloud cloud, float limit);

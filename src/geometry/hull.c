@@ -193,7 +193,7 @@ static bool check_surface(sn_call *call, bool sound) {
 
 sn_hull *sn_hull_assemble(sn_call *call, sn_memory *memory, const sn_hull_outline *outline) {
     sn_cloud vertices = {outline->vertices, outline->vertex_count, sizeof(sn_vec3)};
-    if (!sn_check_cloud(call, "vertices", vertices) ||
+    if (!sn_check_cloud(call, "vertices", vertices, SN_MAX_LENGTH) ||
         !check_surface(call, has_proper_loops(outline)))
         return NULL;
     size_t bytes = sizeof(sn_hull) + outline->vertex_count * sizeof(sn_vec3) +

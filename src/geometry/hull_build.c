@@ -162,7 +162,8 @@ static void trace_outline(const sn_polytope *polytope, sn_cloud cloud, const str
 
 sn_hull *sn_hull_build(sn_call *call, sn_memory *memory, sn_cloud points) {
     stretch grid;
-    if (!sn_check_cloud(call, "points", points) || !fit_grid(call, points, &grid)) return NULL;
+    if (!sn_check_cloud(call, "points", points, SN_MAX_LENGTH) || !fit_grid(call, points, &grid))
+        return NULL;
     struct workspace {
         sn_polytope polytope;
         sn_hull_outline outline;

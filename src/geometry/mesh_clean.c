@@ -189,7 +189,8 @@ static void find_wings(table t, sn_mesh_triangle *triangles, uint32_t count) {
 
 bool sn_mesh_clean(sn_call *call, sn_memory *memory, const sn_mesh_source *source,
                    sn_mesh_triangle *out, uint32_t *count) {
-    if (!sn_check_cloud(call, "vertices", source->vertices) || !check_indices(call, source))
+    if (!sn_check_cloud(call, "vertices", source->vertices, (float)SN_MAX_DISTANCE) ||
+        !check_indices(call, source))
         return false;
     size_t vertices = source->vertices.count, sides = (size_t)3 * source->triangle_count;
     size_t bytes = (vertices + 2 * (vertices > sides ? vertices : sides) + 1) * sizeof(uint32_t);

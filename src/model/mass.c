@@ -142,7 +142,9 @@ void sn_body_update_mass(sn_model *model, uint32_t body) {
     data->inertia = usable_moments(moments, mass / sum.mass);
     if (!SN_SAME_BITS(principal, data->principal)) {
         sn_vec3 shift = quat_rotate(data->pose.q, v3_sub(principal.p, data->principal.p));
-        data->velocity = v3_add(data->velocity, v3_cross(data->spin, shift));
+        sn_vec3 velocity = v3_add(data->velocity, v3_cross(data->spin, shift));
+        sn_vec3 fastest = v3(SN_MAX_SPEED, SN_MAX_SPEED, SN_MAX_SPEED);
+        data->velocity = v3_min(v3_max(velocity, v3_neg(fastest)), fastest);
         data->principal = principal;
         sn_body_derive_state(data);
     }

@@ -26,7 +26,9 @@ static sn_status make_move(sn_world *world, move *call, input *in) {
 static void compare(twins *t) {
     free(t->now.bytes);
     t->now = save_of(t->first);
-    REQUIRE(saves_as(t->second, t->now), t->second);
+    bool equal = saves_as(t->second, t->now);
+    if (!equal) show_differences(t->first, t->second);
+    REQUIRE(equal, t->second);
 }
 
 static void make_on_both(twins *t, move *call, input *in, bool is_kit) {
@@ -44,8 +46,9 @@ static void make_on_both(twins *t, move *call, input *in, bool is_kit) {
         other = make_move(t->second, call, &once_more);
     }
     REQUIRE(other == status, t->second);
-    if (call == step_world && status == SN_OK)
-        REQUIRE(events_digest(t->first) == events_digest(t->second), t->second);
+    if (call != step_world || status != SN_OK) return;
+    compare(t);
+    REQUIRE(events_digest(t->first) == events_digest(t->second), t->second);
 }
 
 /* Fails, harmlessly, if one of its geometries has been destroyed since. */
@@ -62,7 +65,7 @@ static void take_turn(twins *t, input *in) {
     } else if (choice < 26) {
         for (uint32_t n = choice == 25 ? 8 : 1; n > 1; n--) {
             REQUIRE(take_steps(t->first, 1) == SN_OK && take_steps(t->second, 1) == SN_OK, NULL);
-            if (n == 2) compare(t);
+            compare(t);
         }
         make_on_both(t, step_world, in, false);
     } else if (choice < 28) {

@@ -21,6 +21,9 @@ void fuzz_calls(const uint8_t *bytes, size_t size);
     ((condition) ? (void)0 : broken(#condition, world, __FILE__, __LINE__))
 _Noreturn void broken(const char *promise, const sn_world *world, const char *file, int line);
 
+/* Prints the first few fields in which two worlds differ. */
+void show_differences(const sn_world *a, const sn_world *b);
+
 /* Loads the world's save into `copy`, which must then save as the same bytes. */
 void require_round_trip(const sn_world *world, sn_world *copy);
 

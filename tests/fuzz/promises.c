@@ -6,8 +6,10 @@
 #include <stdlib.h>
 
 #include "fuzz/fuzz.h"
+#include "save/tables.h"
 #include "support/ledger.h"
 #include "support/things.h"
+#include "world/world.h"
 
 enum { MOST = 64 };
 
@@ -15,6 +17,27 @@ void broken(const char *promise, const sn_world *world, const char *file, int li
     fprintf(stderr, "%s:%d: %s is false (%s)\n", file, line, promise,
             world ? sn_world_error(world) : "");
     abort();
+}
+
+void show_differences(const sn_world *a, const sn_world *b) {
+    int shown = 0;
+    for (const sn_table *t = sn_pool_tables; t < sn_pool_tables + SN_POOLS; t++) {
+        const sn_slots *slots = sn_table_slots(t, &a->model);
+        for (uint32_t slot = 0; slot < slots->count; slot++) {
+            if (!sn_slot_is_live(slots, slot) ||
+                !sn_slot_is_live(sn_table_slots(t, &b->model), slot))
+                continue;
+            for (const sn_field *f = t->fields; f < t->fields + t->field_count; f++) {
+                for (uint32_t k = 0; k < f->count && !(f->flags & SN_DERIVED); k++) {
+                    unsigned long long x = sn_value_bits(f, sn_table_row(t, &a->model, slot), k);
+                    unsigned long long y = sn_value_bits(f, sn_table_row(t, &b->model, slot), k);
+                    if (x != y && shown++ < 12)
+                        fprintf(stderr, "%s[%u].%s[%u]: %llx, %llx\n", t->name, slot, f->name, k, x,
+                                y);
+                }
+            }
+        }
+    }
 }
 
 void require_round_trip(const sn_world *world, sn_world *copy) {
