@@ -5,7 +5,7 @@
 #include "geometry/form.h"
 
 #define SN_MANIFOLD_POINTS 4
-#define SN_MAX_MANIFOLDS 8 /* for one pair; only meshes give more than one */
+#define SN_MAX_MANIFOLDS 8 /* for one pair; meshes and tumbling bodies give more than one */
 
 /* A form, and how it is expected to move in the coming step. */
 typedef struct {
@@ -29,6 +29,13 @@ typedef struct {
     uint32_t count;
     sn_manifold_point points[SN_MANIFOLD_POINTS];
 } sn_manifold;
+
+SN_INLINE float sn_least_separation(const sn_manifold *manifold) {
+    float least = INFINITY;
+    for (uint32_t i = 0; i < manifold->count; i++)
+        least = sn_min(least, manifold->points[i].separation);
+    return least;
+}
 
 /* What a pair remembers to make its next test quicker. All zero is empty. */
 typedef struct {

@@ -53,17 +53,10 @@ static group *group_for(gathering *g, sn_vec3 normal, float least) {
     return fresh;
 }
 
-static float least_separation(const sn_manifold *manifold) {
-    float least = INFINITY;
-    for (uint32_t i = 0; i < manifold->count; i++)
-        least = sn_min(least, manifold->points[i].separation);
-    return least;
-}
-
 /* In steps, counting anything slower as crossing the margin in one. Negative in overlap. */
 static float time_to_touch(const gathering *g, const sn_manifold *manifold) {
     float closing = paths_closing(g->encounter.a, g->encounter.b, manifold->normal);
-    return least_separation(manifold) / sn_max(closing, g->encounter.margin + g->encounter.slop);
+    return sn_least_separation(manifold) / sn_max(closing, g->encounter.margin + g->encounter.slop);
 }
 
 static void gather(gathering *g, const sn_manifold *manifold) {
@@ -139,7 +132,7 @@ static void clip_to_surface(const sn_encounter *encounter, const sn_solid *solid
     /* What is far under the face while the two barely touch has gone round it, or through a
      * neighbour. */
     if (gap->distance > -2 * encounter->slop &&
-        least_separation(out) < sn_min(gap->distance, 0) - encounter->slop)
+        sn_least_separation(out) < sn_min(gap->distance, 0) - encounter->slop)
         out->count = 0;
 }
 
@@ -197,7 +190,7 @@ static bool touch_face(gathering *g, float distance, float reach) {
     sn_manifold manifold;
     clip_to_face(g, &solid, reach, &manifold);
     if (manifold.count == 0) return true;
-    if (distance < 0 && least_separation(&manifold) < -2 * g->encounter.slop) return false;
+    if (distance < 0 && sn_least_separation(&manifold) < -2 * g->encounter.slop) return false;
     sn_refer_to_now(&g->encounter, time, distance, &manifold);
     gather(g, &manifold);
     return true;

@@ -1,5 +1,7 @@
 #include "collide/touch.h"
 
+#include "collide/patch.h"
+
 void sn_refer_to_now(const sn_encounter *encounter, float time, float distance,
                      sn_manifold *manifold) {
     sn_vec3 pivot_a = v3_add_scaled(encounter->a->pivot, encounter->a->translation, time);
@@ -31,11 +33,17 @@ static bool manifold_at(const sn_encounter *e, const sn_moment *moment, float di
     return out->count > 0;
 }
 
+/* Closing slower than this is rounding, in the speeds or in the normal. */
+SN_INLINE float negligible_closing(const sn_encounter *e) {
+    sn_vec3 way = v3_abs(v3_sub(e->a->translation, e->b->translation));
+    return 0.02f * e->slop + 5e-5f * (way.x + way.y + way.z);
+}
+
 static bool predicts_impact(const sn_encounter *e, const sn_manifold *manifold) {
+    float still = negligible_closing(e);
     for (uint32_t i = 0; i < manifold->count; i++) {
         float closing = point_closing(e, manifold->normal, &manifold->points[i]);
-        if (closing > 0.02f * e->slop && manifold->points[i].separation < HORIZON * closing)
-            return true;
+        if (closing > still && manifold->points[i].separation < HORIZON * closing) return true;
     }
     return false;
 }
@@ -105,13 +113,26 @@ static float deepest_point_closing(const sn_encounter *e, const sn_manifold *man
     return point_closing(e, manifold->normal, deepest);
 }
 
+/* Whether the normal at a later moment is so like that of now that the points of now can be kept:
+ * they bear the body where it is, while later ones may be all to one side of it. */
+static bool points_still_serve(const sn_encounter *e, const sn_moment *later, float allowance,
+                               sn_manifold *now) {
+    sn_vec3 change = v3_sub(now->normal, later->gap.normal);
+    float squared = v3_dot(change, change), excess = approach(e, change);
+    if (squared > 0.05f * 0.05f) return false;
+    if (fabsf(excess) <= allowance + negligible_closing(e)) return true;
+    if (squared > 0.005f * 0.005f) return false;
+    if (fabsf(approach(e, later->gap.normal)) < fabsf(approach(e, now->normal)))
+        now->normal = later->gap.normal;
+    return true;
+}
+
 /* The two overlap by a slop at `deep`. The normal at first touch is the more exact, unless that
  * touch only caught an edge. `out` holds the points of now, if there are any. */
 static bool take_impact(const sn_encounter *e, const sn_gap *now, const sn_moment *deep,
                         sn_manifold *out) {
     float rate = approach(e, deep->gap.normal);
-    if (out->count > 0 && !swings_wide(e) && v3_dot(now->normal, deep->gap.normal) > 0.999f &&
-        fabsf(approach(e, now->normal) - rate) <= 0.1f * fabsf(rate) + 0.02f * e->slop)
+    if (out->count > 0 && !swings_wide(e) && points_still_serve(e, deep, 0.1f * fabsf(rate), out))
         return true;
     sn_moment touch = *deep;
     if (rate > e->a->swing + e->b->swing && deep->gap.distance < 0)
@@ -128,14 +149,12 @@ static bool take_impact(const sn_encounter *e, const sn_gap *now, const sn_momen
  * closest serves instead, or none if they are apart and only pass. */
 static bool take_graze(const sn_encounter *e, const sn_gap *now, sn_moment *later,
                        sn_manifold *out) {
-    float still = 0.02f * e->slop;
+    float still = negligible_closing(e);
     if (later->time == 0 || approach(e, later->gap.normal) > still)
         sn_moment_at(e->a, e->b, HORIZON, later);
     for (int tries = 0; tries < 3; tries++) {
         if (tries > 0) sn_moment_at(e->a, e->b, 0.25f * later->time, later);
-        if (v3_dot(now->normal, later->gap.normal) > 0.999f &&
-            fabsf(approach(e, v3_sub(now->normal, later->gap.normal))) <= still)
-            break;
+        if (points_still_serve(e, later, 0, out)) break;
         sn_manifold found;
         if (manifold_at(e, later, now->distance, &found) &&
             deepest_point_closing(e, &found) > -5 * still) {
@@ -147,6 +166,23 @@ static bool take_graze(const sn_encounter *e, const sn_gap *now, sn_moment *late
     return !only_catches(e, now, out);
 }
 
+/* A round solid that has sunk into one tile presses on the edge of the next, and would be pushed
+ * along the floor by it. So a face reaches past its edge for as far as that makes little odds. */
+static void extend_face(const sn_encounter *e, sn_gap *gap) {
+    const sn_solid *a = &e->a->solid, *b = &e->b->solid;
+    if (a->kind > SN_SOLID_CYLINDER || (b->kind != SN_SOLID_BOX && b->kind != SN_SOLID_HULL) ||
+        gap->room > 0 || fabsf(gap->distance) > 0.15f * e->slop)
+        return;
+    sn_patch face;
+    sn_patch_facing(b, v3_neg(gap->normal), &face);
+    if (v3_dot(face.normal, gap->normal) > -0.999f) return;
+    float distance = gap_along(a, b, v3_neg(face.normal));
+    if (distance < gap->distance - 0.1f * e->slop) return;
+    gap->point = v3_add_scaled(gap->point, v3_add(face.normal, gap->normal), -a->rounding);
+    gap->normal = v3_neg(face.normal);
+    gap->distance = distance;
+}
+
 bool sn_touch(const sn_encounter *encounter, sn_manifold *out) {
     const sn_encounter *e = encounter;
     const sn_solid *a = &e->a->solid, *b = &e->b->solid;
@@ -156,6 +192,7 @@ bool sn_touch(const sn_encounter *encounter, sn_manifold *out) {
     bool near = gap.distance <= e->margin;
     if (!near && !(gap.distance < paths_closing(e->a, e->b, gap.normal))) return false;
 
+    extend_face(e, &gap);
     bool wide = swings_wide(e) && gap.distance > e->slop;
     out->count = 0;
     if (near || (b->kind == SN_SOLID_PLANE && !wide)) {

@@ -82,7 +82,7 @@ static void inner_edges_give_no_normals_at_any_depth_or_speed(void **state) {
         assert_int_equal(m.count, 1);
         assert_at_most(apart(m.of[0].normal, v3(0, -1, 0)), 1e-4);
         /* A hull sunk aslant may have its tip under a triangle that it does not touch. */
-        assert_between(least_separation(m.of), -depth - 2e-4,
+        assert_between(sn_least_separation(m.of), -depth - 2e-4,
                        depth > 0.002 ? -0.3 * depth : -depth + 2e-4);
     }
     free_mesh_specimen(&floor);
@@ -111,8 +111,8 @@ static void rough_ground_stops_whatever_falls_on_it(void **state) {
         double at_touch = INFINITY, at_depth = INFINITY;
         for (uint32_t k = 0; k < m.count; k++) {
             double closing = v3_dot(mover.translation, m.of[k].normal);
-            at_touch = fmin(at_touch, least_separation(&m.of[k]) - closing * touch);
-            at_depth = fmin(at_depth, least_separation(&m.of[k]) - closing * deep);
+            at_touch = fmin(at_touch, sn_least_separation(&m.of[k]) - closing * touch);
+            at_depth = fmin(at_depth, sn_least_separation(&m.of[k]) - closing * deep);
         }
         assert_at_least(at_touch, -4e-3);
         assert_at_most(at_depth, 1e-3);
@@ -133,7 +133,7 @@ static void a_corner_of_a_room_gives_three_manifolds(void **state) {
         assert_at_most(
             apart(v3_add(m.of[0].normal, v3_add(m.of[1].normal, m.of[2].normal)), v3(-1, -1, -1)),
             1e-5);
-        for (int k = 0; k < 3; k++) assert_near(least_separation(&m.of[k]), -1e-4, 1e-5);
+        for (int k = 0; k < 3; k++) assert_near(sn_least_separation(&m.of[k]), -1e-4, 1e-5);
     }
     free_mesh_specimen(&room);
 }
@@ -188,7 +188,7 @@ static void a_standing_cylinder_keeps_its_points_and_finds_its_lowest(void **sta
         a.frame.q = sn_quat_from_rotation(random_vector(&seed, i % 2 ? 1e-5f : 0.5f));
         sink_into_plane(&a, 0);
         sn_manifold m = only_manifold(&a, &block);
-        assert_near(least_separation(&m), 0, 1e-5);
+        assert_near(sn_least_separation(&m), 0, 1e-5);
         if (i % 2) assert_same_points(&m, &first);
     }
 }

@@ -49,9 +49,12 @@ static void check_points(const sn_manifold *m, const specimen *a, const specimen
         dvec on_a = dv_from(v3_add(a->frame.p, p->lever_a));
         dvec on_b = dv_from(v3_add(b->frame.p, p->lever_b));
         assert_near(dv_dot(dv_sub(on_b, on_a), dv_from(m->normal)), p->separation, 1e-5);
-        /* Points other than the nearest are measured along its normal, not along their own. */
-        assert_at_most(point_distance(a, on_a), 5 * SLOP + fmax(p->separation, 0));
-        assert_at_most(point_distance(b, on_b), 5 * SLOP + fmax(p->separation, 0));
+        /* Points other than the nearest are measured along its normal, not along their own, and
+         * at a touch a face reaches a little past its edge. */
+        double off =
+            fabsf(p->separation) < 0.25 * SLOP ? 20 * SLOP : 5 * SLOP + fmax(p->separation, 0);
+        assert_at_most(point_distance(a, on_a), off);
+        assert_at_most(point_distance(b, on_b), off);
         for (uint32_t j = 0; j < i; j++) assert_int_not_equal(p->feature, m->points[j].feature);
     }
 }
@@ -76,12 +79,14 @@ static void check_shallow_manifold(uint64_t *seed, specimen a, specimen b) {
     if (a.form.type == SN_BOX && b.form.type == SN_BOX) {
         /* Boxes that are apart are measured along one of their separating axes. */
         assert_at_least(along, fmin(searched, 0) - 0.15 * SLOP);
-        assert_at_least(least_separation(out), along - 1e-5);
-        if (along < -SLOP) assert_at_most(least_separation(out), 0);
+        assert_at_least(sn_least_separation(out), along - 1e-5);
+        if (along < -SLOP) assert_at_most(sn_least_separation(out), 0);
         return;
     }
-    assert_at_least(along, searched - 2e-5);
-    assert_near(least_separation(out), along, 0.15 * SLOP);
+    /* At a touch, a face's normal is preferred to one just past its edge. */
+    assert_at_least(along, searched - 2e-5 - (fabs(along) < 0.25 * SLOP ? 0.1 * SLOP : 0));
+    assert_near(sn_least_separation(out), along,
+                (out->count > 2 || b.form.type == SN_MESH ? 0.8 : 0.15) * SLOP);
 }
 
 static void touching_pairs_get_the_least_distance_and_points_on_both(void **state) {
@@ -106,7 +111,7 @@ static void check_deep_manifold(uint64_t *seed, specimen a, specimen b) {
     assert_true(overlap);
     assert_int_equal(count, 1);
     assert_at_least(distance_along(&a, &b, dv_from(out->normal)), 1.03 * searched);
-    assert_between(least_separation(out), 1.03 * searched, 0);
+    assert_between(sn_least_separation(out), 1.03 * searched, 0);
 }
 
 static void deep_overlap_takes_the_shortest_way_out(void **state) {
@@ -162,7 +167,7 @@ static void check_impact(uint64_t *seed, specimen a, specimen b) {
 
     /* The solver's straight-line tracking must reach zero between first touch and a deep one. */
     sn_manifold out[SN_MAX_MANIFOLDS];
-    assert_int_equal(sn_collide(&mover_a, &mover_b, MARGIN, &(sn_pair_cache){{0}}, out), 1);
+    assert_in_range(sn_collide(&mover_a, &mover_b, MARGIN, &(sn_pair_cache){{0}}, out), 1, 2);
     double at_touch = INFINITY, at_depth = INFINITY;
     for (uint32_t i = 0; i < out->count; i++) {
         const sn_manifold_point *p = &out->points[i];

@@ -37,12 +37,6 @@ static const sn_hull *hull_number(uint32_t number) {
 
 const sn_hull *cube_hull(void) { return hull_number(0); }
 
-double least_separation(const sn_manifold *m) {
-    double least = INFINITY;
-    for (uint32_t i = 0; i < m->count; i++) least = fmin(least, m->points[i].separation);
-    return least;
-}
-
 specimen random_specimen(uint64_t *seed, uint32_t type, float size) {
     specimen s = {.form.type = type};
     s.form.radius = size * random_between(seed, 0.15f, 1);

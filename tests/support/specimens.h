@@ -27,8 +27,6 @@ void free_mesh_specimen(specimen *s);
 
 const sn_hull *cube_hull(void); /* of side 1 */
 
-double least_separation(const sn_manifold *manifold);
-
 sn_mover still_mover(const specimen *s);
 
 /* Where the mover's specimen is after a fraction of its motion. */
