@@ -89,6 +89,23 @@ static void springs_and_servos_give_way_at_their_caps(void **state) {
     }
 }
 
+static void a_limit_stops_even_an_uncapped_motor(void **state) {
+    scene s;
+    open_weightless(&s, VARIANT(state));
+    for (int i = 0; i < 2; i++) {
+        sn_joint_def def = rotor_def(&s, i ? SN_BALL : SN_HINGE, 0.1);
+        def.twist = degrees(-30, 30);
+        if (i) def.swing_y = def.swing_z = degrees(-30, 30);
+        def.angular.velocity = i ? (sn_vec3){0, 3, 0} : (sn_vec3){3, 0, 0};
+        def.angular.motor_cap = INFINITY;
+        scene_add_joint(&s, def);
+    }
+    run_for(&s, 2);
+    for (int i = 0; i < 2; i++)
+        assert_near(dv_length(scene_joint_angles(&s, s.joints[i])), 30 * DEGREE, 0.5 * DEGREE);
+    close_world(&s);
+}
+
 /* A 2 kg box on a 200 N drive, touching a cube of the given mass. */
 static void press_on_cube(scene *s, scene_variant variant, double mass, float target) {
     open_weightless(s, variant);
@@ -195,6 +212,7 @@ int main(int argc, char **argv) {
         TEST_ON_ALL(a_cap_is_the_same_at_any_step_rate),
         TEST_ON_BOTH(a_loaded_motor_turns_evenly),
         TEST_ON_ALL(springs_and_servos_give_way_at_their_caps),
+        TEST_ON_EXACT(a_limit_stops_even_an_uncapped_motor),
         TEST_ON_ALL(a_driven_box_presses_on_what_it_meets),
         TEST_ON_ALL(a_motor_curve_is_the_same_for_light_and_heavy_loads),
         TEST_ON_ALL(a_motor_curve_never_passes_the_cap),

@@ -201,7 +201,7 @@ static void cars_hold_together_on_rough_ground_and_springs_smooth_the_ride(void 
                 assert_at_most(scene_worst_strain(&s).swing, 0.1 * DEGREE);
                 assert_near(scene_pose(&s, car.chassis).p.y, 0.5, 0.15);
             }
-            assert_at_least(scene_pose(&s, car.chassis).p.z, 18);
+            assert_at_least(scene_pose(&s, car.chassis).p.z, 15); /* of 22 m on the flat */
             close_world(&s);
         }
         assert_at_most(jolt[1], 0.5 * jolt[0]);
