@@ -4,20 +4,19 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define SN_SUM_BLOCK 4096
+uint64_t sn_quick_sum(const uint8_t *bytes, size_t size);
 
-/* All zero is the start. */
+/* A buffer that is summed as it is filled. It starts with `size` and `sum` zero. */
 typedef struct {
-    uint64_t value;
-    size_t done; /* bytes */
-} sn_quick_sum;
+    uint8_t *bytes;
+    size_t size;
+    uint64_t sum;
+} sn_summed;
 
-/* Takes in the whole blocks among the first `size` bytes that it has not seen. A writer calls it as
- * it goes, while they are still in the cache. */
-void sn_quick_sum_advance(sn_quick_sum *sum, const uint8_t *bytes, size_t size);
+void sn_summed_append(sn_summed *to, const void *bytes, size_t size);
 
-/* The checksum of all `size` bytes. */
-uint64_t sn_quick_sum_finish(sn_quick_sum *sum, const uint8_t *bytes, size_t size);
+/* What sn_quick_sum would give for its contents. */
+uint64_t sn_summed_finish(const sn_summed *summed);
 
 /* One step of a hash. It can be undone, so a change to one value always changes the result. */
 static inline uint64_t sn_mix(uint64_t hash, uint64_t value) {

@@ -54,23 +54,15 @@ static bool is_in_use(const sn_model *model, uint32_t geometry) {
 
 /* Writing -------------------------------------------------------------------------------------- */
 
-typedef struct {
-    uint8_t *out; /* NULL to measure */
-    size_t size;
-    sn_quick_sum sum;
-} writer;
-
-static void put(writer *w, const void *bytes, size_t size) {
-    const size_t most = 4 * (size_t)SN_SUM_BLOCK; /* so that it is summed from the nearest cache */
-    for (size_t done = 0, part; w->out && done < size; done += part) {
-        part = size - done < most ? size - done : most;
-        memcpy(w->out + w->size + done, (const uint8_t *)bytes + done, part);
-        sn_quick_sum_advance(&w->sum, w->out + SUMMED_FROM, w->size + done + part - SUMMED_FROM);
-    }
-    w->size += size;
+/* With no buffer it only measures. */
+static void put(sn_summed *w, const void *bytes, size_t size) {
+    if (w->bytes)
+        sn_summed_append(w, bytes, size);
+    else
+        w->size += size;
 }
 
-static void put_contents(writer *w, const sn_model *model) {
+static void put_contents(sn_summed *w, const sn_model *model) {
     for (uint32_t slot = 0; slot < model->geometries.slots.count; slot++)
         if (is_in_use(model, slot))
             put(w, &(geometry_use){slot, model->geometries.data[slot].fingerprint},
@@ -100,7 +92,7 @@ static void put_contents(writer *w, const sn_model *model) {
 }
 
 size_t sn_snapshot_write(const sn_model *model, uint8_t *out) {
-    writer w = {.size = sizeof(header)};
+    sn_summed w = {.size = sizeof(header)};
     put_contents(&w, model);
     if (!out) return w.size;
 
@@ -115,12 +107,12 @@ size_t sn_snapshot_write(const sn_model *model, uint8_t *out) {
     for (uint32_t slot = 0; slot < model->geometries.slots.count; slot++)
         head.geometry_count += is_in_use(model, slot);
 
-    w = (writer){.out = out};
-    put(&w, &head, sizeof head);
+    w = (sn_summed){.bytes = out + SUMMED_FROM};
+    put(&w, (const uint8_t *)&head + SUMMED_FROM, sizeof head - SUMMED_FROM);
     put_contents(&w, model);
-    head.checksum = sn_quick_sum_finish(&w.sum, out + SUMMED_FROM, w.size - SUMMED_FROM);
-    memcpy(out, &head, sizeof head);
-    return w.size;
+    head.checksum = sn_summed_finish(&w);
+    memcpy(out, &head, SUMMED_FROM);
+    return (size_t)head.size;
 }
 
 /* Reading -------------------------------------------------------------------------------------- */
@@ -132,7 +124,6 @@ static void take(const uint8_t **next, void *to, size_t size) {
 
 static bool check_header(sn_call *call, const uint8_t *bytes, size_t size, header *head) {
     const char *fault = NULL;
-    sn_quick_sum sum = {0, 0};
     if (size >= sizeof *head) memcpy(head, bytes, sizeof *head);
     if (size >= 8 && sn_same_bytes(bytes, SN_SAVE_MAGIC, 8))
         fault = "this is a save, not a snapshot; sn_world_load reads it";
@@ -144,7 +135,7 @@ static bool check_header(sn_call *call, const uint8_t *bytes, size_t size, heade
         fault = "the snapshot is from another build of the library";
     else if (head->size != size)
         fault = head->size > size ? "the snapshot is truncated" : "the snapshot is too long";
-    else if (head->checksum != sn_quick_sum_finish(&sum, bytes + SUMMED_FROM, size - SUMMED_FROM))
+    else if (head->checksum != sn_quick_sum(bytes + SUMMED_FROM, size - SUMMED_FROM))
         fault = "the snapshot is damaged: its checksum is wrong";
     if (fault) sn_fail(call, SN_BAD_SAVE, "%s", fault);
     return !fault;
