@@ -6,8 +6,14 @@
 
 static void meets_its_bounds(void **state) { assert_scene_meets_bounds_in_every_variant(*state); }
 static void meets_its_wide_bounds(void **state) { assert_scene_meets_bounds(*state, on_wide); }
-static void gives_the_same_bits(void **state) { assert_scene_repeats(*state, on_auto); }
 static void gives_the_same_bits_wide(void **state) { assert_scene_repeats(*state, on_wide); }
+
+/* The demo repeats the long scenes under load in full. */
+static void gives_the_same_bits(void **state) {
+    scene_def def = *(const scene_def *)*state;
+    if (def.kind == SCENE_LOAD) def.seconds = 1.5;
+    assert_scene_repeats(&def, on_auto);
+}
 
 #define MAX_TESTS 200
 
