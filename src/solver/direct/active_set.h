@@ -136,6 +136,40 @@ static wf search_line(block *self, wm live) {
     return pick(overshoots, high, one());
 }
 
+/* The lanes whose bodies have more energy than they started with and were given. */
+static wm gained_energy(const block *self) {
+    wf before = zero(), after = zero();
+    for (const member *body = self->members; body < self->members + self->size; body++) {
+        ws inertia = ws_add(body->inertia, body->added_inertia);
+        lane_velocity v = body->v, start = body->start;
+        before = add(before, plus(dot(start.angular, ws_apply(inertia, start.angular)), body->mass, dot(start.linear, start.linear)));
+        after = add(after, plus(dot(v.angular, ws_apply(inertia, v.angular)), body->mass, dot(v.linear, v.linear)));
+    }
+    return less(plus(times(before, 1.05), self->mass, splat(0.01)), after);
+}
+
+/* The last resort is a model that can only take energy away: every cap a damper that would just reach
+ * it at the present speed, and no limit held from afar. */
+static void play_safe(block *self, wm lanes) {
+    for (const bounded_group *bounded = self->bounded; bounded < self->bounded + self->bounded_count; bounded++) {
+        group_state *state = bounded->state;
+        if (bounded->layout.type == SN_GROUP_LIMIT) {
+            wf room = pick(state->at_upper, neg(state->bias.y), state->bias.x);
+            model_limit(bounded, lanes, both(state->held, less(room, splat(NEAR_SPEED))), state->at_upper);
+            continue;
+        }
+        response answer = cap_response(self, bounded, &state->speed);
+        ws gain = ws_diagonal(wv_all(inverse(maximum(answer.give, state->softness))));
+        if (bounded->layout.soft) gain = ws_inverse(ws_add_identity(bounded->group->compliance, maximum(answer.give, state->softness)));
+        model_cap(bounded, &answer, lanes, all_lanes(), no_lanes());
+        state->gain = ws_pick(lanes, gain, state->gain);
+    }
+    self->stale = either(self->stale, lanes);
+    solve_block(self);
+    advance_block(self, only(lanes, one()));
+    remodel_block(self, lanes, no_lanes(), 0);
+}
+
 static void settle_block(block *self, wm live) {
     for (int round = 0; any(live); round++) {
         solve_block(self);
@@ -143,6 +177,9 @@ static void settle_block(block *self, wm live) {
         advance_block(self, only(live, share));
         if (!self->bounded_count) return;
         live = remodel_block(self, live, both(live, less(share, one())), round);
-        if (round == MOST_ROUNDS) return;
+        if (round < MOST_ROUNDS || !any(live)) continue;
+        live = both(live, gained_energy(self));
+        if (any(live)) play_safe(self, live);
+        return;
     }
 }

@@ -6,6 +6,8 @@
 
 /* Speeds below this are not worth a solve, in m/s or rad/s. */
 #define SLACK 1e-4
+/* And below this they do not tell whether a row is about to meet or leave its bound. */
+#define NEAR_SPEED 0.2
 
 typedef struct {
     wv impulse;

@@ -7,7 +7,7 @@
 /* Past this error a block is torn: its correction moves it, but leaves no speed behind. */
 #define TORN_ERROR 2.5
 
-#define LANDING_SPEED 0.2
+
 
 SN_INLINE void start_group(group_state *state, wv *impulse, wv bias) {
     state->usual = dot(*impulse, *impulse);
@@ -147,12 +147,12 @@ static void start_contact(block *self, block_contact *contact) {
         contact->bounces[i] = bounce_speed(speed, contact->rows.restitution, self->bounce_speed);
         wf excess = neg(add(speed, maximum(state->bias.x, zero())));
         fastest = maximum(fastest, excess);
-        wm lands = less(splat(LANDING_SPEED), excess);
+        wm lands = less(splat(NEAR_SPEED), excess);
         if (any(lands))
             model_limit(&(bounded_group){joined->groups, state, joined->layouts[0], 0}, lands,
                         all_lanes(), no_lanes());
     }
-    wm landing = less(splat(LANDING_SPEED), fastest);
+    wm landing = less(splat(NEAR_SPEED), fastest);
     if (any(landing)) soften_contact(self, contact, fastest, landing);
     self->stale = either(self->stale, landing);
     for (uint32_t i = 0; i <= contact->rows.count; i++)
@@ -168,7 +168,7 @@ static void release_far_limits(block *self) {
         if (bounded->layout.type != SN_GROUP_LIMIT || bounded->layout.soft) continue;
         wf room = pick(state->at_upper, neg(add(state->speed.x, state->bias.y)),
                        add(state->speed.x, state->bias.x));
-        wm far = both(state->held, less(splat(LANDING_SPEED), room));
+        wm far = both(state->held, less(splat(NEAR_SPEED), room));
         if (!any(far)) continue;
         model_limit(bounded, far, no_lanes(), no_lanes());
         self->stale = either(self->stale, far);
