@@ -15,6 +15,9 @@ sn_tick sn_tick_of(const sn_model *model, float dt) {
     /* Stiffness set for a long substep is stable in a short one, but not the other way round. */
     tick.steady = sn_max(h, 0.995f * model->steady_tick);
 
+    /* Rounding in a speed, divided by a tiny step, would read as a large force. */
+    tick.freshness = sn_min(1, 8 * h / tick.steady);
+
     sn_implicit stiffest = implicit_spring(tick.h, 0.25 / tick.steady, 2);
     tick.wide = (sn_correction){stiffest.rate, 30, 10, stiffest.rate};
     tick.wide_scale = 1 / (1 + stiffest.give);

@@ -21,6 +21,8 @@ typedef struct {
     uint32_t count;
     float steady; /* sn_model.steady_tick for this step */
     float max_hertz;
+    float
+        freshness; /* the weight of this step in reported forces: under 1 if it is suddenly short */
     sn_correction wide, direct;
     double wide_scale; /* the share of a rigid row's impulse that the wide sweep keeps */
     double contact_rate, contact_scale; /* the same two for a wide contact in overlap */

@@ -9,7 +9,7 @@
 
 #include "solver/direct/solve.h"
 
-enum { MOST_ROUNDS = 12, FRICTION_ROUNDS = 8, HALVINGS = 14 };
+enum { MOST_ROUNDS = 12, FRICTION_ROUNDS = 8, HALVINGS = 22 };
 
 /* Friction is bounded by the points' impulses. Moves its caps `share` of the way to what those now
  * allow, and returns their sum. */
@@ -50,18 +50,22 @@ SN_INLINE wm remodel_cap(block *self, const bounded_group *bounded, wm live, wm 
     wm near = both(both(cut_short, state->strays),
                    less(dot(miss, miss), times(dot(state->step, state->step),
                                                16.0 / (1 << HALVINGS) / (1 << HALVINGS))));
+    /* The row is held a hair away from rest, so only its impulse can say whether it must go. */
+    wv impulse = bounded->group->impulse;
+    wm within =
+        less(dot(impulse, impulse), times(square(maximum(answer.cap, bounded->group->cap)), 1.5));
+    near = both(near, within);
     wm caught =
         but_not(both(near, less(zero(), maximum(answer.cap, bounded->group->cap))), state->held);
     wm strays = either(caught, both(live, cap_strays(bounded, &answer, state->speed, cut_short)));
-    /* Such a row is held a hair away from rest, so only its impulse can say that it must go. */
-    wv impulse = bounded->group->impulse;
+
     strays = but_not(strays, both(both(cut_short, state->held),
                                   less(dot(impulse, impulse), times(square(answer.cap), 1.02))));
     if (!any(strays)) return strays;
     wm held = either(caught, less(answer.size, answer.cap));
     /* A cap that has changed a little in size alone needs no new factor. */
-    wv moved = wv_sub(answer.impulse, state->base);
-    wm kept = but_not(but_not(less(dot(moved, moved), times(square(answer.cap), 0.01)), held),
+    wv moved = wv_sub(answer.impulse, impulse);
+    wm kept = but_not(but_not(less(dot(moved, moved), times(square(answer.cap), 0.04)), held),
                       state->held);
     if (is_one_row(bounded->layout.rows)) kept = but_not(but_not(all_lanes(), held), state->held);
     if (bounded->layout.curved) kept = no_lanes();
@@ -136,31 +140,45 @@ static wf search_line(block *self, wm live) {
     return pick(overshoots, high, one());
 }
 
-/* The lanes whose bodies have more energy than they started with and were given. */
+/* The lanes whose bodies have clearly more energy than they began the substep with. */
 static wm gained_energy(const block *self) {
-    wf before = zero(), after = zero();
-    for (const member *body = self->members; body < self->members + self->size; body++) {
-        ws inertia = ws_add(body->inertia, body->added_inertia);
-        lane_velocity v = body->v, start = body->start;
-        before = add(before, plus(dot(start.angular, ws_apply(inertia, start.angular)), body->mass, dot(start.linear, start.linear)));
-        after = add(after, plus(dot(v.angular, ws_apply(inertia, v.angular)), body->mass, dot(v.linear, v.linear)));
-    }
-    return less(plus(times(before, 1.05), self->mass, splat(0.01)), after);
+    wf energy = zero();
+    for (const member *body = self->members; body < self->members + self->size; body++)
+        energy = add(energy, energy_of(body, body->v));
+    return less(plus(times(self->energy, 1.03), self->mass, splat(0.01)), energy);
 }
 
-/* The last resort is a model that can only take energy away: every cap a damper that would just reach
- * it at the present speed, and no limit held from afar. */
+/* The lanes where some impulse is far outside its bounds. */
+static wm far_out_of_bounds(const block *self) {
+    wm out = no_lanes();
+    for (const bounded_group *bounded = self->bounded;
+         bounded < self->bounded + self->bounded_count; bounded++) {
+        const row_group *group = bounded->group;
+        wf excess = bounded->layout.type == SN_GROUP_LIMIT
+                        ? pick(bounded->state->at_upper, group->impulse.x, neg(group->impulse.x))
+                        : minus(length(group->impulse), group->cap, splat(2));
+        out = either(out, less(times(self->mass, 0.1), excess));
+    }
+    return out;
+}
+
+/* The last resort is a model that can only take energy away: every cap a damper that would just
+ * reach it at the present speed, and no limit held from afar. */
 static void play_safe(block *self, wm lanes) {
-    for (const bounded_group *bounded = self->bounded; bounded < self->bounded + self->bounded_count; bounded++) {
+    for (const bounded_group *bounded = self->bounded;
+         bounded < self->bounded + self->bounded_count; bounded++) {
         group_state *state = bounded->state;
         if (bounded->layout.type == SN_GROUP_LIMIT) {
             wf room = pick(state->at_upper, neg(state->bias.y), state->bias.x);
-            model_limit(bounded, lanes, both(state->held, less(room, splat(NEAR_SPEED))), state->at_upper);
+            model_limit(bounded, lanes, both(state->held, less(room, splat(NEAR_SPEED))),
+                        state->at_upper);
             continue;
         }
         response answer = cap_response(self, bounded, &state->speed);
-        ws gain = ws_diagonal(wv_all(inverse(maximum(answer.give, state->softness))));
-        if (bounded->layout.soft) gain = ws_inverse(ws_add_identity(bounded->group->compliance, maximum(answer.give, state->softness)));
+        wf give = maximum(answer.give, times(state->mobility, 1e-3));
+        ws gain = ws_diagonal(wv_all(inverse(give)));
+        if (bounded->layout.soft)
+            gain = ws_inverse(ws_add_identity(bounded->group->compliance, give));
         model_cap(bounded, &answer, lanes, all_lanes(), no_lanes());
         state->gain = ws_pick(lanes, gain, state->gain);
     }
@@ -178,7 +196,7 @@ static void settle_block(block *self, wm live) {
         if (!self->bounded_count) return;
         live = remodel_block(self, live, both(live, less(share, one())), round);
         if (round < MOST_ROUNDS || !any(live)) continue;
-        live = both(live, gained_energy(self));
+        live = both(live, either(gained_energy(self), far_out_of_bounds(self)));
         if (any(live)) play_safe(self, live);
         return;
     }

@@ -20,7 +20,7 @@
 #define TREE_SOFTNESS 1e-10
 #define LOOP_SOFTNESS 1e-7
 #define DRIVE_SOFTNESS 1e-9
-#define LIMIT_SOFTNESS 1e-7
+#define LIMIT_SOFTNESS 2e-11 /* so that a stop wins over a motor without a cap */
 
 /* Against the mobility of the whole block, and only for a change in friction, so nothing creeps. */
 #define FRICTION_SOFTNESS 1e-2
@@ -64,7 +64,8 @@ typedef struct {
     wf new_share;                  /* of the added inertia */
     wv slow_spin;
 
-    lane_velocity start;   /* before the rows acted */
+    lane_velocity start;   /* before the rows acted in this solve */
+    lane_velocity origin;  /* and in this substep */
     lane_velocity applied; /* impulses from outside the rows since then */
     wv gyroscopic;         /* the impulse of half a substep, in principal axes */
 
@@ -178,6 +179,7 @@ typedef struct {
     wf error;    /* the worst of its rigid rows; see build.h */
     wm strained; /* lanes with added inertia */
     wf mass;
+    wf energy; /* twice the kinetic energy of the bodies' origins */
     uint32_t factorisations;
 } block;
 
@@ -192,6 +194,12 @@ SN_INLINE lane_velocity link_speed(const block *self, const link *joined) {
     return (lane_velocity){
         wv_sub(velocity_at(b, joined->levers[1]), velocity_at(a, joined->levers[0])),
         wv_sub(b.angular, a.angular)};
+}
+
+/* Twice the kinetic energy. */
+SN_INLINE wf energy_of(const member *body, lane_velocity v) {
+    return plus(dot(v.angular, ws_apply(body->inertia, v.angular)), body->mass,
+                dot(v.linear, v.linear));
 }
 
 SN_INLINE wf gear_speed(const block *self, const gear_rows *gear) {

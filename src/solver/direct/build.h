@@ -30,7 +30,8 @@ static void build_detailed_joint(block *self, block_joint *joint, double elapsed
     }
     joint->point.values = pose.gap;
     for (uint32_t g = 0; g < joint->layout.group_count; g++)
-        if (follows_curvature(joint->layout.groups[g])) joined->states[g].values = group_values(joint->layout.groups[g], &pose, &detail->axes);
+        if (follows_curvature(joint->layout.groups[g]))
+            joined->states[g].values = group_values(joint->layout.groups[g], &pose, &detail->axes);
     if (joint->sway) {
         joint->arm = pose.levers[0];
         joint->sway->groups->axes = axes_around(pose.axes[SN_LENGTH]);
@@ -71,7 +72,7 @@ static void build_block(block *self, double elapsed) {
     }
     for (uint32_t i = 0; i < self->contact_count; i++)
         steer_levers(self, &self->contacts[i], !self->built);
- self->built = true;
+    self->built = true;
     for (block_joint *joint = self->joints; joint < self->joints + self->pattern.size.joints;
          joint++) {
         const uint32_t *ends = joint->link->bodies;
@@ -91,4 +92,3 @@ static void build_block(block *self, double elapsed) {
         gear->state.values = vec(gear->rows.error, zero(), zero());
     }
 }
-

@@ -119,7 +119,7 @@ static void run_block(const sn_direct *direct, const sn_batch *batch, sn_batch_s
     case SN_BATCH_SOLVE: resolve_block(self, all_lanes(), true); break;
     case SN_BATCH_MOVE: move_block(self); break;
     case SN_BATCH_RELAX:
-        resolve_block(self, all_lanes(), false);
+        relax_block(self);
         total_block(self);
         break;
     case SN_BATCH_STORE: store_block(self, direct, batch, tally); return;

@@ -104,7 +104,7 @@ SN_INLINE void set_full_gain(sn_group_layout layout, const row_group *group, gro
 SN_INLINE void model_limit(const bounded_group *bounded, wm lanes, wm held, wm at_upper) {
     group_state *state = bounded->state;
     state->held = pick_mask(lanes, held, state->held);
-    state->at_upper = pick_mask(lanes, at_upper, state->at_upper);
+    state->at_upper = pick_mask(both(lanes, held), at_upper, state->at_upper);
     state->gain = ws_diagonal(vec(only(state->held, state->full_gain.diagonal.x), zero(), zero()));
     aim_group(bounded->layout, state);
 }
@@ -160,7 +160,8 @@ SN_INLINE void foresee_cap(const block *self, const bounded_group *bounded) {
        wanted = wv_minus(bounded->group->impulse, miss, inverse(state->mobility));
     response answer = capped(self, bounded, wanted, state->speed);
     wm turned = both(less(dot(wanted, bounded->group->impulse), zero()), less(zero(), answer.cap));
-    wm held = either(less(answer.size, times(answer.cap, 0.999)), but_not(turned, state->held));
+    wf bound = pick(less(wv_largest(miss), splat(0.1 * SLACK)), splat(1.002), splat(0.999));
+    wm held = either(less(answer.size, mul(answer.cap, bound)), but_not(turned, state->held));
     answer.impulse = wv_scale(wanted, quot(answer.cap, maximum(answer.size, splat(1e-100))));
     wf slip = plus(length(miss), answer.size, state->softness);
     answer.give = quot(slip, maximum(answer.cap, splat(1e-100)));
@@ -179,12 +180,14 @@ SN_INLINE wm limit_strays(const group_state *state, wf speed, wm strict) {
 
 SN_INLINE wm cap_strays(const bounded_group *bounded, const response *answer, wv speed, wm strict) {
     const group_state *state = bounded->state;
-    wv error = wv_sub(answer->impulse, model_impulse(state, bounded->layout.rows, speed));
+    wv modelled = model_impulse(state, bounded->layout.rows, speed);
+    /* The direction may be further out than the size. */
+    wf error = maximum(absolute(sub(length(answer->impulse), length(modelled))),
+                       times(length(wv_sub(answer->impulse, modelled)), bounded->margin / 0.03));
     wf tolerance =
         times(plus(answer->cap, splat(SLACK), inverse(state->mobility)), bounded->margin);
     wm resting = less(wv_largest(wv_add(speed, state->bias)), splat(SLACK));
     wm right_size = less(absolute(sub(dot(state->base, state->base), square(answer->cap))),
                          times(square(answer->cap), 2 * bounded->margin));
-    return but_not(less(square(minimum(tolerance, splat(1e100))), dot(error, error)),
-                   but_not(both(resting, right_size), strict));
+    return but_not(less(tolerance, error), but_not(both(resting, right_size), strict));
 }

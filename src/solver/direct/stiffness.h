@@ -57,7 +57,8 @@ SN_INLINE void add_joint_stiffness(block *self, const block_joint *joint) {
         wv lever = side == 0 && joint->sway ? joint->arm : joint->core.levers[side];
         wf reach = joint->layout.point ? joint->reach[side] : length(lever),
            size = mul(joint->pull, reach);
-        ws stiffness = ws_outer(lever, neg(quot(joint->pull, not_tiny(reach))));
+        /* A little is kept along the lever, or a thin link would spin up about it at any excuse. */
+        ws stiffness = ws_outer(lever, times(quot(joint->pull, not_tiny(reach)), -0.98));
         if (!joint->layout.plain) {
             wf bend = only(less(zero(), joint->bend_leverage[side]), joint->bend);
             size = add(size, bend);
@@ -74,15 +75,11 @@ SN_INLINE void add_joint_stiffness(block *self, const block_joint *joint) {
  * a small share of the block's own energy, it arrives at rest. */
 static void arrive_at_rest(block *self, wf brought) {
     const double harmless = 2e-3;
-    wf energy = zero();
-    for (const member *body = self->members; body < self->members + self->size; body++)
-        energy =
-            add(energy, plus(dot(body->start.angular, ws_apply(body->inertia, body->start.angular)),
-                             body->mass, dot(body->start.linear, body->start.linear)));
-    wm excessive = less(times(energy, harmless), brought);
+    wm excessive = less(times(self->energy, harmless), brought);
     if (!any(excessive)) return;
     wf stopped =
-        only(excessive, sub(one(), quot(times(energy, harmless), maximum(brought, splat(1e-200)))));
+        only(excessive,
+             sub(one(), quot(times(self->energy, harmless), maximum(brought, splat(1e-200)))));
     for (member *body = self->members; body < self->members + self->size; body++) {
         wf share = mul(stopped, body->new_share);
         body->change.angular = wv_minus(body->change.angular,

@@ -7,8 +7,6 @@
 /* Past this error a block is torn: its correction moves it, but leaves no speed behind. */
 #define TORN_ERROR 2.5
 
-
-
 SN_INLINE void start_group(group_state *state, wv *impulse, wv bias) {
     state->usual = dot(*impulse, *impulse);
     state->bias = bias;
@@ -178,18 +176,20 @@ static void release_far_limits(block *self) {
 static void begin_substep(block *self) {
     wf h = splat(self->tick->h);
     take_biases(self, false);
+    self->energy = zero();
     for (member *body = self->members; body < self->members + self->size; body++) {
         body->v.linear = wv_plus(body->push, body->v.linear, body->kept[0]);
         body->v.angular = wv_scale(body->v.angular, body->kept[1]);
-        body->start = body->v;
+        body->start = body->origin = body->v;
+        self->energy = add(self->energy, energy_of(body, body->v));
         wv spin = wmat_project(body->axes, body->v.angular);
         wv precession =
             wv_scale(gyroscopic_change(spin, body->moments, body->inverse_moments, h), splat(0.5));
         body->half_spin = wv_add(spin, precession);
         body->gyroscopic = wv_mul(precession, body->moments);
-        body->change.angular = wv_add(wv_add(body->twist, wmat_apply(body->axes, body->gyroscopic)),
-                                      damp_wobble(body, self->tick->h));
-        body->applied = body->change;
+        body->applied = (lane_velocity){
+            wv_zero(), wv_add(body->twist, wmat_apply(body->axes, body->gyroscopic))};
+        body->change.angular = wv_add(body->applied.angular, damp_wobble(body, self->tick->h));
     }
     for (block_contact *contact = self->contacts; contact < self->contacts + self->contact_count;
          contact++)
@@ -198,13 +198,17 @@ static void begin_substep(block *self) {
     aim_block(self);
 }
 
-/* Puts the torn lanes back as they were before the rows acted. */
+/* Puts some lanes' velocities back as they were before the rows acted in this substep, with the
+ * added inertia at rest. */
 static void forget_correction(block *self, wm torn) {
     for (member *body = self->members; body < self->members + self->size; body++) {
-        body->v = (lane_velocity){wv_pick(torn, body->start.linear, body->v.linear),
-                                  wv_pick(torn, body->start.angular, body->v.angular)};
-        body->change = (lane_velocity){wv_only(torn, body->applied.linear),
-                                       wv_only(torn, body->applied.angular)};
+        body->v = (lane_velocity){wv_pick(torn, body->origin.linear, body->v.linear),
+                                  wv_pick(torn, body->origin.angular, body->v.angular)};
+        body->start.angular = wv_pick(torn, wv_zero(), body->start.angular);
+        wv angular =
+            wv_sub(body->applied.angular, ws_apply(body->added_inertia, body->origin.angular));
+        body->change = (lane_velocity){wv_pick(torn, body->applied.linear, body->change.linear),
+                                       wv_pick(torn, angular, body->change.angular)};
     }
     for (uint32_t i = 0; i < self->pattern.size.joints; i++)
         self->joints[i].core.impulse = wv_pick(torn, wv_zero(), self->joints[i].core.impulse);
@@ -213,6 +217,14 @@ static void forget_correction(block *self, wm torn) {
     for (const link *joined = self->links; joined < self->links + self->link_count; joined++)
         for (uint32_t g = 0; g < joined->group_count; g++)
             joined->groups[g].impulse = wv_pick(torn, wv_zero(), joined->groups[g].impulse);
+    for (const block_contact *contact = self->contacts;
+         contact < self->contacts + self->contact_count; contact++) {
+        const link *friction = &contact->links[contact->rows.count];
+        for (uint32_t g = 0; g < friction->group_count; g++) {
+            friction->states[g].bias = wv_pick(torn, wv_zero(), friction->states[g].bias);
+            aim_group(friction->layouts[g], &friction->states[g]);
+        }
+    }
 }
 
 /* Half the gyroscopic impulse acts before the move and half after, and together they must be the
@@ -254,13 +266,26 @@ static void move_block(block *self) {
     renew_block(self, false);
     take_biases(self, true);
     aim_block(self);
-    if (any(torn)) forget_correction(self, torn);
+
     for (member *body = self->members; body < self->members + self->size; body++) {
         body->start = body->v;
-        body->change.angular =
-            wv_add(body->change.angular, wmat_apply(body->axes, body->gyroscopic));
+        wv second_half = wmat_apply(body->axes, body->gyroscopic);
+        body->change.angular = wv_add(body->change.angular, second_half);
+        body->applied.angular = wv_add(body->applied.angular, second_half);
     }
     arrive_at_rest(self, stiffen(self, all_lanes()));
+    if (any(torn)) forget_correction(self, torn);
+}
+
+/* Relaxing takes back impulses along rows that have since turned, which in a violent substep can
+ * add energy. Such a substep keeps its poses but solves its velocities afresh, which cannot. When
+ * the energy was real, from a motor or a spring, that gives the same answer. */
+static void relax_block(block *self) {
+    resolve_block(self, all_lanes(), false);
+    wm suspect = gained_energy(self);
+    if (!any(suspect)) return;
+    forget_correction(self, suspect);
+    resolve_block(self, suspect, false);
 }
 
 /* What is reported keeps to the bounds, which the rounds may miss by their margin. */

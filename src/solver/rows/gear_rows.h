@@ -155,14 +155,14 @@ SN_INLINE void note_gear_slip(gear_rows *gear) {
 /* A rope carries the gear's pull, and the first one takes up all that the other terms have moved.
  */
 static inline void store_ropes(const gear_rows *gear, sn_model *model, const sn_gear_data *data,
-                               uint32_t lane) {
+                               uint32_t lane, float freshness) {
     double error = get(&gear->error, lane);
     for (uint32_t t = 0; t < gear->term_count; t++) {
         if (gear->terms[t].coordinate != SN_LENGTH) continue;
         sn_joint_data *joint = &model->joints.data[data->joints[t]];
         wv pull =
             sane_loads(wv_scale(gear->terms[t].axis, splat((double)data->weights[t] * data->mean)));
-        joint->force = v3_add(joint->force, wv_result(&pull, lane));
+        joint->force = v3_add_scaled(joint->force, wv_result(&pull, lane), freshness);
         sn_range *range = &joint->ranges[SN_LENGTH];
         bool rod = range->lower == range->upper && range->lower > 0;
         float paid_out =
@@ -184,9 +184,10 @@ static inline void store_gear(const gear_rows *gear, sn_model *model,
        mean = sane_load(times(mul(gear->total, per_second), 1.0 / tick->count));
     for (uint32_t lane = 0; lane < count; lane++) {
         gears[lane]->load = result(&load, lane);
-        gears[lane]->mean = result(&mean, lane);
+        gears[lane]->mean =
+            result(&mean, lane) * tick->freshness + gears[lane]->mean * (1 - tick->freshness);
         gears[lane]->phase += get(&slipped, lane);
         gears[lane]->slipping = lane_bits(gear->slips) >> lane & 1u;
-        store_ropes(gear, model, gears[lane], lane);
+        store_ropes(gear, model, gears[lane], lane, tick->freshness);
     }
 }
