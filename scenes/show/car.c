@@ -58,9 +58,9 @@ static void add_scenery(scene *s) {
     s->body.type = SN_STATIC;
     add_hills(s);
     sn_geometry ramp = wedge(s, slope, 5, 4.6f);
-    add_geometry(s, scene_body(s, dp_at(0, 0, 2)), SN_HULL, ramp, PAINT_STONE);
+    add_geometry(s, scene_body(s, dp_at(0, 0, 2)), SN_HULL, ramp, PAINT_BLUE);
     add_geometry(s, scene_body(s, (dpose){{-14, 0, 6}, dq_about(dv(0, PI, 0))}), SN_HULL, ramp,
-                 PAINT_STONE);
+                 PAINT_BLUE);
     s->body.type = SN_DYNAMIC;
     s->shape.user_data = PAINT_WOOD;
     for (int row = 0; row < 4; row++)

@@ -34,7 +34,7 @@ static void build_hammer(scene *s) {
     wielder *state = s->state;
     dpose grip = dp_at(-0.45, 1.2, 0);
     scene_ground(s, dp_at(0, 0, 0));
-    exhibit_block(s, dv(0.45, 0.4, 0), dv(0.9, 0.8, 0.9), PAINT_STONE);
+    exhibit_block(s, dv(0.35, 0.4, 0), dv(0.9, 0.8, 0.9), PAINT_STONE);
     state->tracker = add_tracker(s, grip);
 
     s->shape.user_data = PAINT_WOOD;
@@ -46,7 +46,7 @@ static void build_hammer(scene *s) {
     s->shape.user_data = PAINT_BLUE;
     for (int row = 0; row < 4; row++)
         for (int i = 0; i < 4 - row; i++)
-            scene_cube(s, dv(0.4, 0.87 + 0.14 * row, 0.15 * (i - (3 - row) / 2.0)), 0.14, 0.5);
+            scene_cube(s, dv(0.17, 0.87 + 0.14 * row, 0.15 * (i - (3 - row) / 2.0)), 0.14, 0.5);
 
     sn_hand_def hand;
     sn_hand_def_init(&hand, sizeof hand);
@@ -75,7 +75,9 @@ static void tune_hammer(scene *s, const double *knobs) {
 static void swing_hammer(scene *s) {
     const wielder *state = s->state;
     double stroke = exhibit_wave(s, 5);
-    dpose target = {scene_pose(s, state->tracker).p, dq_about(dv(0, 0, -1.4 * stroke * stroke))};
+    dquat lowered = dq_about(dv(0, 0, -1.5 * stroke * stroke));
+    dquat swept = dq_about(dv(0, -0.9 * exhibit_wave(s, 2.5), 0));
+    dpose target = {scene_pose(s, state->tracker).p, dq_mul(swept, lowered)};
     sn_pose pose = scene_to_world(s, target);
     sn_hand_track(s->world, &state->hand, 1, &pose, s->dt);
 }
@@ -135,7 +137,7 @@ static void tune_shoulder(scene *s, const double *knobs) {
 }
 
 static void circle_arm(scene *s) {
-    dvec round = unit_circle(2 * PI * s->time / 8);
+    dvec round = dv_scale(unit_circle(2 * PI * s->time / 8), 0.85 + 0.35 * exhibit_wave(s, 5));
     dvec target = dv(60 * exhibit_wave(s, 3), 20 + 50 * round.x, 30 + 75 * round.y);
     scene_set_target(s, s->joints[0], SN_ANGULAR, dv_scale(target, DEGREE));
 }
@@ -143,8 +145,9 @@ static void circle_arm(scene *s) {
 const exhibit shoulder_exhibit = {
     .title = "Shoulder",
     .def = {.name = "arm",
-            .summary = "A muscle chases a target outside a lopsided swing ellipse and a twist "
-                       "range. A limit turns red while it carries load.",
+            .summary =
+                "A muscle chases a target in and out of a lopsided swing ellipse and a twist "
+                "range. A limit turns red while it carries load.",
             .kind = SCENE_SHOW,
             .state_size = sizeof(arm_state),
             .build = build_shoulder,
@@ -153,7 +156,7 @@ const exhibit shoulder_exhibit = {
               {"Limit softness", "Hz", 0, 60, 0},
               {"Load", "kg", 0.1, 50, 1}},
     .tune = tune_shoulder,
-    .eye = {2.1, 0.6, 0.75},
+    .eye = {1.7, 1, 1.2},
     .target = {0.1, 0, -0.1},
     .pull = 300,
     .limit_scale = 0.42,
@@ -217,7 +220,7 @@ static void build_gym(scene *s) {
     s->shape.friction = 1;
     scene_ground(s, dp_at(0, 0, 0));
     sn_humanoid_bones(1.75f, 75, state->bones);
-    state->dolls[0] = add_doll(s, dv(-1.1, 0, 0.4), PAINT_ORANGE);
+    state->dolls[0] = add_doll(s, dv(-0.85, 0, 0.3), PAINT_ORANGE);
     state->dolls[1] = add_doll(s, dv(0, 0, 0), PAINT_BLUE);
     hang_up(s, state, dv(0.9, 0.4, 0));
 }
@@ -257,7 +260,7 @@ const exhibit ragdolls_exhibit = {
               {"Blue's strength", "%", 0, 200, 100},
               {"Load", "kg", 0.5, 100, 3}},
     .tune = tune_gym,
-    .eye = {0.9, 2, 6.2},
+    .eye = {0.9, 2, 6.6},
     .target = {0.1, 1.35, 0},
     .pull = 1200,
 };

@@ -102,7 +102,7 @@ const exhibit wrecking_ball_exhibit = {
               {"Rope length", "m", 1, 10, ROPE_LENGTH},
               {"Winch cap", "kN", 1, 100, 20}},
     .tune = tune,
-    .eye = {-5.5, 4.4, 12.5},
-    .target = {0.3, 3.1, 0},
+    .eye = {7, 4.2, 12},
+    .target = {0.4, 3.1, -0.4},
     .pull = 8000,
 };

@@ -1,0 +1,54 @@
+/* Opening, stepping and steering the scene. */
+#include "bridge.h"
+#include "catalog.h"
+#include "everything/everything.h"
+
+session current;
+
+const scene_def *scene_numbered(int number, const exhibit **shown) {
+    for (size_t i = 0; (*shown = exhibit_by_index(i)); i++)
+        if (number-- == 0) return &(*shown)->def;
+    const scene_def *def;
+    for (size_t i = 0; (def = scene_by_index(i)); i++)
+        if (scene_figure_count(def) > 0 && number-- == 0) return def;
+    return NULL;
+}
+
+void open_scene(int number, uint32_t solver) {
+    scene_close(&current.scene);
+    current = (session){.number = number};
+    const scene_def *def = scene_numbered(number, &current.exhibit);
+    scene_variant variant = {.solver = solver, .sleep = current.exhibit != NULL};
+    if (current.exhibit) {
+        exhibit_open(&current.scene, current.exhibit, &variant);
+    } else {
+        scene_open(&current.scene, def, &variant);
+    }
+}
+
+void step(void) { scene_step(&current.scene); }
+
+void set_solver(uint32_t solver) {
+    sn_world_def def = {0};
+    sn_world_get(current.scene.world, &def, sizeof def);
+    def.solver = current.scene.variant.solver = solver;
+    sn_world_set(current.scene.world, &def);
+    current.disturbed = true;
+}
+
+void turn_knob(int knob, double value) {
+    if (current.exhibit) exhibit_turn(&current.scene, current.exhibit, knob, value);
+}
+
+void steer(double throttle, double steering, int brake) {
+    if (!current.exhibit) return;
+    exhibit_controls *controls = current.scene.state;
+    controls->throttle = throttle;
+    controls->steering = steering;
+    controls->brake = brake;
+}
+
+uint64_t determinism_hash(uint32_t simd) {
+    everything_result result = everything_run(simd, 1, NULL);
+    return result.error[0] ? 0 : result.hash;
+}

@@ -1,0 +1,107 @@
+// Dragging bodies with the pointer, and driving with the keys.
+import * as THREE from 'three';
+
+/** @typedef {import('./simulation.js').Simulation} Simulation */
+
+const RAY_LENGTH = 1000;
+
+export class Dragger {
+  /** The most that it pulls with, in newtons. */
+  strength = 1000;
+
+  #simulation;
+  #stage;
+  #pointer = new THREE.Vector2();
+  #picker = new THREE.Raycaster();
+  /** The plane, facing the camera, in which the held point moves. @type {THREE.Plane | null} */
+  #plane = null;
+
+  /** @param {Simulation} simulation @param {import('./stage.js').Stage} stage */
+  constructor(simulation, stage) {
+    this.#simulation = simulation;
+    this.#stage = stage;
+    // In the capture phase, so that the camera's controls never hear of a press on a body.
+    stage.canvas.addEventListener('pointerdown', (event) => this.#press(event), { capture: true });
+    stage.canvas.addEventListener('pointermove', (event) => this.#track(event));
+    stage.canvas.addEventListener('lostpointercapture', () => this.#letGo());
+  }
+
+  /** @param {PointerEvent} event */
+  #track(event) {
+    const { clientWidth, clientHeight } = this.#stage.canvas;
+    this.#pointer.set(
+      (2 * event.offsetX) / clientWidth - 1,
+      1 - (2 * event.offsetY) / clientHeight,
+    );
+  }
+
+  #ray() {
+    this.#stage.camera.updateMatrixWorld();
+    this.#picker.setFromCamera(this.#pointer, this.#stage.camera);
+    return this.#picker.ray;
+  }
+
+  /** @param {PointerEvent} event */
+  #press(event) {
+    if (event.button !== 0 || !event.isPrimary) return;
+    this.#track(event);
+    const ray = this.#ray();
+    const fraction = this.#simulation.grab(ray.origin, ray.direction.clone().setLength(RAY_LENGTH));
+    if (fraction < 0) return;
+    const facing = this.#stage.camera.getWorldDirection(new THREE.Vector3());
+    const point = ray.at(fraction * RAY_LENGTH, new THREE.Vector3());
+    this.#plane = new THREE.Plane().setFromNormalAndCoplanarPoint(facing, point);
+    this.#stage.canvas.setPointerCapture(event.pointerId);
+    this.#stage.canvas.style.cursor = 'grabbing';
+    event.stopImmediatePropagation();
+  }
+
+  #letGo() {
+    this.#plane = null;
+    this.#simulation.release();
+    this.#stage.canvas.style.cursor = '';
+    this.#stage.stale = true;
+  }
+
+  get holding() {
+    return this.#plane !== null;
+  }
+
+  /** Comes before each frame's steps. */
+  pull() {
+    const to = this.#plane && this.#ray().intersectPlane(this.#plane, new THREE.Vector3());
+    if (to) this.#simulation.pull(to, this.strength);
+  }
+}
+
+export class Driver {
+  /** @type {Set<string>} */
+  #down = new Set();
+  #steering = 0;
+
+  constructor() {
+    addEventListener('keydown', (event) => {
+      if (!usesKeys(event.target)) this.#down.add(event.code);
+    });
+    addEventListener('keyup', (event) => this.#down.delete(event.code));
+    addEventListener('blur', () => this.#down.clear());
+  }
+
+  /** @param {string[]} codes */
+  #held(...codes) {
+    return Number(codes.some((code) => this.#down.has(code)));
+  }
+
+  /** Comes before each step. Keys are all or nothing, so the wheel eases over. @param {Simulation} simulation */
+  steer(simulation) {
+    const wanted = this.#held('ArrowLeft', 'KeyA') - this.#held('ArrowRight', 'KeyD');
+    this.#steering += THREE.MathUtils.clamp(wanted - this.#steering, -0.06, 0.06);
+    const throttle = this.#held('ArrowUp', 'KeyW') - this.#held('ArrowDown', 'KeyS');
+    simulation.steer(throttle, this.#steering, this.#held('ShiftLeft', 'ShiftRight') > 0);
+  }
+}
+
+/** Whether keys pressed on this control are its own. @param {EventTarget | null} target */
+export function usesKeys(target) {
+  return target instanceof HTMLInputElement || target instanceof HTMLSelectElement;
+}

@@ -1,0 +1,125 @@
+// Runs the open scene in real time and keeps the picture up with it.
+import { Dragger, Driver } from './input.js';
+import { Readout } from './readout.js';
+
+/** After a longer frame the simulation slows down rather than fall ever further behind. */
+const LONGEST_FRAME = 0.1;
+
+export class Player extends EventTarget {
+  paused = false;
+  speed = 1;
+  /** SN_DRAW_ bits. */
+  overlays = 0;
+
+  #readout = new Readout();
+  #driver = new Driver();
+  #owed = 0;
+  #lineScale = 0.2;
+
+  /**
+   * Sends "change" when the scene, its settings or the pause have changed.
+   * @param {import('./simulation.js').Simulation} simulation
+   * @param {import('./stage.js').Stage} stage
+   * @param {number} scene
+   */
+  constructor(simulation, stage, scene) {
+    super();
+    this.simulation = simulation;
+    this.stage = stage;
+    this.dragger = new Dragger(simulation, stage);
+    simulation.open(scene, 0);
+    this.status = simulation.status();
+    this.#adopt(true);
+  }
+
+  get info() {
+    return this.simulation.scenes[this.status.scene];
+  }
+
+  /** Whether a measured scene has run for as long as it is measured. */
+  get ended() {
+    return !this.info.exhibit && this.status.time > this.info.seconds - this.status.dt / 2;
+  }
+
+  /** Takes up a world that has just been opened or loaded. @param {boolean} isNewScene */
+  #adopt(isNewScene) {
+    this.status = this.simulation.status();
+    this.#readout.clear();
+    this.stage.cast.forget();
+    this.stage.cast.follow(this.simulation);
+    const { exhibit } = this.info;
+    if (isNewScene) {
+      if (exhibit) this.stage.lookFrom(exhibit.eye, exhibit.target);
+      else this.stage.lookAtCast();
+      this.dragger.strength = exhibit?.pull ?? 500;
+      this.#lineScale = exhibit?.limitScale || this.stage.distance / 25;
+      this.overlays = !exhibit ? 12 : exhibit.limitScale ? 8 : 0;
+    }
+    this.changed();
+  }
+
+  changed() {
+    this.status = this.simulation.status();
+    this.stage.stale = true;
+    this.dispatchEvent(new Event('change'));
+  }
+
+  /** @param {number} scene */
+  open(scene) {
+    this.simulation.open(scene, this.status.solver);
+    this.#adopt(true);
+  }
+
+  /** Starts again, with an exhibit's knobs and camera where they are. */
+  reset() {
+    const { scene, solver, knobs } = this.simulation.status();
+    this.simulation.open(scene, solver);
+    knobs.forEach((value, i) => this.simulation.turnKnob(i, value));
+    this.#adopt(!this.info.exhibit);
+  }
+
+  /** @param {ArrayBuffer} file @returns {string} why it was refused, or nothing */
+  load(file) {
+    const refusal = this.simulation.load(file);
+    if (!refusal) this.#adopt(this.simulation.status().scene !== this.status.scene);
+    return refusal;
+  }
+
+  /** @param {boolean} paused */
+  setPaused(paused) {
+    this.paused = paused;
+    this.changed();
+  }
+
+  step() {
+    const hadEnded = this.ended;
+    this.dragger.pull();
+    this.#driver.steer(this.simulation);
+    const start = performance.now();
+    this.simulation.step();
+    const cost = performance.now() - start;
+    this.status = this.simulation.status();
+    this.#readout.record(this.status, cost);
+    this.stage.stale = true;
+    if (this.status.error || (this.ended && !hadEnded && !this.status.disturbed))
+      this.setPaused(true);
+  }
+
+  /** @param {number} seconds since the last frame */
+  frame(seconds) {
+    const { dt } = this.status;
+    this.#owed = this.paused ? 0 : this.#owed + Math.min(seconds, LONGEST_FRAME) * this.speed;
+    // Aiming for half a step in hand keeps a 60 Hz screen at one step a frame despite jitter.
+    for (; this.#owed > dt / 2 && !this.paused; this.#owed -= dt) this.step();
+    if (!this.stage.stale) return;
+
+    const { followed, heading } = this.status;
+    this.stage.cast.follow(this.simulation);
+    // A camera that followed what the mouse holds would carry the mouse along, without end.
+    if (!this.paused && !this.dragger.holding && !this.info.exhibit) this.stage.keepCastInView();
+    if (followed && heading && !this.dragger.holding) this.stage.chase(followed, heading);
+    this.stage.overlay.show(this.simulation.lines(this.overlays, this.#lineScale));
+    this.stage.render();
+    this.#readout.show(this.status, this.ended);
+  }
+}

@@ -1,0 +1,133 @@
+// The renderer, the light and the camera.
+import * as THREE from 'three';
+import { OrbitControls } from 'three/addons/controls/OrbitControls.js';
+import { RoomEnvironment } from 'three/addons/environments/RoomEnvironment.js';
+import { Cast } from './cast.js';
+import { Overlay } from './overlay.js';
+import { SKY } from './paints.js';
+
+const TO_SUN = new THREE.Vector3(0.35, 1, 0.55).normalize();
+const UP = new THREE.Vector3(0, 1, 0);
+
+export class Stage {
+  camera = new THREE.PerspectiveCamera(38);
+  cast = new Cast();
+  overlay = new Overlay();
+  /** Whether the picture is out of date. */
+  stale = true;
+
+  #scene = new THREE.Scene();
+  #fog = new THREE.Fog(SKY);
+  #sun = new THREE.DirectionalLight(0xfff4e5, 2.3);
+  #renderer;
+
+  /** @param {HTMLCanvasElement} canvas */
+  constructor(canvas) {
+    this.canvas = canvas;
+    this.#renderer = new THREE.WebGLRenderer({ canvas, antialias: true });
+    this.#renderer.setPixelRatio(Math.min(devicePixelRatio, 2));
+    this.#renderer.shadowMap.enabled = true;
+    this.#renderer.toneMapping = THREE.NeutralToneMapping;
+    this.#light();
+    this.#scene.add(this.cast, this.overlay);
+    this.orbit = new OrbitControls(this.camera, canvas);
+    this.orbit.addEventListener('change', () => (this.stale = true));
+    new ResizeObserver(() => this.#fit()).observe(canvas);
+    this.#fit();
+  }
+
+  #light() {
+    const room = new THREE.PMREMGenerator(this.#renderer).fromScene(
+      new RoomEnvironment(),
+      0.04,
+      0.1,
+      100,
+      { size: 64 },
+    );
+    this.#scene.environment = room.texture;
+    this.#scene.environmentIntensity = 0.45;
+    this.#scene.background = new THREE.Color(SKY);
+    this.#scene.fog = this.#fog;
+    this.#sun.castShadow = true;
+    this.#sun.shadow.mapSize.set(2048, 2048);
+    this.#sun.shadow.radius = 2.5;
+    this.#scene.add(this.#sun, this.#sun.target);
+  }
+
+  #fit() {
+    const { clientWidth: width, clientHeight: height } = this.canvas;
+    this.#renderer.setSize(width, height, false);
+    // Looks a little aside, so that the read-out does not hide the scene.
+    this.camera.setViewOffset(width, height, width > 720 ? 70 : 0, 10, width, height);
+    this.stale = true;
+  }
+
+  /** From the camera to what it looks at. */
+  get distance() {
+    return this.camera.position.distanceTo(this.orbit.target);
+  }
+
+  /** @param {number[]} eye @param {number[]} target */
+  lookFrom(eye, target) {
+    this.camera.position.fromArray(eye);
+    this.orbit.target.fromArray(target);
+    this.orbit.minDistance = this.distance / 8;
+    this.orbit.maxDistance = this.distance * 5;
+    this.orbit.update();
+  }
+
+  /** For a scene that names no viewpoint: takes in the cast, with room to swing about the origin. */
+  lookAtCast() {
+    const ball = this.cast
+      .bounds()
+      .expandByPoint(new THREE.Vector3())
+      .getBoundingSphere(new THREE.Sphere());
+    const eye = new THREE.Vector3(1.2, 1.4, 5.5).multiplyScalar(Math.max(ball.radius, 0.3));
+    this.lookFrom(eye.add(ball.center).toArray(), ball.center.toArray());
+  }
+
+  /** Moves only as far as it must, if the cast travels. */
+  keepCastInView() {
+    const away = this.cast.bounds().getCenter(new THREE.Vector3()).sub(this.orbit.target);
+    const excess = away.length() - this.distance / 4;
+    if (excess <= 0) return;
+    this.orbit.target.add(away.setLength(excess));
+    this.camera.position.add(away);
+  }
+
+  /**
+   * Keeps up with a moving point, and swings in behind its heading as it travels.
+   * @param {number[]} point @param {number[]} heading
+   */
+  chase(point, heading) {
+    const travel = new THREE.Vector3().fromArray(point).sub(this.orbit.target);
+    const arm = this.camera.position.clone().sub(this.orbit.target);
+    const turn = Math.atan2(-heading[0], -heading[2]) - Math.atan2(arm.x, arm.z);
+    const share = 1 - Math.exp(-0.12 * Math.hypot(travel.x, travel.z));
+    arm.applyAxisAngle(UP, share * Math.atan2(Math.sin(turn), Math.cos(turn)));
+    this.camera.position.copy(this.orbit.target.add(travel)).add(arm);
+    this.orbit.update();
+  }
+
+  /** The fog, the shadows and the depth range all follow the size of what is in view. */
+  render() {
+    const size = this.distance;
+    Object.assign(this.#fog, { near: 1.5 * size, far: 9 * size });
+    Object.assign(this.camera, { near: size / 50, far: 20 * size }).updateProjectionMatrix();
+    const reach = 1.2 * size;
+    const frustum = {
+      left: -reach,
+      right: reach,
+      top: reach,
+      bottom: -reach,
+      far: 5 * size,
+      near: 0,
+    };
+    Object.assign(this.#sun.shadow.camera, frustum).updateProjectionMatrix();
+    this.#sun.shadow.normalBias = size / 400;
+    this.#sun.target.position.copy(this.orbit.target);
+    this.#sun.position.copy(this.orbit.target).addScaledVector(TO_SUN, 2 * size);
+    this.#renderer.render(this.#scene, this.camera);
+    this.stale = false;
+  }
+}
