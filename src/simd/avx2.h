@@ -25,8 +25,8 @@ SN_INLINE wf pick(wm mask, wf yes, wf no) { return OP(blendv)(no, yes, mask); }
 SN_INLINE void gather4(float *const rows[LANES], int first, wf out[4]) {
     wf in[4];
     for (int i = 0; i < 4; i++)
-        in[i] = _mm256_insertf128_ps(_mm256_castps128_ps256(_mm_load_ps(rows[i] + first)),
-                                     _mm_load_ps(rows[i + 4] + first), 1);
+        in[i] = _mm256_insertf128_ps(_mm256_castps128_ps256(_mm_loadu_ps(rows[i] + first)),
+                                     _mm_loadu_ps(rows[i + 4] + first), 1);
     transpose4(in, out);
 }
 

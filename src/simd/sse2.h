@@ -23,7 +23,7 @@ SN_INLINE wf pick(wm mask, wf yes, wf no) { return either(both(mask, yes), but_n
 #ifndef SN_DOUBLE_LANES
 SN_INLINE void gather4(float *const rows[LANES], int first, wf out[4]) {
     wf in[4];
-    for (int i = 0; i < 4; i++) in[i] = _mm_load_ps(rows[i] + first);
+    for (int i = 0; i < 4; i++) in[i] = _mm_loadu_ps(rows[i] + first);
     transpose4(in, out);
 }
 

@@ -217,7 +217,8 @@ static void hand_out_contacts(sn_blocks *blocks, const sn_plan *plan, sn_sweep *
         }
         uint32_t a = border_entry(blocks, sweep, bodies[0], nodes[0]),
                  b = border_entry(blocks, sweep, bodies[1], nodes[1]);
-        sweep->contacts.input.data[wide++] = (sn_constraint){input->contacts[i], {a, b}, 0};
+        sweep->contacts.input.data[wide++] =
+            (sn_constraint){input->contacts[i], {a, b}, sn_contact_grade(contact)};
     }
     sweep->contacts.input.count = wide;
 }

@@ -54,38 +54,70 @@ SN_INLINE void place_friction(contact_rows *rows) {
     }
 }
 
+_Static_assert(offsetof(sn_contact_data, rolling_resistance) ==
+                       offsetof(sn_contact_data, friction) + 8 &&
+                   offsetof(sn_manifold_point, separation) ==
+                       offsetof(sn_manifold_point, lever_b) + 12,
+               "load_contact reads these together");
+
+/* Four floats in a row from each lane's object, from `offset` bytes in. Returns the first three. */
+SN_INLINE wv load_floats(void *const objects[LANES], size_t offset, wf *fourth) {
+    float *rows[LANES];
+    wf columns[4];
+    EACH_LANE(lane) rows[lane] = (float *)((char *)objects[lane] + offset);
+#ifdef SN_DOUBLE_LANES
+    for (int i = 0; i < 4; i++) EACH_LANE(lane) put(&columns[i], lane, rows[lane][i]);
+#else
+    gather4(rows, 0, columns);
+#endif
+    if (fourth) *fourth = columns[3];
+    return vec(columns[0], columns[1], columns[2]);
+}
+
+SN_INLINE wm lanes_in(unsigned bits) {
+    wf flags = zero();
+    if (bits) EACH_LANE(lane) put(&flags, lane, bits >> lane & 1);
+    return less(zero(), flags);
+}
+
 /* A lane in `swapped` takes the contact's bodies the other way round. A lane in `empty` gets no
  * points. */
 SN_INLINE void load_contact(contact_rows *rows, sn_contact_data *const contacts[LANES],
                             unsigned swapped, unsigned empty, const sn_tick *tick) {
-    wv normal, force, torque;
-    wf counts;
+    void *objects[LANES];
+    wf counts, loads[SN_MANIFOLD_POINTS], h = splat(tick->h);
     rows->count = 1;
     EACH_LANE(lane) {
-        const sn_contact_data *contact = contacts[lane];
-        float sign = swapped >> lane & 1 ? -1.0f : 1.0f, kept = empty >> lane & 1 ? 0 : sign;
-        uint32_t count = empty >> lane & 1 ? 0 : contact->manifold.count;
+        uint32_t count = empty >> lane & 1 ? 0 : contacts[lane]->manifold.count;
         if (count > rows->count) rows->count = count;
         put(&counts, lane, count);
-        wv_put(&normal, lane, v3_scale(contact->manifold.normal, sign));
-        wv_put(&force, lane, v3_scale(contact->friction_force, kept));
-        wv_put(&torque, lane, v3_scale(contact->friction_torque, kept));
-        put(&rows->friction, lane, contact->friction);
-        put(&rows->restitution, lane, contact->restitution);
-        put(&rows->rolling_resistance, lane, contact->rolling_resistance);
+        objects[lane] = contacts[lane];
     }
-    wf h = splat(tick->h);
+    wm turned = lanes_in(swapped);
+    wf sign = pick(turned, splat(-1), one()), kept = pick(lanes_in(empty), zero(), sign);
+    wv normal =
+        wv_scale(load_floats(objects, offsetof(sn_contact_data, manifold.normal), NULL), sign);
+    wv force =
+        wv_scale(load_floats(objects, offsetof(sn_contact_data, friction_force), NULL), kept);
+    wv torque =
+        wv_scale(load_floats(objects, offsetof(sn_contact_data, friction_torque), NULL), kept);
+    wv material = load_floats(objects, offsetof(sn_contact_data, friction), NULL);
+    rows->friction = material.x;
+    rows->restitution = material.y;
+    rows->rolling_resistance = material.z;
+    wv first_loads = load_floats(objects, offsetof(sn_contact_data, loads), &loads[3]);
+    for (uint32_t i = 0; i < 3; i++) loads[i] = *wv_at(&first_loads, i);
+
     for (uint32_t i = 0; i < rows->count; i++) {
-        EACH_LANE(lane) {
-            uint32_t own = i < contacts[lane]->manifold.count ? i : 0, swap = swapped >> lane & 1;
-            const sn_manifold_point *point = &contacts[lane]->manifold.points[own];
-            wv_put(&rows->levers[i][swap], lane, point->lever_a);
-            wv_put(&rows->levers[i][!swap], lane, point->lever_b);
-            put(&rows->separations[i], lane, point->separation);
-            put(&rows->impulses[i], lane, contacts[lane]->loads[own]);
-        }
+        EACH_LANE(lane)
+        objects[lane] =
+            &contacts[lane]->manifold.points[i < contacts[lane]->manifold.count ? i : 0];
+        wv a = load_floats(objects, offsetof(sn_manifold_point, lever_a), NULL);
+        wv b = load_floats(objects, offsetof(sn_manifold_point, lever_b), &rows->separations[i]);
+        rows->levers[i][0] = swapped ? wv_pick(turned, b, a) : a;
+        rows->levers[i][1] = swapped ? wv_pick(turned, a, b) : b;
         rows->present[i] = less(splat(i), counts);
-        rows->impulses[i] = only(rows->present[i], mul(rows->impulses[i], h));
+        rows->impulses[i] = only(rows->present[i], mul(loads[i], h));
     }
     rows->axes = axes_around(normal);
     rows->friction_impulse = wv_scale(wmat_project(rows->axes, force), h);

@@ -2,6 +2,8 @@
 
 #include "base/bits.h"
 
+enum { BUCKETS = (SN_COLOURS + 1) * SN_GRADES };
+
 static uint32_t take_colour(uint32_t *used, const sn_constraint *constraint) {
     uint32_t taken = 0;
     for (int side = 0; side < 2; side++)
@@ -14,17 +16,18 @@ static uint32_t take_colour(uint32_t *used, const sn_constraint *constraint) {
     return colour;
 }
 
-static bool cut_bundles(sn_colouring *colouring, sn_memory *memory,
-                        const uint32_t ends[SN_COLOURS + 1], uint32_t lanes) {
+static bool cut_bundles(sn_colouring *colouring, sn_memory *memory, const uint32_t ends[BUCKETS],
+                        uint32_t lanes) {
     const sn_constraint *sorted = colouring->sorted.data;
     uint32_t at = 0;
     colouring->bundles.count = 0;
     for (uint32_t colour = 0; colour <= SN_COLOURS; colour++) {
         uint32_t width = colour < SN_COLOURS ? lanes : 1;
-        while (at < ends[colour]) {
+        uint32_t end = ends[(colour + 1) * SN_GRADES - 1];
+        while (at < end) {
             sn_bundle bundle = {at++, 1};
-            for (; at < ends[colour] && bundle.count < width &&
-                   sorted[at].kind == sorted[bundle.first].kind;
+            for (; at < end && bundle.count < width &&
+                   (colouring->graded || sorted[at].kind == sorted[bundle.first].kind);
                  at++)
                 bundle.count++;
             if (!SN_RESERVE(memory, colouring->bundles, colouring->bundles.count + 1)) return false;
@@ -36,7 +39,7 @@ static bool cut_bundles(sn_colouring *colouring, sn_memory *memory,
 }
 
 bool sn_colour(sn_colouring *colouring, sn_memory *memory, uint32_t entry_count, uint32_t lanes) {
-    uint32_t count = colouring->input.count, next[SN_COLOURS + 1] = {0};
+    uint32_t count = colouring->input.count, next[BUCKETS] = {0};
     if (count) {
         if (!SN_RESERVE(memory, colouring->used, entry_count) ||
             !SN_RESERVE(memory, colouring->colours, count) ||
@@ -45,12 +48,14 @@ bool sn_colour(sn_colouring *colouring, sn_memory *memory, uint32_t entry_count,
         memset(colouring->used.data, 0, entry_count * sizeof *colouring->used.data);
     }
     for (uint32_t i = 0; i < count; i++) {
-        colouring->colours.data[i] = take_colour(colouring->used.data, &colouring->input.data[i]);
+        const sn_constraint *constraint = &colouring->input.data[i];
+        colouring->colours.data[i] = take_colour(colouring->used.data, constraint) * SN_GRADES +
+                                     (colouring->graded ? constraint->kind : 0);
         next[colouring->colours.data[i]]++;
     }
-    for (uint32_t colour = 0, total = 0; colour <= SN_COLOURS; colour++) {
-        total += next[colour];
-        next[colour] = total - next[colour];
+    for (uint32_t bucket = 0, total = 0; bucket < BUCKETS; bucket++) {
+        total += next[bucket];
+        next[bucket] = total - next[bucket];
     }
     for (uint32_t i = 0; i < count; i++)
         colouring->sorted.data[next[colouring->colours.data[i]]++] = colouring->input.data[i];

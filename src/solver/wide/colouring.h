@@ -5,6 +5,7 @@
 #include "base/memory.h"
 
 #define SN_COLOURS 32
+#define SN_GRADES 8
 
 /* Marks an entry that is read but never written, and so can be shared within a colour. */
 #define SN_SHARED_ENTRY 0x80000000u
@@ -27,6 +28,9 @@ typedef struct {
      * be solved in order. */
     uint32_t ends[SN_COLOURS + 1];
     sn_indices used, colours;
+    /* If set, kinds are grades of cost under SN_GRADES, in any order. Each colour is sorted by
+     * them, and a bundle may hold several. */
+    bool graded;
 } sn_colouring;
 
 bool sn_colour(sn_colouring *colouring, sn_memory *memory, uint32_t entry_count, uint32_t lanes);

@@ -21,6 +21,7 @@ typedef struct {
     bundle_side sides[2];
     uint32_t count;
     bool bounces, rolls;
+    bool idle; /* no lane has any impulse */
     body_mobility bodies[2];
     wmat axes;
     wv center[2];
@@ -46,6 +47,15 @@ SN_INLINE sn_bundle contacts_in(const sn_sweep *sweep, uint32_t index,
     EACH_LANE(lane)
     data[lane] = &sweep->model->contacts.data[constraint_in(&sweep->contacts, bundle, lane)->slot];
     return bundle;
+}
+
+/* The contacts of a bundle lie anywhere in the pool. Asks for their bytes from `offset` on. */
+SN_INLINE void prefetch_contacts(const sn_sweep *sweep, uint32_t index, size_t offset) {
+    sn_contact_data *data[LANES];
+    contacts_in(sweep, index, data);
+    EACH_LANE(lane)
+    for (size_t at = offset; at < offsetof(sn_contact_data, approach_speed) + 63; at += 64)
+        SN_PREFETCH((const char *)data[lane] + (at < sizeof **data ? at : sizeof **data - 1));
 }
 
 SN_INLINE wf point_speed(const wide_point *point, wf along_normal, wv a, wv b) {
@@ -111,6 +121,7 @@ static void load_contacts(void *context, uint32_t begin, uint32_t end, uint32_t 
     const sn_sweep *sweep = context;
     for (uint32_t i = begin; i < end; i++) {
         wide_contacts *contacts = contacts_at(sweep, i);
+        if (i + 1 < end) prefetch_contacts(sweep, i + 1, 0);
         sn_contact_data *data[LANES];
         load_sides(sweep, &sweep->contacts, contacts_in(sweep, i, data), contacts->sides);
         contact_rows rows;
@@ -135,6 +146,11 @@ static void load_contacts(void *context, uint32_t begin, uint32_t end, uint32_t 
         contacts->total = zero();
         contacts->bounces = any(less(zero(), rows.restitution));
         contacts->rolls = any(rolls);
+        wf carried =
+            add(wv_largest(contacts->friction_impulse), wv_largest(contacts->turning_impulse));
+        for (uint32_t p = 0; p < rows.count; p++)
+            carried = add(carried, absolute(rows.impulses[p]));
+        contacts->idle = !any(less(zero(), carried));
         if (contacts->bounces) load_pull(sweep, contacts, data);
 
         ws turning = ws_add(contacts->bodies[0].angular, contacts->bodies[1].angular);
@@ -162,25 +178,26 @@ SN_INLINE wv across(const wmat *axes, wv impulse) {
     return wv_plus(wv_scale(axes->y, impulse.y), axes->z, impulse.z);
 }
 
-SN_INLINE void apply_friction(const wide_contacts *contacts, lane_velocity v[2], wv sliding,
-                              wv torque) {
-    wv linear = across(&contacts->axes, sliding);
-    exchange(v, contacts->bodies, linear, wv_add(cross(contacts->center[0], linear), torque),
-             wv_add(cross(contacts->center[1], linear), torque));
-}
-
 static void warm_start_contacts(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
     (void)worker;
     const sn_sweep *sweep = context;
     for (uint32_t i = begin; i < end; i++) {
         const wide_contacts *contacts = contacts_at(sweep, i);
+        if (contacts->idle) continue;
         lane_velocity v[2] = {gather_velocity(sweep, &contacts->sides[0]),
                               gather_velocity(sweep, &contacts->sides[1])};
-        wf impulses[SN_MANIFOLD_POINTS];
-        for (uint32_t p = 0; p < contacts->count; p++) impulses[p] = contacts->points[p].impulse;
-        apply_normal(contacts, v, impulses, contacts->count);
-        apply_friction(contacts, v, contacts->friction_impulse,
-                       wmat_apply(contacts->axes, contacts->turning_impulse));
+        wv linear = across(&contacts->axes, contacts->friction_impulse), on[2];
+        wv torque = wmat_apply(contacts->axes, contacts->turning_impulse);
+        for (int side = 0; side < 2; side++)
+            on[side] = wv_add(cross(contacts->center[side], linear), torque);
+        wf pressure = zero();
+        for (uint32_t p = 0; p < contacts->count; p++) {
+            const wide_point *point = &contacts->points[p];
+            pressure = add(pressure, point->impulse);
+            for (int side = 0; side < 2; side++)
+                on[side] = wv_plus(on[side], point->arms[side], point->impulse);
+        }
+        exchange(v, contacts->bodies, wv_plus(linear, contacts->axes.x, pressure), on[0], on[1]);
         for (int side = 0; side < 2; side++)
             scatter_velocity(sweep, &contacts->sides[side], v[side]);
     }
@@ -270,6 +287,12 @@ SN_INLINE wm solve_points(const sn_sweep *sweep, wide_contacts *contacts, lane_v
         residuals[i] = add(speed, bias);
         impulses[i] = point->impulse;
     }
+    if (contacts->idle) {
+        wf least = residuals[0];
+        for (uint32_t i = 1; i < count; i++) least = minimum(least, residuals[i]);
+        contacts->idle = !any(less(least, zero()));
+        if (contacts->idle) return bounced;
+    }
     /* A lane must come out the same whether or not its bundle has lanes with more points. */
     wm many = count > 2 ? less(zero(), contacts->points[2].mass) : no_lanes();
     if (count > 1) {
@@ -349,9 +372,14 @@ SN_INLINE void solve_contact(const sn_sweep *sweep, wide_contacts *contacts, uin
     lane_velocity v[2] = {gather_velocity(sweep, &contacts->sides[0]),
                           gather_velocity(sweep, &contacts->sides[1])};
     wm bounced = solve_points(sweep, contacts, v, count, relax);
+    if (contacts->idle) return;
     /* Friction is left to the relax pass: answering the speeds that push overlap out would feed
      * energy into a pile. */
-    if (relax) contacts->total = add(contacts->total, solve_friction(contacts, v, count));
+    if (relax) {
+        wf pressure = solve_friction(contacts, v, count);
+        contacts->total = add(contacts->total, pressure);
+        contacts->idle = !any(less(zero(), pressure));
+    }
     for (int side = 0; side < 2; side++) scatter_velocity(sweep, &contacts->sides[side], v[side]);
     if (!relax || !any(bounced)) return;
     /* A bounce is over, and must not warm start the next substep. */
@@ -389,6 +417,7 @@ static void store_contacts(void *context, uint32_t begin, uint32_t end, uint32_t
     const sn_sweep *sweep = context;
     for (uint32_t i = begin; i < end; i++) {
         const wide_contacts *contacts = contacts_at(sweep, i);
+        if (i + 1 < end) prefetch_contacts(sweep, i + 1, offsetof(sn_contact_data, loads));
         sn_contact_data *data[LANES];
         uint32_t used = contacts_in(sweep, i, data).count;
         contact_results results;

@@ -45,6 +45,7 @@ bool sn_sweep_plan(sn_sweep *sweep, sn_memory *memory) {
 
 bool sn_sweep_prepare(sn_sweep *sweep, sn_memory *memory, uint32_t border_count) {
     uint32_t entries = sweep->fixed_entry + 1 + border_count;
+    sweep->contacts.graded = true;
     if (!SN_RESERVE(memory, sweep->velocities, entries) ||
         !SN_RESERVE(memory, sweep->places, entries) || !SN_RESERVE(memory, sweep->turns, entries) ||
         !SN_RESERVE(memory, sweep->centers, entries) ||

@@ -94,6 +94,13 @@ static inline uint32_t sn_sweep_entry(const sn_sweep *sweep, uint32_t body) {
 /* Lays out the bodies and joints for a new plan. */
 bool sn_sweep_plan(sn_sweep *sweep, sn_memory *memory);
 
+/* A bundle does the work of its dearest lane, so contacts go with those that have as many points,
+ * and that likewise bore a load in the last step or did not. */
+SN_INLINE uint32_t sn_contact_grade(const sn_contact_data *contact) {
+    return (contact->impulse > 0 ? SN_MANIFOLD_POINTS : 0) +
+           (contact->manifold.count - 1) % SN_MANIFOLD_POINTS;
+}
+
 /* Lays out contacts.input, and makes room for `border_count` entries after the fixed one. */
 bool sn_sweep_prepare(sn_sweep *sweep, sn_memory *memory, uint32_t border_count);
 void sn_sweep_free(sn_sweep *sweep, sn_memory *memory);
