@@ -239,7 +239,7 @@ static void degenerate_clouds_are_refused_by_cause(void **state) {
     points[5].y = NAN;
     assert_null(try_wrap(8));
     assert_failed_with(&w, SN_INVALID_ARGUMENT, "points[5].y");
-    move_points(lattice(2), v3(1e8f, 1e8f, 1e8f), frame_identity());
+    move_points(lattice(2), v3(5e6f, 5e6f, 5e6f), frame_identity());
     assert_null(try_wrap(8));
     assert_failed_with(&w, SN_LIMIT_EXCEEDED, "too large");
     move_points(lattice(2), v3(1e-9f, 1e-9f, 1e-9f), frame_identity());

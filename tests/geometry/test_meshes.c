@@ -157,6 +157,18 @@ static void a_height_field_is_its_triangles(void **state) {
     }
 }
 
+static void storage_is_as_compact_as_documented(void **state) {
+    (void)state;
+    uint64_t seed = 9;
+    uint32_t count = terrain(&seed, 41, 41, v3(1, 1, 1));
+    sn_geometry_data mesh = built(try_source(soup_source(count)));
+    assert_at_most((double)w.memory.bytes / count, 42);
+    discard(&mesh);
+    sn_geometry_data field = built(try_field(41, 41, v3(1, 1, 1)));
+    assert_at_most((double)(w.memory.bytes - sizeof(sn_mesh)) / (41 * 41), 4.7);
+    discard(&field);
+}
+
 /* A scattered mesh, a terrain mesh or a height field, whose triangles are in `soup`. */
 static sn_geometry_data random_mesh(uint64_t *seed, int kind) {
     uint32_t columns = 2 + (uint32_t)(random_bits(seed) % 70);
@@ -338,6 +350,7 @@ int main(void) {
         cmocka_unit_test(an_exported_mesh_is_cleaned),
         cmocka_unit_test(layout_makes_no_difference),
         cmocka_unit_test(a_height_field_is_its_triangles),
+        cmocka_unit_test(storage_is_as_compact_as_documented),
         cmocka_unit_test(walks_and_rays_match_brute_force),
         cmocka_unit_test(no_ray_slips_between_triangles),
         cmocka_unit_test(hostile_layouts_still_make_a_tree),

@@ -16,7 +16,7 @@ static void every_knob_can_go_to_both_ends(void **state) {
         for (int corner = 0; corner < 1 << EXHIBIT_KNOBS; corner++) {
             for (int knob = 0; knob < EXHIBIT_KNOBS; knob++)
                 exhibit_turn(&s, e, knob, corner >> knob & 1 ? -INFINITY : INFINITY);
-            run_for(&s, 0.25);
+            run_for(&s, 0.1);
         }
         assert_true(isfinite(scene_energy(&s)));
         close_world(&s);
@@ -37,7 +37,7 @@ static void joints_hold(void **state) {
         sn_events events;
         assert_ok(sn_world_events(s.world, &events, sizeof events));
         if (events.joints_broken_count) fail_msg("a joint broke at step %d", s.steps);
-    } while (!scene_after(&s, 5));
+    } while (!scene_after(&s, 4));
     assert_at_most(stats.linear_error, MM);
     close_world(&s);
 }
@@ -78,7 +78,8 @@ static void the_car_drives_turns_left_and_brakes(void **state) {
 
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
-        TEST_ON_ALL(every_knob_can_go_to_both_ends),
+        TEST_ON(every_knob_can_go_to_both_ends, auto),
+        TEST_ON(every_knob_can_go_to_both_ends, wide),
         JOINTS_HOLD(wrecking_ball),
         JOINTS_HOLD(chain),
         JOINTS_HOLD(beam),

@@ -200,6 +200,33 @@ static void casts_and_overlaps_match_brute_force(void **state) {
     }
 }
 
+/* A loaded world has built its broad phase and its geometries afresh. */
+static void a_loaded_world_gives_the_same_hits(void **state) {
+    (void)state;
+    uint64_t seed = 3;
+    yard y;
+    open_yard(&y, &seed, 3);
+    size_t size;
+    assert_ok(sn_world_save(y.s.world, NULL, 0, &size));
+    void *file = test_malloc(size);
+    assert_ok(sn_world_save(y.s.world, file, size, &size));
+    sn_world *worlds[2] = {y.s.world, sn_world_create(NULL)};
+    assert_ok(sn_world_load(worlds[1], file, size));
+    for (int i = 0; i < 500; i++) {
+        sn_pose from = scene_to_world(&y.s, random_pose(&seed));
+        sn_vec3 way = random_vector(&seed, 10);
+        sn_hit hits[2][2];
+        for (int k = 0; k < 2; k++) {
+            assert_ok(sn_world_cast_ray(worlds[k], from.p, way, NULL, &hits[k][0]));
+            assert_ok(sn_world_cast_shape(worlds[k], &y.s.shape, &from, way, NULL, &hits[k][1]));
+        }
+        assert_memory_equal(hits[0], hits[1], sizeof hits[0]);
+    }
+    sn_world_destroy(worlds[1]);
+    test_free(file);
+    close_world(&y.s);
+}
+
 static sn_hit ray_along_x(const scene *s, const sn_filter *filter) {
     sn_hit hit;
     assert_ok(sn_world_cast_ray(s->world, dv(-1, 0, 0), v3(10, 0, 0), filter, &hit));
@@ -345,6 +372,7 @@ int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(rays_match_brute_force),
         cmocka_unit_test(casts_and_overlaps_match_brute_force),
+        cmocka_unit_test(a_loaded_world_gives_the_same_hits),
         cmocka_unit_test(filters_choose_the_shapes),
         cmocka_unit_test(ties_go_to_the_lowest_slot),
         cmocka_unit_test(a_coin_is_hit_from_a_hundred_kilometres),
