@@ -2,14 +2,10 @@
 #pragma once
 
 #include "geometry/bounds.h"
+#include "simd/quad.h"
 
 SN_INLINE sn_aabb box_grown(sn_aabb box, float by) {
     return (sn_aabb){v3_sub(box.lower, v3(by, by, by)), v3_add(box.upper, v3(by, by, by))};
-}
-
-SN_INLINE sn_aabb box_swept(sn_aabb box, sn_vec3 translation) {
-    return (sn_aabb){v3_add(box.lower, v3_min(translation, v3_zero())),
-                     v3_add(box.upper, v3_max(translation, v3_zero()))};
 }
 
 SN_INLINE bool box_holds(sn_aabb outer, sn_aabb inner) {
@@ -22,11 +18,42 @@ SN_INLINE float box_size(sn_aabb box) {
     return edges.x + edges.y + edges.z;
 }
 
+/* A box in two quads, whose last lanes mean nothing. */
+typedef struct {
+    sn_quad lower, upper;
+} sn_quad_box;
+
+SN_INLINE sn_quad_box quad_box_of(sn_aabb box) {
+    return (sn_quad_box){quad_of(box.lower), quad_of(box.upper)};
+}
+
+SN_INLINE sn_aabb quad_box_plain(sn_quad_box box) {
+    return (sn_aabb){quad_xyz(box.lower), quad_xyz(box.upper)};
+}
+
+SN_INLINE sn_quad_box quad_box_grown(sn_quad_box box, sn_quad by) {
+    return (sn_quad_box){quad_sub(box.lower, by), quad_add(box.upper, by)};
+}
+
+SN_INLINE sn_quad_box quad_box_swept(sn_quad_box box, sn_quad translation) {
+    return (sn_quad_box){quad_add(box.lower, quad_min(translation, quad_splat(0))),
+                         quad_add(box.upper, quad_max(translation, quad_splat(0)))};
+}
+
+SN_INLINE bool quad_box_holds(sn_quad_box outer, sn_quad_box inner) {
+    return !((quad_less(inner.lower, outer.lower) | quad_less(outer.upper, inner.upper)) & 7);
+}
+
 /* `box`, given from `origin`, in the world: grown by more than the roundings can have lost. */
+SN_INLINE sn_quad_box quad_box_at(sn_quad_box box, sn_point origin) {
+    sn_quad p = quad((float)origin.x, (float)origin.y, (float)origin.z, 0);
+    sn_quad magnitude = quad_add(quad_abs(p), quad_max(box.upper, quad_neg(box.lower)));
+    box = quad_box_grown(box, quad_scale(magnitude, 2.5e-7f));
+    return (sn_quad_box){quad_add(p, box.lower), quad_add(p, box.upper)};
+}
+
 SN_INLINE sn_aabb box_at(sn_aabb box, sn_point origin) {
-    sn_vec3 p = v3((float)origin.x, (float)origin.y, (float)origin.z);
-    sn_vec3 error = v3_scale(v3_add(v3_abs(p), v3_max(box.upper, v3_neg(box.lower))), 2.5e-7f);
-    return (sn_aabb){v3_add(p, v3_sub(box.lower, error)), v3_add(p, v3_add(box.upper, error))};
+    return quad_box_plain(quad_box_at(quad_box_of(box), origin));
 }
 
 #define SN_BOX_LANES 8
@@ -47,60 +74,36 @@ SN_INLINE void lanes_set(sn_box_lanes *boxes, uint32_t lane, sn_aabb box) {
     }
 }
 
-/* lanes_meeting has a bit for each lane that meets `box` and is not in `group`, unless that is 0.
- * lanes_union bounds all lanes. Both only compare, so every form gives the same answer. */
-#if defined(__SSE2__) || defined(_M_X64)
-#include <emmintrin.h>
-
+/* A bit for each lane that meets `box` and is not in `group`, unless that is 0. */
 SN_INLINE uint32_t lanes_meeting(const sn_box_lanes *boxes, const uint32_t *groups, sn_aabb box,
                                  uint32_t group) {
-    uint32_t met = 0;
+    uint32_t apart = 0;
     for (int at = 0; at < SN_BOX_LANES; at += 4) {
-        __m128i same = _mm_cmpeq_epi32(_mm_loadu_si128((const void *)(groups + at)),
-                                       _mm_set1_epi32((int)group));
-        __m128 apart = _mm_castsi128_ps(_mm_and_si128(same, _mm_set1_epi32(group ? -1 : 0)));
+        sn_quad gaps[3];
         for (int axis = 0; axis < 3; axis++) {
-            __m128 lower = _mm_loadu_ps(boxes->lower[axis] + at);
-            __m128 upper = _mm_loadu_ps(boxes->upper[axis] + at);
-            apart = _mm_or_ps(apart, _mm_cmplt_ps(upper, _mm_set1_ps(v3_at(box.lower, axis))));
-            apart = _mm_or_ps(apart, _mm_cmpgt_ps(lower, _mm_set1_ps(v3_at(box.upper, axis))));
+            sn_quad lower = quad_load(boxes->lower[axis] + at);
+            sn_quad upper = quad_load(boxes->upper[axis] + at);
+            gaps[axis] = quad_max(quad_sub(lower, quad_splat(v3_at(box.upper, axis))),
+                                  quad_sub(quad_splat(v3_at(box.lower, axis)), upper));
         }
-        met |= (uint32_t)(_mm_movemask_ps(apart) ^ 15) << at;
+        apart |= quad_less(quad_splat(0), quad_max(gaps[0], quad_max(gaps[1], gaps[2]))) << at;
+        if (group) apart |= quad_words_equal(groups + at, group) << at;
     }
-    return met;
+    return apart ^ ((1u << SN_BOX_LANES) - 1);
+}
+
+SN_INLINE float lanes_least(const float *eight) {
+    sn_quad four = quad_min(quad_load(eight), quad_load(eight + 4));
+    return sn_min(sn_min(quad_at(four, 0), quad_at(four, 1)), sn_min(quad_at(four, 2), quad_at(four, 3)));
+}
+
+SN_INLINE float lanes_most(const float *eight) {
+    sn_quad four = quad_max(quad_load(eight), quad_load(eight + 4));
+    return sn_max(sn_max(quad_at(four, 0), quad_at(four, 1)), sn_max(quad_at(four, 2), quad_at(four, 3)));
 }
 
 SN_INLINE sn_aabb lanes_union(const sn_box_lanes *boxes) {
-    float lower[3], upper[3];
-    for (int axis = 0; axis < 3; axis++) {
-        const float *lowers = boxes->lower[axis], *uppers = boxes->upper[axis];
-        __m128 least = _mm_min_ps(_mm_loadu_ps(lowers), _mm_loadu_ps(lowers + 4));
-        __m128 most = _mm_max_ps(_mm_loadu_ps(uppers), _mm_loadu_ps(uppers + 4));
-        least = _mm_min_ps(least, _mm_movehl_ps(least, least));
-        most = _mm_max_ps(most, _mm_movehl_ps(most, most));
-        lower[axis] = _mm_cvtss_f32(_mm_min_ss(least, _mm_shuffle_ps(least, least, 1)));
-        upper[axis] = _mm_cvtss_f32(_mm_max_ss(most, _mm_shuffle_ps(most, most, 1)));
-    }
-    return (sn_aabb){{lower[0], lower[1], lower[2]}, {upper[0], upper[1], upper[2]}};
+    return (sn_aabb){
+        {lanes_least(boxes->lower[0]), lanes_least(boxes->lower[1]), lanes_least(boxes->lower[2])},
+        {lanes_most(boxes->upper[0]), lanes_most(boxes->upper[1]), lanes_most(boxes->upper[2])}};
 }
-#else
-SN_INLINE uint32_t lanes_meeting(const sn_box_lanes *boxes, const uint32_t *groups, sn_aabb box,
-                                 uint32_t group) {
-    static const uint32_t bits[SN_BOX_LANES] = {1, 2, 4, 8, 16, 32, 64, 128};
-    uint32_t met = 0;
-    for (int i = 0; i < SN_BOX_LANES; i++) {
-        uint32_t meets = (group == 0) | (groups[i] != group);
-        for (int axis = 0; axis < 3; axis++)
-            meets &= (uint32_t)(boxes->upper[axis][i] >= v3_at(box.lower, axis)) &
-                     (uint32_t)(boxes->lower[axis][i] <= v3_at(box.upper, axis));
-        met |= bits[i] & (0 - meets);
-    }
-    return met;
-}
-
-SN_INLINE sn_aabb lanes_union(const sn_box_lanes *boxes) {
-    sn_aabb all = lanes_get(boxes, 0);
-    for (uint32_t i = 1; i < SN_BOX_LANES; i++) all = sn_aabb_join(all, lanes_get(boxes, i));
-    return all;
-}
-#endif

@@ -34,6 +34,28 @@ SN_INLINE float sn_aabb_magnitude(sn_aabb box) {
     return sn_max(far_corner.x, sn_max(far_corner.y, far_corner.z));
 }
 
+SN_INLINE sn_vec3 sn_turned_extents(sn_quat q, sn_vec3 half) {
+    sn_mat3 m = mat3_from_quat(q);
+    return mat3_apply((sn_mat3){v3_abs(m.x), v3_abs(m.y), v3_abs(m.z)}, half);
+}
+
+/* Along a world axis a rim reaches radius * sine. The sine comes from the other two components,
+ * since 1 - cosine^2 loses half its digits when the cylinder is nearly upright. */
+SN_INLINE sn_vec3 sn_rim_extents(sn_vec3 axis, float radius) {
+    sn_vec3 s = v3_mul(axis, axis);
+    return v3_scale(v3(sqrtf(s.y + s.z), sqrtf(s.x + s.z), sqrtf(s.x + s.y)), radius);
+}
+
+/* Half the size of the bounds of a sphere, box, capsule or cylinder that is turned by `q`. */
+SN_INLINE sn_vec3 sn_primitive_extents(uint32_t type, sn_vec3 half_extents, float radius,
+                                       float half_height, sn_quat q) {
+    sn_vec3 ball = v3(radius, radius, radius);
+    if (type == SN_SPHERE) return ball;
+    if (type == SN_BOX) return sn_turned_extents(q, half_extents);
+    sn_vec3 axis = mat3_from_quat(q).y;
+    return v3_add_scaled(type == SN_CAPSULE ? ball : sn_rim_extents(axis, radius), v3_abs(axis), half_height);
+}
+
 /* A box that moves along a line. */
 typedef struct {
     sn_aabb start;

@@ -3,34 +3,15 @@
 
 #include "geometry/mesh.h"
 
-static sn_vec3 turned_extents(sn_quat q, sn_vec3 half) {
-    sn_mat3 m = mat3_from_quat(q);
-    return mat3_apply((sn_mat3){v3_abs(m.x), v3_abs(m.y), v3_abs(m.z)}, half);
-}
-
 static sn_aabb turned_box(sn_aabb box, sn_frame frame) {
     return sn_aabb_around(frame_apply(frame, v3_scale(v3_add(box.lower, box.upper), 0.5f)),
-                          turned_extents(frame.q, v3_scale(v3_sub(box.upper, box.lower), 0.5f)));
-}
-
-/* Along a world axis a rim reaches radius * sine. The sine comes from the other two components,
- * since 1 - cosine^2 loses half its digits when the cylinder is nearly upright. */
-static sn_vec3 rim_extents(sn_vec3 axis, float radius) {
-    sn_vec3 s = v3_mul(axis, axis);
-    return v3_scale(v3(sqrtf(s.y + s.z), sqrtf(s.x + s.z), sqrtf(s.x + s.y)), radius);
+                          sn_turned_extents(frame.q, v3_scale(v3_sub(box.upper, box.lower), 0.5f)));
 }
 
 sn_aabb sn_form_bounds(const sn_form *form, sn_frame frame) {
-    sn_vec3 ball = v3(form->radius, form->radius, form->radius);
+    if (form->type <= SN_CYLINDER)
+        return sn_aabb_around(frame.p, sn_primitive_extents(form->type, form->half_extents, form->radius, form->half_height, frame.q));
     switch (form->type) {
-    case SN_SPHERE: return sn_aabb_around(frame.p, ball);
-    case SN_BOX: return sn_aabb_around(frame.p, turned_extents(frame.q, form->half_extents));
-    case SN_CAPSULE:
-    case SN_CYLINDER: {
-        sn_vec3 axis = mat3_from_quat(frame.q).y;
-        sn_vec3 end = form->type == SN_CAPSULE ? ball : rim_extents(axis, form->radius);
-        return sn_aabb_around(frame.p, v3_add_scaled(end, v3_abs(axis), form->half_height));
-    }
     case SN_HULL: {
         /* The turned box is loose for round hulls, and the outer ball for long ones. */
         float radius = form->hull->outer_radius;

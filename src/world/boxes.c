@@ -5,6 +5,9 @@
  * pairs, and more pairs that never touch. */
 #define LEAD_STEPS 3.0f
 #define LONGEST_LEAD 2.0f /* m */
+#define LARGEST_PADDING 0.04f /* m */
+
+enum { STEPS_BETWEEN_TRIMS = 8 };
 
 /* Static shapes never pair with each other, as if they were all on one body. */
 #define STATIC_OWNER (SN_NONE - 1)
@@ -26,62 +29,81 @@ uint32_t sn_tree_of_shape(const void *world, uint32_t shape) {
     return sn_bits_has(&w->step->tracked, data->body) ? SN_MOVING : SN_RESTING;
 }
 
-SN_INLINE float padding_for(float size) { return sn_min(0.05f, 0.1f * size); }
+SN_INLINE float size_of(sn_quad_box box) {
+    sn_quad edges = quad_sub(box.upper, box.lower);
+    return quad_at(edges, 0) + quad_at(edges, 1) + quad_at(edges, 2);
+}
 
-/* Keeps the shape's box if that holds `needed` and is not far too large, as after a fast body has
- * stopped. `needed` is given from the body's centre. True if the box changed. */
-SN_INLINE bool fit(sn_model *model, sn_shape_data *shape, sn_aabb needed, const sn_motion *motion,
-                   sn_vec3 lead) {
-    float padding = padding_for(box_size(needed));
-    sn_aabb roomy = box_swept(box_grown(needed, padding), lead);
-    if (box_holds(shape->box, box_at(needed, motion->center)) &&
-        box_size(shape->box) < 1.5f * box_size(roomy))
-        return false;
-    roomy = box_at(roomy, motion->center);
-    if (box_holds(shape->box, roomy) && box_holds(roomy, shape->box)) return false;
-    shape->box = roomy;
+/* Gives the shape a box with room to move in. `needed` is given from the body's centre. A box that
+ * holds it is kept, unless it is far too large, as after a fast body has stopped. */
+SN_INLINE bool refit(sn_model *model, sn_shape_data *shape, sn_quad_box needed,
+                     const sn_motion *motion, bool holds) {
+    sn_vec3 lead = motion->unswept ? v3_zero() : v3_scale(motion->translation, LEAD_STEPS);
+    if (v3_dot(lead, lead) > LONGEST_LEAD * LONGEST_LEAD)
+        lead = v3_scale(lead, LONGEST_LEAD / v3_length(lead));
+    float padding = sn_min(LARGEST_PADDING, 0.1f * size_of(needed));
+    sn_quad_box roomy = quad_box_swept(quad_box_grown(needed, quad_splat(padding)), quad_of(lead));
+    roomy = quad_box_at(roomy, motion->center);
+    if (holds && box_size(shape->box) < 1.25f * size_of(roomy)) return false;
+    shape->box = quad_box_plain(roomy);
     shape->boxed_at = model->searches;
     return true;
 }
 
-SN_INLINE sn_aabb ball_of(const sn_motion *motion) {
-    return box_grown((sn_aabb){{0, 0, 0}, {0, 0, 0}}, motion->reach);
+SN_INLINE sn_quad_box ball_of(float radius) {
+    return (sn_quad_box){quad_splat(-radius), quad_splat(radius)};
 }
 
-/* Where the shape can be as its body turns, from the centre of mass. */
-static sn_aabb turning_bounds(const sn_model *model, const sn_shape_data *shape,
-                              const sn_motion *motion) {
-    sn_form form = sn_shape_form(model, shape);
-    sn_aabb box = sn_form_bounds(&form, sn_shape_place(model, shape, motion->center));
-    /* The last term is for the rounding of a shape that is far from its body's centre. */
-    float radius = v3_length(v3_max(box.upper, v3_neg(box.lower)));
-    box = box_grown(box, (v3_length(motion->rotation) + 1e-6f) * sn_min(radius, motion->reach));
-    sn_aabb ball = box_grown(ball_of(motion), 1e-6f * motion->reach);
-    return (sn_aabb){v3_max(box.lower, ball.lower), v3_min(box.upper, ball.upper)};
+/* Of a shape now, from its body's centre of mass. */
+SN_INLINE sn_quad_box present_bounds(const sn_model *model, const sn_shape_data *shape,
+                                     const sn_motion *motion) {
+    sn_frame at = sn_shape_place(model, shape, motion->center);
+    if (shape->type > SN_CYLINDER) {
+        sn_form form = sn_shape_form(model, shape);
+        return quad_box_of(sn_form_bounds(&form, at));
+    }
+    sn_quad extents = quad_of(sn_primitive_extents(shape->type, shape->half_extents, shape->radius,
+                                                   shape->half_height, at.q));
+    return quad_box_grown((sn_quad_box){quad_of(at.p), quad_of(at.p)}, extents);
+}
+
+/* Where the shape can be as its body turns. The small terms are for rounding. */
+SN_INLINE sn_quad_box turning_bounds(const sn_model *model, const sn_shape_data *shape,
+                                     const sn_motion *motion) {
+    sn_quad_box box = present_bounds(model, shape, motion);
+    float swing = motion->sweep + 1e-6f * motion->reach;
+    if (shape->next != SN_NONE || shape->previous != SN_NONE) {
+        float radius = v3_length(quad_xyz(quad_max(box.upper, quad_neg(box.lower))));
+        swing *= sn_min(radius / motion->reach, 1);
+    }
+    box = quad_box_grown(box, quad_splat(swing));
+    sn_quad_box ball = ball_of(1.000001f * motion->reach);
+    return (sn_quad_box){quad_max(box.lower, ball.lower), quad_min(box.upper, ball.upper)};
 }
 
 /* Whether the ball round the body is nearly as tight as bounds that take much longer to find. */
 SN_INLINE bool ball_will_do(const sn_shape_data *shape, const sn_motion *motion) {
     if (shape->next != SN_NONE || shape->previous != SN_NONE) return false;
     float thickness = shape->type == SN_SPHERE || shape->type == SN_CAPSULE ? shape->radius : 0;
-    return motion->reach - thickness <= 3 * SN_CONTACT_MARGIN + motion->sweep;
+    return motion->reach - thickness <= 3 * SN_CONTACT_MARGIN + 2 * motion->sweep;
+}
+
+/* True if the shape's box has changed. */
+SN_INLINE bool cover(sn_model *model, sn_shape_data *shape, const sn_motion *motion, bool trims) {
+    sn_quad_box needed =
+        ball_will_do(shape, motion) ? ball_of(motion->reach) : turning_bounds(model, shape, motion);
+    needed = quad_box_grown(needed, quad_splat(sn_margin_for(motion->reach) + motion->sag));
+    if (!motion->unswept) needed = quad_box_swept(needed, quad_of(motion->translation));
+    bool holds = quad_box_holds(quad_box_of(shape->box), quad_box_at(needed, motion->center));
+    return (!holds || trims) && refit(model, shape, needed, motion, holds);
 }
 
 bool sn_cover_motion(sn_world *world, uint32_t body, const sn_motion *motion) {
     sn_model *model = &world->model;
-    bool changed = false;
-    float margin = sn_margin_for(motion->reach) + motion->sag;
-    sn_vec3 way = motion->unswept ? v3_zero() : motion->translation;
-    sn_vec3 lead = v3_scale(way, LEAD_STEPS);
-    if (v3_dot(lead, lead) > LONGEST_LEAD * LONGEST_LEAD)
-        lead = v3_scale(lead, LONGEST_LEAD / v3_length(lead));
+    bool changed = false, trims = (model->steps + body / 64) % STEPS_BETWEEN_TRIMS == 0;
     SN_EACH_SHAPE (slot, model, body) {
         sn_shape_data *shape = &model->shapes.data[slot];
-        if (shape->type == SN_PLANE) continue;
-        sn_aabb box =
-            ball_will_do(shape, motion) ? ball_of(motion) : turning_bounds(model, shape, motion);
-        if (!fit(model, shape, box_swept(box_grown(box, margin), way), motion, lead))
-            continue;
+        if (shape->type == SN_PLANE || !cover(model, shape, motion, trims)) continue;
         sn_forest_stage(&world->broad_phase->forest, slot, shape->box);
         changed = true;
     }
@@ -119,9 +141,9 @@ void sn_place_shape(sn_world *world, uint32_t shape) {
     }
     if (broad->forest.places.data[shape] == SN_NONE) unlist_plane(&broad->planes, shape);
 
-    sn_motion still = sn_motion_at_rest(&model->bodies.data[data->body]);
-    sn_aabb needed = box_grown(turning_bounds(model, data, &still), sn_margin_for(still.reach));
-    bool changed = fit(model, data, needed, &still, v3_zero());
+    sn_motion still;
+    sn_motion_reset(&still, &model->bodies.data[data->body]);
+    bool changed = cover(model, data, &still, true);
     sn_leaf leaf = sn_describe_shape(world, shape);
     uint32_t tree = sn_tree_of_shape(world, shape);
     if (changed || !was_fresh || !sn_forest_suits(&broad->forest, tree, shape, &leaf))

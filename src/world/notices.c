@@ -45,7 +45,7 @@ static void note_body(sn_world *world, uint32_t body) {
     sn_step_data *step = world->step;
     const sn_body_data *data = &world->model.bodies.data[body];
     bool awake = sn_bits_has(&world->model.awake, body);
-    step->motions.data[body] = sn_motion_at_rest(data);
+    sn_motion_reset(&step->motions.data[body], data);
     step->awake_is_listed &= awake == sn_bits_has(&step->tracked, body);
     set_bit(&step->tracked, body, awake);
     set_bit(&step->kinematic, body, data->type == SN_KINEMATIC);

@@ -11,7 +11,7 @@ static void track(sn_world *world, uint32_t body, bool moves_shapes) {
             sn_activate_pair(world, end / 2);
         }
     } else {
-        world->step->motions.data[body] = sn_motion_at_rest(&model->bodies.data[body]);
+        sn_motion_reset(&world->step->motions.data[body], &model->bodies.data[body]);
     }
     if (!moves_shapes) return;
     SN_EACH_SHAPE (shape, model, body) {
@@ -80,7 +80,7 @@ static void predict(void *context, uint32_t begin, uint32_t end, uint32_t worker
         uint32_t slot = step->awake.data[i];
         const sn_body_data *body = &p->world->model.bodies.data[slot];
         sn_motion *motion = &step->motions.data[slot];
-        *motion = sn_motion_at_rest(body);
+        sn_motion_reset(motion, body);
         motion->awake = true;
         motion->translation = v3_scale(body->velocity, p->dt);
         motion->rotation = v3_scale(body->spin, p->dt);

@@ -66,7 +66,8 @@ SN_INLINE bool went_as_expected(const sn_motion *motion, sn_vec3 moved, sn_vec3 
 static bool follow_stray(sn_world *world, uint32_t slot, const sn_motion *expected, float dt) {
     if (expected->dynamic) sn_catch_tunnelling(world, slot, expected);
     const sn_body_data *body = &world->model.bodies.data[slot];
-    sn_motion next = sn_motion_at_rest(body);
+    sn_motion next;
+    sn_motion_reset(&next, body);
     if (v3_length(body->velocity) < SN_FASTEST_SWEEP) next.translation = v3_scale(body->velocity, dt);
     return sn_cover_motion(world, slot, &next);
 }

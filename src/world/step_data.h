@@ -63,13 +63,17 @@ struct sn_step_data {
 
 SN_INLINE float sn_margin_for(float reach) { return sn_min(SN_CONTACT_MARGIN, 0.5f * reach); }
 
-/* A body that is not expected to move. */
-SN_INLINE sn_motion sn_motion_at_rest(const sn_body_data *body) {
+/* Sets a body's motion to none. Field by field: a whole struct would go through the stack, and stall
+ * on being read back. */
+SN_INLINE void sn_motion_reset(sn_motion *motion, const sn_body_data *body) {
+    motion->center = body->center;
+    motion->orientation = body->orientation;
+    motion->translation = motion->rotation = v3_zero();
     /* A plane's reach is infinite, which would make NaN of a zero angle. */
-    return (sn_motion){.center = body->center,
-                       .orientation = body->orientation,
-                       .reach = sn_min(body->reach, 1e10f),
-                       .dynamic = sn_body_is_dynamic(body)};
+    motion->reach = sn_min(body->reach, 1e10f);
+    motion->sweep = motion->sag = 0;
+    motion->dynamic = sn_body_is_dynamic(body);
+    motion->awake = motion->unswept = false;
 }
 
 /* The rotation from one orientation to another in world axes, as 2 sin(angle / 2) times its axis:
