@@ -42,25 +42,11 @@ bool sn_carry_contacts(sn_world *world, const sn_pair_data *pair) {
     return true;
 }
 
-/* Whether the balls round two bodies stay over `margin` apart throughout the step. */
-static bool balls_stay_apart(const sn_motion *a, const sn_motion *b, float margin) {
-    sn_vec3 offset = point_sub(b->center, a->center),
-            motion = v3_sub(b->translation, a->translation);
-    float closing = -v3_dot(offset, motion), squared = v3_dot(motion, motion);
-    if (closing > 0)
-        offset = v3_add_scaled(offset, motion, closing < squared ? closing / squared : 1);
-    float reach = a->reach + b->reach + margin;
-    return v3_dot(offset, offset) > reach * reach + 1e-6f * squared;
-}
-
 uint32_t sn_find_manifolds(const sn_world *world, const sn_pair_data *pair, sn_pair_cache *cache,
                            sn_manifold out[SN_MAX_MANIFOLDS]) {
     const sn_model *model = &world->model;
     const sn_motion *motions[2] = {&world->step->motions.data[pair->bodies[0]],
                                    &world->step->motions.data[pair->bodies[1]]};
-    float margin = sn_pair_margin(world->step, pair) + sn_max(motions[0]->sag, motions[1]->sag);
-    if (balls_stay_apart(motions[0], motions[1], margin)) return 0;
-
     sn_point origin = motions[sn_near_side(world->step, pair)]->center;
     sn_form forms[2];
     sn_mover movers[2];
@@ -72,25 +58,7 @@ uint32_t sn_find_manifolds(const sn_world *world, const sn_pair_data *pair, sn_p
             (sn_mover){&forms[side], sn_shape_place(model, shape, origin),
                        point_sub(motion->center, origin), motion->translation, motion->rotation};
     }
-    return sn_collide(&movers[0], &movers[1], margin, cache, out);
-}
-
-uint32_t sn_count_contacts(const sn_model *model, const sn_pair_data *pair) {
-    uint32_t count = 0;
-    SN_EACH_CONTACT (slot, model, pair) {
-        count++;
-    }
-    return count;
-}
-
-float sn_pair_separation(const sn_model *model, const sn_pair_data *pair) {
-    float least = INFINITY;
-    SN_EACH_CONTACT (slot, model, pair) {
-        const sn_manifold *manifold = &model->contacts.data[slot].manifold;
-        for (uint32_t i = 0; i < manifold->count; i++)
-            least = sn_min(least, manifold->points[i].separation);
-    }
-    return least;
+    return sn_collide(&movers[0], &movers[1], sn_search_margin(motions[0], motions[1]), cache, out);
 }
 
 /* Warm starts ---------------------------------------------------------------------------------- */

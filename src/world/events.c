@@ -12,9 +12,7 @@ static sn_pair_test *watched_test(const sn_step_data *step, uint32_t i) {
 bool sn_reserve_events(sn_world *world) {
     sn_model *model = &world->model;
     sn_step_data *step = world->step;
-    uint32_t sensors = 0;
-    for (uint32_t i = 0; i < step->watched.count; i++)
-        sensors += model->pairs.data[watched_test(step, i)->pair].flags & SN_PAIR_SENSOR;
+    uint32_t sensors = step->watched_sensors;
     /* Room for every contact to end, so that the first to do so does not have to allocate. */
     uint32_t touches = step->watched.count - sensors;
     if (touches < step->contacts.count) touches = step->contacts.count;

@@ -5,12 +5,20 @@
 
 enum { PAIRS_PER_CHUNK = 32 };
 
+/* Pairs whose boxes have parted are removed this seldom, since many soon meet again. */
+enum { STEPS_BETWEEN_CULLS = 4 };
+
+/* How many pairs ahead a pair is fetched, and then what it refers to. */
+enum { PAIR_LOOKAHEAD = 8, DATA_LOOKAHEAD = 4 };
+
 enum {
     IDLE,      /* no contact, and nothing to report */
-    STEADY,    /* one contact, `detail`, which goes on touching and goes to the solver */
-    UNSETTLED, /* up to date, but in need of a closer look */
     DORMANT,   /* neither body moves */
     APART,     /* its boxes no longer meet */
+    STEADY,    /* one contact, `detail`, which goes to the solver and goes on touching */
+    WAVERING,  /* the same, but it may begin or end */
+    SENSING,   /* a sensor's, to be tested after the solver */
+    UNSETTLED, /* up to date, but in need of a closer look */
     SPILLED,   /* its manifolds are in the spills from `detail` on */
     POSTPONED  /* the spills were full, so it is tested again */
 };
@@ -55,42 +63,83 @@ static bool collide(narrow_phase *phase, sn_pair_test *test, sn_pair_data *pair)
     return true;
 }
 
-static void test_pair(narrow_phase *phase, sn_pair_test *test) {
+/* Whether the balls round two bodies stay too far apart for a contact throughout the step. */
+SN_INLINE bool balls_stay_apart(const sn_motion *a, const sn_motion *b) {
+    sn_vec3 offset = point_sub(b->center, a->center),
+            motion = v3_sub(b->translation, a->translation);
+    float closing = -v3_dot(offset, motion), squared = v3_dot(motion, motion);
+    if (closing > 0)
+        offset = v3_add_scaled(offset, motion, closing < squared ? closing / squared : 1);
+    float reach = a->reach + b->reach + sn_search_margin(a, b);
+    return v3_dot(offset, offset) > reach * reach + 1e-6f * squared;
+}
+
+/* For a pair whose contacts are up to date. */
+SN_INLINE uint32_t verdict_on(const sn_world *world, const sn_pair_data *pair, const sn_motion *a,
+                              const sn_motion *b) {
+    if (pair->first_contact == SN_NONE) return pair->flags ? UNSETTLED : IDLE;
+    if (pair->flags & SN_PAIR_VOID || !is_solved(a, b) || is_asleep(a) || is_asleep(b) ||
+        world->model.contacts.data[pair->first_contact].next != SN_NONE)
+        return UNSETTLED;
+    return pair->flags & SN_PAIR_TOUCHING && !may_end(world, pair) ? STEADY : WAVERING;
+}
+
+static uint32_t test_pair(narrow_phase *phase, sn_pair_test *test) {
     sn_world *world = phase->world;
     sn_model *model = &world->model;
     sn_pair_data *pair = &model->pairs.data[test->pair];
-    test->verdict = UNSETTLED;
-    if (pair->flags & SN_PAIR_GONE) return;
+    if (pair->flags & SN_PAIR_GONE) return pair->flags & SN_PAIR_SENSOR ? SENSING : UNSETTLED;
     const sn_motion *a = &world->step->motions.data[pair->bodies[0]];
     const sn_motion *b = &world->step->motions.data[pair->bodies[1]];
     bool stale = pair->flags & SN_PAIR_STALE, tested = !stale && pair->tested_at == model->steps;
-    if (!stale && !tested && !a->awake && !b->awake) {
-        test->verdict = DORMANT;
-    } else if (pair->first_contact == SN_NONE && !(pair->flags & SN_PAIR_TOUCHING) &&
-               !sn_shapes_are_near(world, pair->shapes[0], pair->shapes[1])) {
-        test->verdict = APART;
-    } else if (pair->flags & SN_PAIR_SENSOR) {
+    if (!stale && !tested && !a->awake && !b->awake) return DORMANT;
+    if (pair->first_contact == SN_NONE && !(pair->flags & SN_PAIR_TOUCHING)) {
+        if ((model->steps + test->pair / 64) % STEPS_BETWEEN_CULLS == 0 &&
+            !sn_shapes_are_near(world, pair->shapes[0], pair->shapes[1]))
+            return APART;
+        if ((a->awake || b->awake) && !(pair->flags & SN_PAIR_SENSOR) && balls_stay_apart(a, b))
+            return IDLE;
+    }
+    if (pair->flags & SN_PAIR_SENSOR) {
         pair->flags &= ~(uint32_t)SN_PAIR_STALE;
         pair->tested_at = model->steps;
-    } else if (tested || (!stale && sn_carry_contacts(world, pair)) || collide(phase, test, pair)) {
-        pair->tested_at = model->steps;
-        test->detail = pair->first_contact;
-        if (pair->first_contact == SN_NONE && !pair->flags) {
-            test->verdict = IDLE;
-        } else if (pair->first_contact != SN_NONE && pair->flags == SN_PAIR_TOUCHING &&
-                   is_solved(a, b) && !is_asleep(a) && !is_asleep(b) &&
-                   model->contacts.data[pair->first_contact].next == SN_NONE &&
-                   !may_end(world, pair)) {
-            test->verdict = STEADY;
-        }
+        return SENSING;
+    }
+    if (!tested && (stale || !sn_carry_contacts(world, pair)) && !collide(phase, test, pair))
+        return test->verdict;
+    pair->tested_at = model->steps;
+    test->detail = pair->first_contact;
+    return verdict_on(world, pair, a, b);
+}
+
+SN_INLINE void fetch(const void *start, size_t size) {
+    for (size_t at = 0; at < size; at += SN_ALIGNMENT) SN_PREFETCH((const char *)start + at);
+    SN_PREFETCH((const char *)start + size - 1);
+}
+
+/* A pair that is gone may name slots that do not exist. */
+SN_INLINE void fetch_data(const sn_world *world, const sn_pair_data *pair) {
+    const sn_model *model = &world->model;
+    if (pair->flags & SN_PAIR_GONE) return;
+    if (pair->first_contact != SN_NONE)
+        fetch(&model->contacts.data[pair->first_contact], sizeof(sn_contact_data));
+    for (int side = 0; side < 2; side++) {
+        fetch(&world->step->motions.data[pair->bodies[side]], SN_ALIGNMENT);
+        fetch(&model->bodies.data[pair->bodies[side]].pose, sizeof(sn_pose));
+        fetch(&model->shapes.data[pair->shapes[side]], offsetof(sn_shape_data, friction));
     }
 }
 
 static void test_pairs(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
     (void)worker;
     narrow_phase *phase = context;
+    const sn_pair_data *pairs = phase->world->model.pairs.data;
     sn_pair_test *tests = phase->world->step->tests.data;
-    for (uint32_t i = begin; i < end; i++) test_pair(phase, &tests[i]);
+    for (uint32_t i = begin; i < end; i++) {
+        if (i + PAIR_LOOKAHEAD < end) fetch(&pairs[tests[i + PAIR_LOOKAHEAD].pair], sizeof *pairs);
+        if (i + DATA_LOOKAHEAD < end) fetch_data(phase->world, &pairs[tests[i + DATA_LOOKAHEAD].pair]);
+        tests[i].verdict = test_pair(phase, &tests[i]);
+    }
 }
 
 static bool commit(sn_world *world, const sn_pair_test *test) {
@@ -130,20 +179,21 @@ static void list_contacts(sn_world *world, const sn_pair_data *pair) {
 
 static bool settle_pairs(sn_world *world) {
     sn_step_data *step = world->step;
-    step->contacts.count = step->watched.count = 0;
+    step->contacts.count = step->watched.count = step->watched_sensors = 0;
     for (uint32_t i = 0; i < step->tests.count; i++) {
         const sn_pair_test *test = &step->tests.data[i];
-        if (test->verdict == STEADY) {
-            step->contacts.data[step->contacts.count++] = test->detail;
-        } else if (test->verdict == DORMANT) {
-            sn_bits_remove(&world->broad_phase->active, test->pair);
-        } else if (test->verdict == APART) {
-            sn_remove_pair(world, test->pair);
-        } else if (test->verdict != IDLE) {
+        switch (test->verdict) {
+        case IDLE: break;
+        case DORMANT: sn_bits_remove(&world->broad_phase->active, test->pair); break;
+        case APART: sn_remove_pair(world, test->pair); break;
+        case STEADY:
+        case WAVERING: step->contacts.data[step->contacts.count++] = test->detail; break;
+        case SENSING: step->watched_sensors++; break;
+        default:
             if (test->verdict != UNSETTLED && !commit(world, test)) return false;
             list_contacts(world, &world->model.pairs.data[test->pair]);
-            step->watched.data[step->watched.count++] = i;
         }
+        if (test->verdict >= WAVERING) step->watched.data[step->watched.count++] = i;
     }
     return true;
 }
@@ -179,9 +229,9 @@ bool sn_wake_touched_islands(sn_world *world) {
     const sn_step_data *step = world->step;
     bool woke = false;
     for (uint32_t i = 0; i < step->watched.count; i++) {
-        const sn_pair_data *pair =
-            &world->model.pairs.data[step->tests.data[step->watched.data[i]].pair];
-        if (!sn_pair_is_link(pair)) continue;
+        const sn_pair_test *test = &step->tests.data[step->watched.data[i]];
+        const sn_pair_data *pair = &world->model.pairs.data[test->pair];
+        if (test->verdict < UNSETTLED || !sn_pair_is_link(pair)) continue;
         for (int side = 0; side < 2; side++) {
             uint32_t body = pair->bodies[side];
             if (!is_asleep(&step->motions.data[body]) || sn_bits_has(&world->model.awake, body))

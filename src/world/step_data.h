@@ -45,6 +45,7 @@ struct sn_step_data {
     SN_ARRAY(sn_spill) spills;
     sn_indices contacts; /* for the solver */
     sn_indices watched;  /* places in `tests` of the pairs that may begin or end in this step */
+    uint32_t watched_sensors;
 
     /* The events. Those that end follow those that begin. */
     SN_ARRAY(sn_contact) touches;
