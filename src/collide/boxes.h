@@ -94,12 +94,14 @@ SN_INLINE uint32_t lanes_meeting(const sn_box_lanes *boxes, const uint32_t *grou
 
 SN_INLINE float lanes_least(const float *eight) {
     sn_quad four = quad_min(quad_load(eight), quad_load(eight + 4));
-    return sn_min(sn_min(quad_at(four, 0), quad_at(four, 1)), sn_min(quad_at(four, 2), quad_at(four, 3)));
+    return sn_min(sn_min(quad_at(four, 0), quad_at(four, 1)),
+                  sn_min(quad_at(four, 2), quad_at(four, 3)));
 }
 
 SN_INLINE float lanes_most(const float *eight) {
     sn_quad four = quad_max(quad_load(eight), quad_load(eight + 4));
-    return sn_max(sn_max(quad_at(four, 0), quad_at(four, 1)), sn_max(quad_at(four, 2), quad_at(four, 3)));
+    return sn_max(sn_max(quad_at(four, 0), quad_at(four, 1)),
+                  sn_max(quad_at(four, 2), quad_at(four, 3)));
 }
 
 SN_INLINE sn_aabb lanes_union(const sn_box_lanes *boxes) {

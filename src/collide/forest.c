@@ -98,6 +98,7 @@ static sn_lane summary(const sn_forest *forest, uint32_t index) {
 sn_lane sn_node_finish(sn_forest *forest, uint32_t node) {
     sn_lane lane = summary(forest, node);
     forest->nodes.data[node].built_size = box_size(lane.leaf.box);
+    forest->nodes.data[node].wear = 0;
     return lane;
 }
 
@@ -257,11 +258,13 @@ bool sn_forest_suits(const sn_forest *forest, uint32_t tree, uint32_t item, cons
 
 /* Takes in the staged lanes, and tells whether there were any. */
 static bool absorb(sn_node *node) {
-    uint32_t staged = 0;
-    for (uint32_t lane = 0; lane < LANES; lane++) staged |= (uint32_t)node->staged[lane] << lane;
-    if (!staged) return false;
+    const uint8_t *s = node->staged;
+    uint64_t bytes = (uint64_t)(s[0] | s[1] << 8 | s[2] << 16 | s[3] << 24) |
+                     (uint64_t)(s[4] | s[5] << 8 | s[6] << 16 | s[7] << 24) << 32;
+    if (!bytes) return false;
     memset(node->staged, 0, sizeof node->staged);
-    node->fresh |= (uint8_t)staged;
+    /* The product gathers the low bit of each byte into its highest byte. */
+    node->fresh |= (uint8_t)(bytes * 0x0102040810204080u >> 56);
     return true;
 }
 
@@ -271,15 +274,20 @@ static float refit_branch(sn_node *nodes, sn_node *parent, uint32_t lane) {
     sn_node *node = &nodes[parent->children[lane]];
     float wear = 0;
     SN_EACH_LANE (branch, node->branches) {
+        SN_PREFETCH(nodes[node->children[branch]].staged);
+    }
+    SN_EACH_LANE (branch, node->branches) {
         wear += refit_branch(nodes, node, branch);
     }
     if (absorb(node)) {
-        lanes_set(&parent->boxes, lane, lanes_union(&node->boxes));
+        sn_aabb box = lanes_union(&node->boxes);
+        lanes_set(&parent->boxes, lane, box);
         parent->staged[lane] = 1;
+        float size = box_size(box);
+        float ratio = sn_max(size, node->built_size) / (sn_min(size, node->built_size) + 1e-20f);
+        node->wear = sn_clamp(ratio - 1, 0, 3) * (node->branches ? 2.0f : 1.0f);
     }
-    float size = box_size(lanes_get(&parent->boxes, lane));
-    float ratio = sn_max(size, node->built_size) / (sn_min(size, node->built_size) + 1e-20f);
-    return wear + sn_clamp(ratio - 1, 0, 3) * (node->branches ? 2.0f : 1.0f);
+    return wear + node->wear;
 }
 
 typedef struct {

@@ -35,13 +35,14 @@ typedef struct {
     uint32_t parent;         /* a place, or SN_NONE at the root. In a free node, the next one. */
     sn_traits traits;
     float built_size; /* its box's, when its members were chosen */
+    float wear;       /* how far it has strayed from that */
 } sn_node;
 
 typedef struct {
     uint32_t root; /* SN_NONE when empty */
     uint32_t items;
     uint32_t edits; /* since it was built */
-    float wear;     /* how far its nodes have strayed from their built sizes */
+    float wear;     /* of all its nodes */
 } sn_tree;
 
 typedef sn_leaf sn_leaf_source(const void *context, uint32_t item);

@@ -28,9 +28,11 @@ static uint32_t collide_convex(const sn_mover *a, const sn_mover *b, float margi
 
     /* What parted the two last time usually still does. */
     sn_vec3 normal = cached_normal(cache);
-    if (gap_along(&path_a.solid, &path_b.solid, normal) >
-        sn_max(margin, paths_closing(&path_a, &path_b, normal)))
+    float gap = gap_along(&path_a.solid, &path_b.solid, normal);
+    if (gap > sn_max(margin, paths_closing(&path_a, &path_b, normal))) {
+        sn_cache_clearance(cache, gap);
         return 0;
+    }
     encounter.last_normal = &normal;
     bool touches = sn_touch(&encounter, out);
     cache_normal(cache, normal);
@@ -43,7 +45,7 @@ static uint32_t collide_in_order(const sn_mover *a, const sn_mover *b, float mar
     uint32_t kind = solid_kind(b->form), count = UNSETTLED;
     if (kind == SN_SOLID_TRIANGLE) return sn_touch_mesh(a, b, margin, out);
     if (kind == SN_SOLID_ROD)
-        count = collide_rods(a, b, margin, out);
+        count = collide_rods(a, b, margin, cache, out);
     else if (kind >= SN_SOLID_BOX && solid_kind(a->form) == SN_SOLID_ROD)
         count = collide_rod_and_ground(a, b, margin, out);
     return count == UNSETTLED ? collide_convex(a, b, margin, cache, out) : count;
@@ -99,6 +101,7 @@ static uint32_t guard_centre(const sn_mover *a, const sn_mover *b, uint32_t coun
 
 uint32_t sn_collide(const sn_mover *a, const sn_mover *b, float margin, sn_pair_cache *cache,
                     sn_manifold out[SN_MAX_MANIFOLDS]) {
+    sn_cache_clearance(cache, 0);
     uint32_t count = collide(a, b, margin, cache, out);
     if (count == 0) return 0;
     float approach = v3_dot(v3_sub(a->translation, b->translation), out->normal);

@@ -42,6 +42,16 @@ typedef struct {
     uint32_t words[4];
 } sn_pair_cache;
 
+/* The last word is a distance that the forms were known to be apart, or zero. It is in fixed point,
+ * rounded down, so that any word is one. */
+static inline float sn_cached_clearance(const sn_pair_cache *cache) {
+    return (float)cache->words[3] / 65536;
+}
+
+static inline void sn_cache_clearance(sn_pair_cache *cache, float clearance) {
+    cache->words[3] = (uint32_t)(sn_clamp(clearance, 0, 100) * 65536);
+}
+
 /* Finds the points that are within `margin` now or will meet in the coming step, and leaves out
  * those that the motion only passes by. At least one form is convex. Returns the count. */
 uint32_t sn_collide(const sn_mover *a, const sn_mover *b, float margin, sn_pair_cache *cache,

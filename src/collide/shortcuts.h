@@ -27,13 +27,14 @@ SN_INLINE void place_rod(sn_path *path, const sn_mover *mover) {
 }
 
 SN_INLINE uint32_t collide_rods(const sn_mover *a, const sn_mover *b, float margin,
-                                sn_manifold *out) {
+                                sn_pair_cache *cache, sn_manifold *out) {
     sn_path path_a, path_b;
     place_rod(&path_a, a);
     place_rod(&path_b, b);
     const sn_solid *rod_a = &path_a.solid, *rod_b = &path_b.solid;
     sn_gap gap;
     gap_between_rods(rod_a, rod_b, &gap);
+    sn_cache_clearance(cache, gap.distance);
     path_set_motion(&path_a, a->translation, a->rotation);
     path_set_motion(&path_b, b->translation, b->rotation);
     if (gap.distance > margin)

@@ -53,7 +53,8 @@ SN_INLINE sn_vec3 sn_primitive_extents(uint32_t type, sn_vec3 half_extents, floa
     if (type == SN_SPHERE) return ball;
     if (type == SN_BOX) return sn_turned_extents(q, half_extents);
     sn_vec3 axis = mat3_from_quat(q).y;
-    return v3_add_scaled(type == SN_CAPSULE ? ball : sn_rim_extents(axis, radius), v3_abs(axis), half_height);
+    return v3_add_scaled(type == SN_CAPSULE ? ball : sn_rim_extents(axis, radius), v3_abs(axis),
+                         half_height);
 }
 
 /* A box that moves along a line. */

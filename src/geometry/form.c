@@ -10,7 +10,9 @@ static sn_aabb turned_box(sn_aabb box, sn_frame frame) {
 
 sn_aabb sn_form_bounds(const sn_form *form, sn_frame frame) {
     if (form->type <= SN_CYLINDER)
-        return sn_aabb_around(frame.p, sn_primitive_extents(form->type, form->half_extents, form->radius, form->half_height, frame.q));
+        return sn_aabb_around(frame.p,
+                              sn_primitive_extents(form->type, form->half_extents, form->radius,
+                                                   form->half_height, frame.q));
     switch (form->type) {
     case SN_HULL: {
         /* The turned box is loose for round hulls, and the outer ball for long ones. */

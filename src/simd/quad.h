@@ -74,3 +74,4 @@ SN_INLINE sn_quad quad_abs(sn_quad a) { return quad_max(a, quad_neg(a)); }
 SN_INLINE sn_quad quad_scale(sn_quad a, float s) { return quad_mul(a, quad_splat(s)); }
 SN_INLINE sn_quad quad_of(sn_vec3 v) { return quad(v.x, v.y, v.z, 0); }
 SN_INLINE sn_vec3 quad_xyz(sn_quad a) { return v3(quad_at(a, 0), quad_at(a, 1), quad_at(a, 2)); }
+SN_INLINE float quad_sum3(sn_quad a) { return quad_at(a, 0) + quad_at(a, 1) + quad_at(a, 2); }

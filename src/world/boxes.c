@@ -3,9 +3,9 @@
 
 /* A new box reaches this many steps further along the motion. More would mean fewer searches for
  * pairs, and more pairs that never touch. */
-#define LEAD_STEPS 3.0f
-#define LONGEST_LEAD 2.0f /* m */
-#define LARGEST_PADDING 0.04f /* m */
+#define LEAD_STEPS 2.0f
+#define LONGEST_LEAD 2.0f      /* m */
+#define LARGEST_PADDING 0.015f /* m */
 
 enum { STEPS_BETWEEN_TRIMS = 8 };
 
@@ -29,10 +29,7 @@ uint32_t sn_tree_of_shape(const void *world, uint32_t shape) {
     return sn_bits_has(&w->step->tracked, data->body) ? SN_MOVING : SN_RESTING;
 }
 
-SN_INLINE float size_of(sn_quad_box box) {
-    sn_quad edges = quad_sub(box.upper, box.lower);
-    return quad_at(edges, 0) + quad_at(edges, 1) + quad_at(edges, 2);
-}
+SN_INLINE float size_of(sn_quad_box box) { return quad_sum3(quad_sub(box.upper, box.lower)); }
 
 /* Gives the shape a box with room to move in. `needed` is given from the body's centre. A box that
  * holds it is kept, unless it is far too large, as after a fast body has stopped. */
@@ -44,7 +41,7 @@ SN_INLINE bool refit(sn_model *model, sn_shape_data *shape, sn_quad_box needed,
     float padding = sn_min(LARGEST_PADDING, 0.1f * size_of(needed));
     sn_quad_box roomy = quad_box_swept(quad_box_grown(needed, quad_splat(padding)), quad_of(lead));
     roomy = quad_box_at(roomy, motion->center);
-    if (holds && box_size(shape->box) < 1.25f * size_of(roomy)) return false;
+    if (holds && box_size(shape->box) < 1.15f * size_of(roomy)) return false;
     shape->box = quad_box_plain(roomy);
     shape->boxed_at = model->searches;
     return true;
@@ -85,7 +82,7 @@ SN_INLINE sn_quad_box turning_bounds(const sn_model *model, const sn_shape_data 
 SN_INLINE bool ball_will_do(const sn_shape_data *shape, const sn_motion *motion) {
     if (shape->next != SN_NONE || shape->previous != SN_NONE) return false;
     float thickness = shape->type == SN_SPHERE || shape->type == SN_CAPSULE ? shape->radius : 0;
-    return motion->reach - thickness <= 3 * SN_CONTACT_MARGIN + 2 * motion->sweep;
+    return motion->reach - thickness <= 3 * SN_CONTACT_MARGIN + motion->sweep;
 }
 
 /* True if the shape's box has changed. */

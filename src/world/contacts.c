@@ -31,11 +31,13 @@ bool sn_carry_contacts(sn_world *world, const sn_pair_data *pair) {
     SN_EACH_CONTACT (slot, &world->model, pair) {
         sn_contact_data *contact = &world->model.contacts.data[slot];
         sn_vec3 normal = contact->manifold.normal;
-        sn_vec3 tilt_a = v3_cross(normal, turned_a), tilt_b = v3_cross(normal, turned_b);
+        sn_quad tilt_a = quad_of(v3_cross(normal, turned_a));
+        sn_quad tilt_b = quad_of(v3_cross(normal, turned_b));
         float opened = v3_dot(normal, moved);
         for (uint32_t i = 0; i < contact->manifold.count; i++) {
             sn_manifold_point *point = &contact->manifold.points[i];
-            float tilted = v3_dot(tilt_b, point->lever_b) - v3_dot(tilt_a, point->lever_a);
+            float tilted = quad_sum3(quad_sub(quad_mul(tilt_b, quad_of(point->lever_b)),
+                                              quad_mul(tilt_a, quad_of(point->lever_a))));
             point->separation = contact->computed_separations[i] + (opened + tilted);
         }
     }

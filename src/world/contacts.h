@@ -47,4 +47,3 @@ SN_INLINE float sn_pair_separation(const sn_model *model, const sn_pair_data *pa
     }
     return least;
 }
-

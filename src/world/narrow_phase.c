@@ -8,8 +8,8 @@ enum { PAIRS_PER_CHUNK = 32 };
 /* Pairs whose boxes have parted are removed this seldom, since many soon meet again. */
 enum { STEPS_BETWEEN_CULLS = 4 };
 
-/* How many pairs ahead a pair is fetched, and then what it refers to. */
-enum { PAIR_LOOKAHEAD = 8, DATA_LOOKAHEAD = 4 };
+/* Pairs are screened in batches, which gives time to fetch the shapes of those that need more. */
+enum { BATCH = 32, LOOKAHEAD = 4 };
 
 enum {
     IDLE,      /* no contact, and nothing to report */
@@ -18,6 +18,7 @@ enum {
     STEADY,    /* one contact, `detail`, which goes to the solver and goes on touching */
     WAVERING,  /* the same, but it may begin or end */
     SENSING,   /* a sensor's, to be tested after the solver */
+    CHANGED,   /* its manifolds must be found again */
     UNSETTLED, /* up to date, but in need of a closer look */
     SPILLED,   /* its manifolds are in the spills from `detail` on */
     POSTPONED  /* the spills were full, so it is tested again */
@@ -38,29 +39,6 @@ SN_INLINE bool is_solved(const sn_motion *a, const sn_motion *b) {
 SN_INLINE bool may_end(const sn_world *world, const sn_pair_data *pair) {
     return sn_pair_separation(&world->model, pair) >
            SN_TOUCH_ENDS * sn_pair_margin(world->step, pair);
-}
-
-static void spill(narrow_phase *phase, sn_pair_test *test, const sn_pair_cache *cache,
-                  const sn_manifold *manifolds, uint32_t count) {
-    const sn_step_data *step = phase->world->step;
-    uint64_t first = sn_atomic_add(&phase->spilled, count);
-    test->verdict = first + count <= step->spills.capacity ? SPILLED : POSTPONED;
-    test->detail = (uint32_t)first;
-    for (uint32_t i = 0; i < count && test->verdict == SPILLED; i++)
-        step->spills.data[first + i] = (sn_spill){manifolds[i], *cache, count};
-}
-
-/* False if the rest is left to the serial part. */
-static bool collide(narrow_phase *phase, sn_pair_test *test, sn_pair_data *pair) {
-    sn_manifold manifolds[SN_MAX_MANIFOLDS];
-    sn_pair_cache cache = pair->cache;
-    uint32_t count = sn_find_manifolds(phase->world, pair, &cache, manifolds);
-    if (count && count != sn_count_contacts(&phase->world->model, pair)) {
-        spill(phase, test, &cache, manifolds, count);
-        return false;
-    }
-    sn_store_manifolds(phase->world, pair, &cache, manifolds, count);
-    return true;
 }
 
 /* Whether the balls round two bodies stay too far apart for a contact throughout the step. */
@@ -84,8 +62,27 @@ SN_INLINE uint32_t verdict_on(const sn_world *world, const sn_pair_data *pair, c
     return pair->flags & SN_PAIR_TOUCHING && !may_end(world, pair) ? STEADY : WAVERING;
 }
 
-static uint32_t test_pair(narrow_phase *phase, sn_pair_test *test) {
-    sn_world *world = phase->world;
+/* How far turning from one orientation to another can have moved a point at unit radius. */
+SN_INLINE float chord_between(const sn_quat *from, const sn_quat *to) {
+    sn_quad apart = quad_sub(quad_load(&to->x), quad_load(&from->x));
+    sn_quad squares = quad_mul(apart, apart);
+    return 2 * sqrtf(quad_sum3(squares) + quad_at(squares, 3));
+}
+
+/* Whether the gap that was last found is more than they have moved since and are about to. */
+SN_INLINE bool stay_clear(const sn_pair_data *pair, const sn_motion *a, const sn_motion *b) {
+    float room = sn_cached_clearance(&pair->cache) - sn_search_margin(a, b) - a->sweep - b->sweep;
+    if (room <= 0) return false;
+    sn_vec3 moved = v3_sub(point_sub(b->center, a->center), pair->offset);
+    sn_vec3 will_have = v3_add(moved, v3_sub(b->translation, a->translation));
+    return sqrtf(sn_max(v3_dot(moved, moved), v3_dot(will_have, will_have))) +
+               chord_between(&pair->orientations[0], &a->orientation) * a->reach +
+               chord_between(&pair->orientations[1], &b->orientation) * b->reach <
+           room;
+}
+
+/* Settles a pair if that can be done without its shapes. */
+SN_INLINE uint32_t screen(sn_world *world, sn_pair_test *test) {
     sn_model *model = &world->model;
     sn_pair_data *pair = &model->pairs.data[test->pair];
     if (pair->flags & SN_PAIR_GONE) return pair->flags & SN_PAIR_SENSOR ? SENSING : UNSETTLED;
@@ -97,6 +94,7 @@ static uint32_t test_pair(narrow_phase *phase, sn_pair_test *test) {
         if ((model->steps + test->pair / 64) % STEPS_BETWEEN_CULLS == 0 &&
             !sn_shapes_are_near(world, pair->shapes[0], pair->shapes[1]))
             return APART;
+        if (!pair->flags && stay_clear(pair, a, b)) return IDLE;
         if ((a->awake || b->awake) && !(pair->flags & SN_PAIR_SENSOR) && balls_stay_apart(a, b))
             return IDLE;
     }
@@ -105,11 +103,35 @@ static uint32_t test_pair(narrow_phase *phase, sn_pair_test *test) {
         pair->tested_at = model->steps;
         return SENSING;
     }
-    if (!tested && (stale || !sn_carry_contacts(world, pair)) && !collide(phase, test, pair))
-        return test->verdict;
+    if (!tested && (stale || !sn_carry_contacts(world, pair))) return CHANGED;
     pair->tested_at = model->steps;
     test->detail = pair->first_contact;
     return verdict_on(world, pair, a, b);
+}
+
+static uint32_t spill(narrow_phase *phase, sn_pair_test *test, const sn_pair_cache *cache,
+                      const sn_manifold *manifolds, uint32_t count) {
+    const sn_step_data *step = phase->world->step;
+    uint64_t first = sn_atomic_add(&phase->spilled, count);
+    if (first + count > step->spills.capacity) return POSTPONED;
+    test->detail = (uint32_t)first;
+    for (uint32_t i = 0; i < count; i++)
+        step->spills.data[first + i] = (sn_spill){manifolds[i], *cache, count};
+    return SPILLED;
+}
+
+static uint32_t collide(narrow_phase *phase, sn_pair_test *test) {
+    sn_world *world = phase->world;
+    sn_pair_data *pair = &world->model.pairs.data[test->pair];
+    sn_manifold manifolds[SN_MAX_MANIFOLDS];
+    sn_pair_cache cache = pair->cache;
+    uint32_t count = sn_find_manifolds(world, pair, &cache, manifolds);
+    if (count && count != sn_count_contacts(&world->model, pair))
+        return spill(phase, test, &cache, manifolds, count);
+    sn_store_manifolds(world, pair, &cache, manifolds, count);
+    test->detail = pair->first_contact;
+    const sn_motion *motions = world->step->motions.data;
+    return verdict_on(world, pair, &motions[pair->bodies[0]], &motions[pair->bodies[1]]);
 }
 
 SN_INLINE void fetch(const void *start, size_t size) {
@@ -118,13 +140,16 @@ SN_INLINE void fetch(const void *start, size_t size) {
 }
 
 /* A pair that is gone may name slots that do not exist. */
-SN_INLINE void fetch_data(const sn_world *world, const sn_pair_data *pair) {
-    const sn_model *model = &world->model;
+SN_INLINE void fetch_motions(const sn_world *world, const sn_pair_data *pair) {
     if (pair->flags & SN_PAIR_GONE) return;
     if (pair->first_contact != SN_NONE)
-        fetch(&model->contacts.data[pair->first_contact], sizeof(sn_contact_data));
-    for (int side = 0; side < 2; side++) {
+        fetch(&world->model.contacts.data[pair->first_contact], sizeof(sn_contact_data));
+    for (int side = 0; side < 2; side++)
         fetch(&world->step->motions.data[pair->bodies[side]], SN_ALIGNMENT);
+}
+
+SN_INLINE void fetch_shapes(const sn_model *model, const sn_pair_data *pair) {
+    for (int side = 0; side < 2; side++) {
         fetch(&model->bodies.data[pair->bodies[side]].pose, sizeof(sn_pose));
         fetch(&model->shapes.data[pair->shapes[side]], offsetof(sn_shape_data, friction));
     }
@@ -134,11 +159,19 @@ static void test_pairs(void *context, uint32_t begin, uint32_t end, uint32_t wor
     (void)worker;
     narrow_phase *phase = context;
     const sn_pair_data *pairs = phase->world->model.pairs.data;
-    sn_pair_test *tests = phase->world->step->tests.data;
-    for (uint32_t i = begin; i < end; i++) {
-        if (i + PAIR_LOOKAHEAD < end) fetch(&pairs[tests[i + PAIR_LOOKAHEAD].pair], sizeof *pairs);
-        if (i + DATA_LOOKAHEAD < end) fetch_data(phase->world, &pairs[tests[i + DATA_LOOKAHEAD].pair]);
-        tests[i].verdict = test_pair(phase, &tests[i]);
+    sn_pair_test *tests = phase->world->step->tests.data, *changed[BATCH];
+    for (uint32_t i = begin; i < end;) {
+        uint32_t count = 0;
+        for (; i < end && count < BATCH; i++) {
+            if (i + 2 * LOOKAHEAD < end)
+                fetch(&pairs[tests[i + 2 * LOOKAHEAD].pair], sizeof *pairs);
+            if (i + LOOKAHEAD < end) fetch_motions(phase->world, &pairs[tests[i + LOOKAHEAD].pair]);
+            tests[i].verdict = screen(phase->world, &tests[i]);
+            if (tests[i].verdict != CHANGED) continue;
+            fetch_shapes(&phase->world->model, &pairs[tests[i].pair]);
+            changed[count++] = &tests[i];
+        }
+        for (uint32_t k = 0; k < count; k++) changed[k]->verdict = collide(phase, changed[k]);
     }
 }
 
@@ -204,7 +237,7 @@ bool sn_update_contacts(sn_world *world) {
     uint32_t pairs = model->pairs.slots.live;
     if (!SN_RESERVE(&model->memory, step->tests, pairs) ||
         !SN_RESERVE(&model->memory, step->watched, pairs) ||
-        !SN_RESERVE(&model->memory, step->spills, (pairs + 15) / 16) ||
+        !SN_RESERVE(&model->memory, step->spills, (pairs + 63) / 64) ||
         !SN_RESERVE(&model->memory, step->contacts, model->contacts.slots.live))
         return false;
     const sn_bits *active = &world->broad_phase->active;

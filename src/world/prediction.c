@@ -86,7 +86,8 @@ static void predict(void *context, uint32_t begin, uint32_t end, uint32_t worker
         motion->rotation = v3_scale(body->spin, p->dt);
         motion->sweep = v3_length(motion->rotation) * motion->reach;
         if (motion->dynamic) add_acceleration(p, body, motion);
-        motion->unswept = motion->dynamic && v3_dot(motion->translation, motion->translation) > longest * longest;
+        motion->unswept =
+            motion->dynamic && v3_dot(motion->translation, motion->translation) > longest * longest;
         staged |= sn_cover_motion(p->world, slot, motion);
     }
     if (staged) sn_atomic_store(&p->staged, 1);

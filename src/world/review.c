@@ -59,7 +59,8 @@ SN_INLINE bool went_as_expected(const sn_motion *motion, sn_vec3 moved, sn_vec3 
     sn_vec3 astray = v3_sub(moved, motion->translation);
     sn_vec3 askew = v3_scale(v3_sub(turned, motion->rotation), motion->reach);
     float margin = sn_margin_for(motion->reach) + motion->sag;
-    return !motion->unswept && 2 * (v3_dot(astray, astray) + v3_dot(askew, askew)) <= margin * margin;
+    return !motion->unswept &&
+           2 * (v3_dot(astray, astray) + v3_dot(askew, askew)) <= margin * margin;
 }
 
 /* True if a box has changed. */
@@ -68,7 +69,8 @@ static bool follow_stray(sn_world *world, uint32_t slot, const sn_motion *expect
     const sn_body_data *body = &world->model.bodies.data[slot];
     sn_motion next;
     sn_motion_reset(&next, body);
-    if (v3_length(body->velocity) < SN_FASTEST_SWEEP) next.translation = v3_scale(body->velocity, dt);
+    if (v3_length(body->velocity) < SN_FASTEST_SWEEP)
+        next.translation = v3_scale(body->velocity, dt);
     return sn_cover_motion(world, slot, &next);
 }
 

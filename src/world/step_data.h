@@ -64,8 +64,8 @@ struct sn_step_data {
 
 SN_INLINE float sn_margin_for(float reach) { return sn_min(SN_CONTACT_MARGIN, 0.5f * reach); }
 
-/* Sets a body's motion to none. Field by field: a whole struct would go through the stack, and stall
- * on being read back. */
+/* Sets a body's motion to none. Field by field: a whole struct would go through the stack, and
+ * stall on being read back. */
 SN_INLINE void sn_motion_reset(sn_motion *motion, const sn_body_data *body) {
     motion->center = body->center;
     motion->orientation = body->orientation;

@@ -107,7 +107,7 @@ static void shapes_that_overlap_have_contacts_and_filtered_ones_have_no_pair(voi
             check_boxes(&y.world->model);
             y.steps++;
         }
-        assert_at_least(checked, 1000);
+        assert_at_least(checked, y.steps);
         yard_close(&y);
     }
 }
@@ -294,6 +294,21 @@ static void a_ball_struck_in_mid_step_does_not_pass_through_a_thin_wall(void **s
     }
 }
 
+static void balls_too_fast_to_sweep_pair_with_nothing_on_the_way_and_stop_at_a_wall(void **state) {
+    (void)state;
+    scene s;
+    open_weightless(&s, on_auto);
+    s.shape.group = 0;
+    for (int i = 0; i < 50; i++)
+        scene_set_motion(&s, scene_sphere(&s, dv(-i, 0.08 * i, 0), 0.025, 1), dv(9000, 0, 0), ZERO);
+    add_mesh_wall(&s, 400);
+    run_step(&s);
+    assert_int_equal(s.world->model.pairs.slots.live, 0);
+    run_for(&s, 0.2);
+    for (int i = 0; i < 50; i++) assert_near(scene_center(&s, s.bodies[i]).x, 399.975, 0.005);
+    close_world(&s);
+}
+
 /* The motor's jerks keep the puck from going where it is expected to. */
 static void the_safety_net_never_holds_up_what_slides(void **state) {
     (void)state;
@@ -347,6 +362,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_kinematic_body_arrives_exactly_pushes_what_it_meets_and_stops),
         cmocka_unit_test(a_rising_plane_lifts_a_sleeper_that_was_far_above_it),
         cmocka_unit_test(a_ball_struck_in_mid_step_does_not_pass_through_a_thin_wall),
+        cmocka_unit_test(balls_too_fast_to_sweep_pair_with_nothing_on_the_way_and_stop_at_a_wall),
         cmocka_unit_test(the_safety_net_never_holds_up_what_slides),
         cmocka_unit_test(a_slowly_sinking_platform_keeps_its_load_on_it),
     };
