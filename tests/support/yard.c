@@ -73,6 +73,15 @@ static void join(yard *y, sn_body a, sn_body b) {
     assert_true(sn_joint_create(y->world, &def).id);
 }
 
+sn_world_def yard_def(void) {
+    sn_world_def def;
+    sn_world_def_init(&def, sizeof def);
+    def.sleep_speed = 0.3f;
+    def.sleep_time = 0.1f;
+    def.solver = SN_SOLVER_WIDE;
+    return def;
+}
+
 void yard_open(yard *y, const sn_world_def *def, uint64_t seed, int count, sn_point origin) {
     *y = (yard){.world = sn_world_create(def), .seed = seed, .count = count};
     assert_non_null(y->world);

@@ -14,6 +14,9 @@ typedef struct {
     uint64_t digest; /* of the state and the events after every step so far */
 } yard;
 
+/* Quick to fall asleep, and on the wide solver, which is the cheaper one for a tangle. */
+sn_world_def yard_def(void);
+
 void yard_open(yard *y, const sn_world_def *def, uint64_t seed, int count, sn_point origin);
 void yard_close(yard *y);
 

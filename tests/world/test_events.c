@@ -177,7 +177,8 @@ static void everything_that_begins_ends_exactly_once(void **state) {
     static ledger contacts, overlaps;
     for (uint64_t trial = 0; trial < setting("SINEW_COUNT", 2); trial++) {
         yard y;
-        yard_open(&y, NULL, trial + 1, 40, (sn_point){0, 0, 0});
+        sn_world_def def = yard_def();
+        yard_open(&y, &def, trial + 1, 40, (sn_point){0, 0, 0});
         sn_body bodies[64];
         size_t count = 0;
         while (y.steps < 300) {

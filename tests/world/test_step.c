@@ -6,14 +6,6 @@
 #include "support/yard.h"
 #include "world/pairs.h"
 
-static sn_world_def drowsy_def(void) {
-    sn_world_def def;
-    sn_world_def_init(&def, sizeof def);
-    def.sleep_speed = 0.3f;
-    def.sleep_time = 0.1f;
-    return def;
-}
-
 /* The header's rules, written out again. */
 static bool should_meet(const sn_model *model, const sn_shape_data *a, const sn_shape_data *b) {
     for (uint32_t i = 0; i < model->joints.slots.count; i++) {
@@ -93,7 +85,7 @@ static void shapes_that_overlap_have_contacts_and_filtered_ones_have_no_pair(voi
     (void)state;
     static uint8_t found[MOST_SHAPES][MOST_SHAPES];
     const sn_point origins[] = {{0, 0, 0}, {3e4, -7e4, 1e5}, {9e8, -9e8, 5e8}};
-    sn_world_def def = drowsy_def();
+    sn_world_def def = yard_def();
     for (uint64_t trial = 0; trial < setting("SINEW_COUNT", 3); trial++) {
         yard y;
         yard_open(&y, &def, trial + 1, 50, origins[trial % 3]);
@@ -116,7 +108,7 @@ static void shapes_that_overlap_have_contacts_and_filtered_ones_have_no_pair(voi
 static void results_do_not_depend_on_what_is_derived(void **state) {
     (void)state;
     static uint8_t bytes[1 << 20];
-    sn_world_def def = drowsy_def();
+    sn_world_def def = yard_def();
     yard plain, y;
     yard_open(&plain, &def, 5, 60, (sn_point){0, 0, 0});
     yard_open(&y, &def, 5, 60, (sn_point){0, 0, 0});
@@ -166,7 +158,7 @@ static void a_step_without_memory_moves_nothing_and_can_be_retried(void **state)
     (void)state;
     enum { PARTS = 60 };
     miser m = {0};
-    sn_world_def def = drowsy_def();
+    sn_world_def def = yard_def();
     yard plain, y;
     yard_open(&plain, &def, 9, PARTS, (sn_point){0, 0, 0});
     def.allocate = allocate_grudgingly;

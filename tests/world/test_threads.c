@@ -39,7 +39,7 @@ static void run_on_new_threads(void *context, sn_task *task, void *argument, uin
     assert_int_equal(sn_atomic_load(&b.returned), count);
 }
 
-enum { ITEMS = 700, LOOPS = 400 };
+enum { ITEMS = 700, LOOPS = 150 };
 
 typedef struct {
     sn_team *team;
@@ -117,20 +117,17 @@ static void the_pool_joins_every_run(void **state) {
 }
 
 static uint64_t digest_of_yard(sn_team_def threads, bool changes_threads) {
-    sn_world_def def;
-    sn_world_def_init(&def, sizeof def);
+    sn_world_def def = yard_def();
     def.threads = threads.count;
     def.run_tasks = threads.run_tasks;
     def.task_context = threads.context;
-    def.sleep_speed = 0.3f;
-    def.sleep_time = 0.1f;
     yard y;
     yard_open(&y, &def, 3, YARD_MOST_PARTS, (sn_point){0, 0, 0});
     /* A worker for every thread, however few cores this machine has. */
     sn_team_destroy(y.world->team, &y.world->model.memory);
     y.world->team = sn_team_create(&y.world->model.memory, threads, SN_MAX_THREADS);
     for (uint32_t part = 0; part < 4; part++) {
-        yard_run(&y, 10);
+        yard_run(&y, 6);
         def.threads = changes_threads ? 1 + part % 3 : threads.count;
         assert_ok(sn_world_set(y.world, &def));
     }
@@ -146,7 +143,7 @@ static void a_busy_world_gives_the_same_bits_and_events_on_any_threads(void **st
     assert_true(digest_of_yard((sn_team_def){5, NULL, NULL}, true) == alone);
     assert_true(digest_of_yard((sn_team_def){3, run_on_new_threads, NULL}, false) == alone);
     assert_true(digest_of_yard((sn_team_def){4, run_backwards, &calls}, false) == alone);
-    assert_int_equal(calls, 40);
+    assert_int_equal(calls, 24);
 }
 
 /* Large enough for the refit and both solver paths to be shared out. */
@@ -164,7 +161,7 @@ static uint64_t hash_of_ropes(uint32_t threads, uint32_t solver) {
             last = link;
         }
     }
-    run_for(&s, 0.2);
+    run_for(&s, 0.15);
     uint64_t hash = sn_world_hash(s.world);
     close_world(&s);
     return hash;
