@@ -78,24 +78,27 @@ SN_INLINE sn_quad_box turning_bounds(const sn_model *model, const sn_shape_data 
     return (sn_quad_box){quad_max(box.lower, ball.lower), quad_min(box.upper, ball.upper)};
 }
 
-/* Whether the ball round the body is nearly as tight as bounds that take much longer to find. */
-SN_INLINE bool ball_will_do(const sn_shape_data *shape, const sn_motion *motion) {
-    if (shape->next != SN_NONE || shape->previous != SN_NONE) return false;
-    float thickness = shape->type == SN_SPHERE || shape->type == SN_CAPSULE ? shape->radius : 0;
-    return motion->reach - thickness <= 3 * SN_CONTACT_MARGIN + motion->sweep;
+/* How much looser than the shape's own bounds the ball round its body can be. */
+SN_INLINE float slack_in_ball(const sn_shape_data *shape, const sn_motion *motion) {
+    if (shape->next != SN_NONE || shape->previous != SN_NONE) return INFINITY;
+    return motion->reach -
+           (shape->type == SN_SPHERE || shape->type == SN_CAPSULE ? shape->radius : 0);
 }
 
-/* True if the shape's box has changed. */
-SN_INLINE bool cover(sn_model *model, sn_shape_data *shape, const sn_motion *motion, bool trims) {
-    sn_quad_box needed =
-        ball_will_do(shape, motion) ? ball_of(motion->reach) : turning_bounds(model, shape, motion);
+/* True if the shape's box has changed. The ball is much quicker to find than its own bounds. */
+SN_INLINE bool cover(sn_model *model, sn_shape_data *shape, sn_motion *motion, bool trims) {
+    float slack = slack_in_ball(shape, motion);
+    motion->round = slack <= 2 * SN_CONTACT_MARGIN && slack <= 0.75f * motion->reach;
+    sn_quad_box needed = slack <= 3 * SN_CONTACT_MARGIN + motion->sweep
+                             ? ball_of(motion->reach)
+                             : turning_bounds(model, shape, motion);
     needed = quad_box_grown(needed, quad_splat(sn_margin_for(motion->reach) + motion->sag));
     if (!motion->unswept) needed = quad_box_swept(needed, quad_of(motion->translation));
     bool holds = quad_box_holds(quad_box_of(shape->box), quad_box_at(needed, motion->center));
     return (!holds || trims) && refit(model, shape, needed, motion, holds);
 }
 
-bool sn_cover_motion(sn_world *world, uint32_t body, const sn_motion *motion) {
+bool sn_cover_motion(sn_world *world, uint32_t body, sn_motion *motion) {
     sn_model *model = &world->model;
     bool changed = false, trims = (model->steps + body / 64) % STEPS_BETWEEN_TRIMS == 0;
     SN_EACH_SHAPE (slot, model, body) {

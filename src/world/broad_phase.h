@@ -32,9 +32,10 @@ void sn_place_shape(sn_world *world, uint32_t shape);
 void sn_freshen_shape(sn_world *world, uint32_t shape);
 void sn_unplace_shape(sn_world *world, uint32_t shape);
 
-/* Makes the boxes of an awake body's shapes hold all that `motion` sweeps. Threads may do this for
- * different bodies at once. True if the moving tree must be refitted. */
-bool sn_cover_motion(sn_world *world, uint32_t body, const sn_motion *motion);
+/* Makes the boxes of an awake body's shapes hold all that `motion` sweeps, and notes in it whether
+ * the body is round. Threads may do this for different bodies at once. True if the moving tree must
+ * be refitted. */
+bool sn_cover_motion(sn_world *world, uint32_t body, sn_motion *motion);
 
 /* Prediction (prediction.c) -------------------------------------------------------------------- */
 

@@ -9,7 +9,7 @@ enum { PAIRS_PER_CHUNK = 32 };
 enum { STEPS_BETWEEN_CULLS = 4 };
 
 /* Pairs are screened in batches, which gives time to fetch the shapes of those that need more. */
-enum { BATCH = 32, LOOKAHEAD = 4 };
+enum { BATCH = 32, LOOKAHEAD = 6 };
 
 enum {
     IDLE,      /* no contact, and nothing to report */
@@ -134,24 +134,19 @@ static uint32_t collide(narrow_phase *phase, sn_pair_test *test) {
     return verdict_on(world, pair, &motions[pair->bodies[0]], &motions[pair->bodies[1]]);
 }
 
-SN_INLINE void fetch(const void *start, size_t size) {
-    for (size_t at = 0; at < size; at += SN_ALIGNMENT) SN_PREFETCH((const char *)start + at);
-    SN_PREFETCH((const char *)start + size - 1);
-}
-
 /* A pair that is gone may name slots that do not exist. */
 SN_INLINE void fetch_motions(const sn_world *world, const sn_pair_data *pair) {
     if (pair->flags & SN_PAIR_GONE) return;
     if (pair->first_contact != SN_NONE)
-        fetch(&world->model.contacts.data[pair->first_contact], sizeof(sn_contact_data));
+        sn_fetch(&world->model.contacts.data[pair->first_contact], sizeof(sn_contact_data));
     for (int side = 0; side < 2; side++)
-        fetch(&world->step->motions.data[pair->bodies[side]], SN_ALIGNMENT);
+        sn_fetch(&world->step->motions.data[pair->bodies[side]], SN_ALIGNMENT);
 }
 
 SN_INLINE void fetch_shapes(const sn_model *model, const sn_pair_data *pair) {
     for (int side = 0; side < 2; side++) {
-        fetch(&model->bodies.data[pair->bodies[side]].pose, sizeof(sn_pose));
-        fetch(&model->shapes.data[pair->shapes[side]], offsetof(sn_shape_data, friction));
+        sn_fetch(&model->bodies.data[pair->bodies[side]].pose, sizeof(sn_pose));
+        sn_fetch(&model->shapes.data[pair->shapes[side]], offsetof(sn_shape_data, friction));
     }
 }
 
@@ -164,7 +159,7 @@ static void test_pairs(void *context, uint32_t begin, uint32_t end, uint32_t wor
         uint32_t count = 0;
         for (; i < end && count < BATCH; i++) {
             if (i + 2 * LOOKAHEAD < end)
-                fetch(&pairs[tests[i + 2 * LOOKAHEAD].pair], sizeof *pairs);
+                sn_fetch(&pairs[tests[i + 2 * LOOKAHEAD].pair], sizeof *pairs);
             if (i + LOOKAHEAD < end) fetch_motions(phase->world, &pairs[tests[i + LOOKAHEAD].pair]);
             tests[i].verdict = screen(phase->world, &tests[i]);
             if (tests[i].verdict != CHANGED) continue;

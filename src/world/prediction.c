@@ -2,7 +2,7 @@
 #include "world/broad_phase.h"
 #include "world/pairs.h"
 
-enum { BODIES_PER_CHUNK = 128 };
+enum { BODIES_PER_CHUNK = 128, LOOKAHEAD = 6 };
 
 static void track(sn_world *world, uint32_t body, bool moves_shapes) {
     sn_model *model = &world->model;
@@ -70,6 +70,15 @@ static void add_acceleration(const prediction *p, const sn_body_data *body, sn_m
         motion->translation = v3_add_scaled(motion->translation, drift, 1 - motion->sag / distance);
 }
 
+/* A body is fetched first, and its shape when it is known which that is. */
+SN_INLINE void fetch_ahead(const sn_world *world, uint32_t sooner, uint32_t later) {
+    const sn_model *model = &world->model;
+    sn_fetch(&model->bodies.data[later], offsetof(sn_body_data, first_joint));
+    sn_fetch(&world->step->motions.data[later], SN_ALIGNMENT);
+    uint32_t shape = model->bodies.data[sooner].first_shape;
+    if (shape != SN_NONE) sn_fetch(&model->shapes.data[shape], offsetof(sn_shape_data, geometry));
+}
+
 static void predict(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
     (void)worker;
     prediction *p = context;
@@ -77,7 +86,9 @@ static void predict(void *context, uint32_t begin, uint32_t end, uint32_t worker
     const float longest = SN_FASTEST_SWEEP * p->dt;
     bool staged = false;
     for (uint32_t i = begin; i < end; i++) {
-        uint32_t slot = step->awake.data[i];
+        const uint32_t *awake = step->awake.data + i;
+        if (i + 2 * LOOKAHEAD < end) fetch_ahead(p->world, awake[LOOKAHEAD], awake[2 * LOOKAHEAD]);
+        uint32_t slot = *awake;
         const sn_body_data *body = &p->world->model.bodies.data[slot];
         sn_motion *motion = &step->motions.data[slot];
         sn_motion_reset(motion, body);

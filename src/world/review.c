@@ -2,7 +2,7 @@
 #include "world/broad_phase.h"
 #include "world/stages.h"
 
-enum { BODIES_PER_CHUNK = 256 };
+enum { BODIES_PER_CHUNK = 256, LOOKAHEAD = 12 };
 
 /* A body must not be on course to pass the sleep speed within this many times the sleep time. */
 #define FORESIGHT 4.0f
@@ -39,12 +39,14 @@ static uint8_t wait_at_rest(const sn_settings *settings, sn_body_data *body, flo
 }
 
 /* Pushing out of an overlap moves a body without leaving it a velocity, so both are looked at. */
-SN_INLINE uint8_t time_rest(const sn_settings *settings, sn_body_data *body, sn_vec3 moved,
-                            sn_vec3 turned, float dt) {
+SN_INLINE uint8_t time_rest(const sn_settings *settings, sn_body_data *body, const sn_motion *start,
+                            float dt) {
     float limit = settings->sleep_speed;
     if (settings->sleep && v3_dot(body->velocity, body->velocity) < limit * limit &&
         sn_body_is_dynamic(body) && !(body->flags & SN_BODY_NEVER_SLEEPS)) {
         float radius = radius_of(body);
+        sn_vec3 moved = point_sub(body->center, start->center);
+        sn_vec3 turned = sn_turn_between(start->orientation, body->orientation);
         if (v3_length(body->velocity) + v3_length(body->spin) * radius < limit &&
             v3_length(moved) + v3_length(turned) * radius < limit * dt + 1e-6f * radius)
             return wait_at_rest(settings, body, radius, dt);
@@ -55,12 +57,16 @@ SN_INLINE uint8_t time_rest(const sn_settings *settings, sn_body_data *body, sn_
 
 /* Whether a body ended within its margin of where it was expected. Its boxes then still hold it,
  * and it can have met nothing that the narrow phase did not see. */
-SN_INLINE bool went_as_expected(const sn_motion *motion, sn_vec3 moved, sn_vec3 turned) {
-    sn_vec3 astray = v3_sub(moved, motion->translation);
-    sn_vec3 askew = v3_scale(v3_sub(turned, motion->rotation), motion->reach);
-    float margin = sn_margin_for(motion->reach) + motion->sag;
-    return !motion->unswept &&
-           2 * (v3_dot(astray, astray) + v3_dot(askew, askew)) <= margin * margin;
+SN_INLINE bool went_as_expected(const sn_body_data *body, const sn_motion *motion) {
+    sn_vec3 astray = v3_sub(point_sub(body->center, motion->center), motion->translation);
+    float squared = v3_dot(astray, astray), margin = sn_margin_for(motion->reach) + motion->sag;
+    if (!motion->round) {
+        sn_vec3 askew =
+            v3_sub(sn_turn_between(motion->orientation, body->orientation), motion->rotation);
+        squared = 2 * (squared + v3_dot(askew, askew) * (motion->reach * motion->reach));
+    }
+    /* A little is kept back for the rounding of these sums. */
+    return !motion->unswept && squared <= 0.99f * margin * margin;
 }
 
 /* True if a box has changed. */
@@ -82,14 +88,17 @@ static void review_bodies(void *context, uint32_t begin, uint32_t end, uint32_t 
     bool staged = false;
     uint32_t readiness = 0;
     for (uint32_t i = begin; i < end; i++) {
+        if (i + LOOKAHEAD < end) {
+            uint32_t coming = step->awake.data[i + LOOKAHEAD];
+            sn_fetch(&model->bodies.data[coming], offsetof(sn_body_data, force));
+            SN_PREFETCH(&model->bodies.data[coming].rest_time);
+            sn_fetch(&step->motions.data[coming], SN_ALIGNMENT);
+        }
         uint32_t slot = step->awake.data[i];
         sn_body_data *body = &model->bodies.data[slot];
         const sn_motion *motion = &step->motions.data[slot];
-        sn_vec3 moved = point_sub(body->center, motion->center);
-        sn_vec3 turned = sn_turn_between(motion->orientation, body->orientation);
-        if (!went_as_expected(motion, moved, turned))
-            staged |= follow_stray(r->world, slot, motion, r->dt);
-        step->readiness.data[i] = time_rest(&model->settings, body, moved, turned, r->dt);
+        if (!went_as_expected(body, motion)) staged |= follow_stray(r->world, slot, motion, r->dt);
+        step->readiness.data[i] = time_rest(&model->settings, body, motion, r->dt);
         readiness |= step->readiness.data[i];
         step->bodies_moved.data[i].id = sn_slot_handle(&model->bodies.slots, slot);
     }

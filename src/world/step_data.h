@@ -14,6 +14,7 @@ typedef struct {
     float sweep; /* how far the rotation can carry a point */
     float sag;   /* how far gravity and forces can take it from the translation's line */
     bool dynamic, awake;
+    bool round;   /* one shape, so nearly a ball that turning takes it nowhere new */
     bool unswept; /* too fast for its boxes to follow: the safety net stands in for them */
 } sn_motion;
 
@@ -74,7 +75,7 @@ SN_INLINE void sn_motion_reset(sn_motion *motion, const sn_body_data *body) {
     motion->reach = sn_min(body->reach, 1e10f);
     motion->sweep = motion->sag = 0;
     motion->dynamic = sn_body_is_dynamic(body);
-    motion->awake = motion->unswept = false;
+    motion->awake = motion->round = motion->unswept = false;
 }
 
 /* The rotation from one orientation to another in world axes, as 2 sin(angle / 2) times its axis:
@@ -82,6 +83,12 @@ SN_INLINE void sn_motion_reset(sn_motion *motion, const sn_body_data *body) {
 SN_INLINE sn_vec3 sn_turn_between(sn_quat from, sn_quat to) {
     sn_quat turn = quat_mul(to, quat_inverse(from));
     return v3_scale(v3(turn.x, turn.y, turn.z), turn.w < 0 ? -2.0f : 2.0f);
+}
+
+/* Starts memory on its way to the cache. */
+SN_INLINE void sn_fetch(const void *start, size_t size) {
+    for (size_t at = 0; at < size; at += SN_ALIGNMENT) SN_PREFETCH((const char *)start + at);
+    SN_PREFETCH((const char *)start + size - 1);
 }
 
 /* Where a shape is now, from `origin`. */
