@@ -67,6 +67,8 @@ SN_INLINE wm either(wm a, wm b) { return MASK_OP(vorr)(a, b); }
 SN_INLINE wm but_not(wm a, wm b) { return MASK_OP(vbic)(a, b); }
 SN_INLINE wf pick(wm mask, wf yes, wf no) { return OP(vbsl)(mask, yes, no); }
 
+SN_INLINE wf only(wm mask, wf a) { return pick(mask, a, splat(0)); }
+
 /* Not vmin and vmax, which treat NaN and signed zero unlike x86. */
 SN_INLINE wf minimum(wf a, wf b) { return pick(less(a, b), a, b); }
 SN_INLINE wf maximum(wf a, wf b) { return pick(less(b, a), a, b); }

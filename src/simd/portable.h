@@ -37,6 +37,7 @@ SN_INLINE wm both(wm a, wm b) { return a && b; }
 SN_INLINE wm either(wm a, wm b) { return a || b; }
 SN_INLINE wm but_not(wm a, wm b) { return a && !b; }
 SN_INLINE wf pick(wm mask, wf yes, wf no) { return mask ? yes : no; }
+SN_INLINE wf only(wm mask, wf a) { return mask ? a : 0; }
 SN_INLINE unsigned lane_bits(wm mask) { return mask; }
 
 #ifndef SN_DOUBLE_LANES

@@ -26,7 +26,7 @@ SN_INLINE wm pick_mask(wm mask, wm yes, wm no) {
     return either(both(mask, yes), but_not(no, mask));
 }
 SN_INLINE wm differ(wm a, wm b) { return either(but_not(a, b), but_not(b, a)); }
-SN_INLINE wf only(wm mask, wf a) { return pick(mask, a, zero()); }
+
 SN_INLINE wf times(wf a, double factor) { return mul(a, splat(factor)); }
 SN_INLINE wf square(wf a) { return mul(a, a); }
 SN_INLINE wf inverse(wf a) { return quot(one(), a); }
@@ -81,7 +81,7 @@ SN_INLINE wf wv_largest(wv a) {
 SN_INLINE wv wv_pick(wm mask, wv yes, wv no) {
     return vec(pick(mask, yes.x, no.x), pick(mask, yes.y, no.y), pick(mask, yes.z, no.z));
 }
-SN_INLINE wv wv_only(wm mask, wv a) { return wv_pick(mask, a, wv_zero()); }
+SN_INLINE wv wv_only(wm mask, wv a) { return vec(only(mask, a.x), only(mask, a.y), only(mask, a.z)); }
 
 SN_INLINE wv cross(wv a, wv b) {
     return vec(minus(mul(a.y, b.z), a.z, b.y), minus(mul(a.z, b.x), a.x, b.z),

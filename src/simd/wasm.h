@@ -57,4 +57,5 @@ SN_INLINE wm less(wf a, wf b) { return OP(lt)(a, b); }
 SN_INLINE wm both(wm a, wm b) { return wasm_v128_and(a, b); }
 SN_INLINE wm either(wm a, wm b) { return wasm_v128_or(a, b); }
 SN_INLINE wm but_not(wm a, wm b) { return wasm_v128_andnot(a, b); }
+SN_INLINE wf only(wm mask, wf a) { return wasm_v128_and(mask, a); }
 SN_INLINE wf pick(wm mask, wf yes, wf no) { return wasm_v128_bitselect(yes, no, mask); }

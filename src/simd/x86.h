@@ -18,6 +18,7 @@ SN_INLINE wf maximum(wf a, wf b) { return OP(max)(a, b); }
 SN_INLINE wm both(wm a, wm b) { return OP(and)(a, b); }
 SN_INLINE wm either(wm a, wm b) { return OP(or)(a, b); }
 SN_INLINE wm but_not(wm a, wm b) { return OP(andnot)(b, a); }
+SN_INLINE wf only(wm mask, wf a) { return OP(and)(mask, a); }
 SN_INLINE unsigned lane_bits(wm mask) { return (unsigned)OP(movemask)(mask); }
 
 #ifndef SN_DOUBLE_LANES

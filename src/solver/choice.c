@@ -6,9 +6,9 @@ enum { FEWEST_SUPPLE_JOINTS = 9, MOST_SUPPLE_JOINTS = 40 };
 #define MOST_SUPPLE_MASS_RATIO 20.0f
 
 /* How far a wide joint may give before it is strained. */
-#define LINEAR_GIVE 0.004f /* m */
-#define ANGULAR_GIVE 0.05f /* rad */
-#define TIME_TO_STRAIN 0.2f
+#define LINEAR_GIVE 0.015f /* m */
+#define ANGULAR_GIVE 0.25f /* rad */
+#define TIME_TO_STRAIN 0.25f
 #define TIME_TO_RECOVER 1.0f
 
 uint32_t sn_forced_path(const sn_plan *plan, const sn_model *model, const sn_mechanism *mechanism) {
@@ -83,10 +83,9 @@ void sn_watch_strain(const sn_plan *plan, sn_model *model, const sn_mechanism *m
         float angular = v3_length(joint->torque) *
                         (1 / largest(a->inertia) + 1 / largest(b->inertia)) / ANGULAR_GIVE;
         float strain = sn_max(linear, angular) / (omega * omega);
-        /* The worse the strain, the sooner it counts. */
-        float progress =
-            joint->strained ? (strain < 0.25f ? dt : 0) : (strain > 1 ? dt * strain : 0);
-        joint->strain_time = progress > 0 ? joint->strain_time + progress : 0;
+        /* Only a lasting load counts: a landing is over before a switch could help. */
+ bool looks_wrong = joint->strained ? strain < 0.25f : strain > 1;
+ joint->strain_time = looks_wrong ? joint->strain_time + dt : 0;
         if (joint->strain_time < (joint->strained ? TIME_TO_RECOVER : TIME_TO_STRAIN)) continue;
         joint->strained = !joint->strained;
         joint->strain_time = 0;

@@ -1,5 +1,8 @@
 #include "solver/tick.h"
 
+/* Stiffer than this would only make forces out of rounding. */
+#define SHORTEST_STEADY_TICK 1e-4f
+
 static sn_implicit implicit_spring(double h, double hertz, double damping_ratio) {
     double omega = 2 * SN_PI * hertz, drag = 2 * damping_ratio + h * omega;
     return (sn_implicit){omega / drag, 1 / (h * omega * drag + 1e-12)};
@@ -13,7 +16,7 @@ sn_tick sn_tick_of(const sn_model *model, float dt) {
     tick.inverse_h = 1 / tick.h;
     tick.max_hertz = 0.25f / h;
     /* Stiffness set for a long substep is stable in a short one, but not the other way round. */
-    tick.steady = sn_max(h, 0.995f * model->steady_tick);
+    tick.steady = sn_max(sn_max(h, 0.995f * model->steady_tick), SHORTEST_STEADY_TICK);
 
     /* Rounding in a speed, divided by a tiny step, would read as a large force. */
     tick.freshness = sn_min(1, 8 * h / tick.steady);

@@ -183,15 +183,15 @@ static void play_safe(block *self, wm lanes) {
         state->gain = ws_pick(lanes, gain, state->gain);
     }
     self->stale = either(self->stale, lanes);
-    solve_block(self);
-    advance_block(self, only(lanes, one()));
+    solve_block(self, lanes);
+ advance_block(self, only(lanes, one()));
     remodel_block(self, lanes, no_lanes(), 0);
 }
 
 static void settle_block(block *self, wm live) {
     for (int round = 0; any(live); round++) {
-        solve_block(self);
-        wf share = round > 0 ? search_line(self, live) : one();
+        solve_block(self, live);
+ wf share = round > 0 ? search_line(self, live) : one();
         advance_block(self, only(live, share));
         if (!self->bounded_count) return;
         live = remodel_block(self, live, both(live, less(share, one())), round);

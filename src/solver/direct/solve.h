@@ -25,18 +25,17 @@ SN_INLINE void give_bodies(block *self, const link *joined, lane_velocity push) 
 
 /* Reads the rows' speeds, and gives the bodies what the impulses would change by at those speeds.
  */
-SN_INLINE void push_link(block *self, const link *joined) {
+SN_INLINE void push_link(block *self, const link *joined, wm live) {
     lane_velocity speed = link_speed(self, joined), push = {wv_zero(), wv_zero()};
     if (joined->point) {
-        joined->point_state->speed = speed.linear;
+        joined->point_state->speed = wv_pick(live, speed.linear, joined->point_state->speed);
         joined->point_state->offset = joined->point_state->bias;
         push.linear = wv_sub(impulse_at_speed(joined->point_state, 7), joined->point->impulse);
     }
     for (uint32_t g = 0; g < joined->group_count; g++) {
         sn_group_layout layout = joined->layouts[g];
         const row_group *group = &joined->groups[g];
-        joined->states[g].speed =
-            group_from_world(group, layout.rows, layout.angular ? speed.angular : speed.linear);
+        joined->states[g].speed = wv_pick(live, group_from_world(group, layout.rows, layout.angular ? speed.angular : speed.linear), joined->states[g].speed);
         wv part = group_to_world(
             group, layout.rows,
             wv_sub(impulse_at_speed(&joined->states[g], layout.rows), group->impulse));
@@ -59,9 +58,9 @@ SN_INLINE void find_steps(const block *self, const link *joined) {
                                                   joined->layouts[g].angular ? angular : linear);
 }
 
-static void push_gear(block *self, block_gear *gear) {
+static void push_gear(block *self, block_gear *gear, wm live) {
     const gear_rows *rows = &gear->rows;
-    gear->state.speed = vec(gear_speed(self, rows), zero(), zero());
+    gear->state.speed.x = pick(live, gear_speed(self, rows), gear->state.speed.x);
     wf push = sub(impulse_at_speed(&gear->state, 1).x, gear->group.impulse.x);
     for (uint32_t i = 0; i < rows->body_count; i++) {
         if (rows->bodies[i] >= self->size) continue;
@@ -72,10 +71,10 @@ static void push_gear(block *self, block_gear *gear) {
 }
 
 /* Finds the step to where every row's model is met. */
-static void solve_block(block *self) {
+static void solve_block(block *self, wm live) {
     if (any(self->stale)) factor_block(self);
-    for (uint32_t i = 0; i < self->open_count; i++) push_link(self, self->open_links[i]);
-    for (uint32_t i = 0; i < self->pattern.size.gears; i++) push_gear(self, &self->gears[i]);
+    for (uint32_t i = 0; i < self->open_count; i++) push_link(self, self->open_links[i], live);
+    for (uint32_t i = 0; i < self->pattern.size.gears; i++) push_gear(self, &self->gears[i], live);
     substitute(self);
     for (uint32_t i = 0; i < self->open_count; i++) find_steps(self, self->open_links[i]);
     for (block_gear *gear = self->gears; gear < self->gears + self->pattern.size.gears; gear++) {
@@ -87,10 +86,13 @@ static void solve_block(block *self) {
     }
 }
 
+/* A lane with no share stays as it is, even if its step is not a number. */
+SN_INLINE wv part_way(wv from, wv step, wf share) { return wv_add(from, wv_only(less(zero(), share), wv_scale(step, share))); }
+
 SN_INLINE void advance_group(group_state *state, wv *impulse, uint32_t rows, wf share) {
     wv goal = model_impulse(state, rows, wv_add(state->speed, state->step));
-    *impulse = wv_plus(*impulse, wv_sub(goal, *impulse), share);
-    state->speed = wv_plus(state->speed, state->step, share);
+ *impulse = part_way(*impulse, wv_sub(goal, *impulse), share);
+ state->speed = part_way(state->speed, state->step, share);
 }
 
 /* Takes `share` of the step. Velocities and impulses move together, so momentum is always kept. */
@@ -106,11 +108,11 @@ static void advance_block(block *self, wf share) {
         advance_group(&gear->state, &gear->group.impulse, 1, share);
     for (uint32_t place = 0; place < self->size; place++) {
         member *body = &self->members[place];
-        body->v.linear = wv_plus(body->v.linear, body->change.linear, share);
-        body->v.angular = wv_plus(body->v.angular, body->change.angular, share);
+        body->v.linear = part_way(body->v.linear, body->change.linear, share);
+        body->v.angular = part_way(body->v.angular, body->change.angular, share);
         body->change = (lane_velocity){wv_zero(), wv_zero()};
         if (self->pattern.pins[place] == SN_NONE) continue;
         block_joint *pin = &self->joints[self->pattern.pins[place]];
-        pin->core.impulse = wv_plus(pin->core.impulse, pin->point.step, share);
+        pin->core.impulse = part_way(pin->core.impulse, pin->point.step, share);
     }
 }
