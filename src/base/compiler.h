@@ -1,6 +1,8 @@
 /* The few things that compilers spell differently. */
 #pragma once
 
+#include <stddef.h>
+
 #if defined(_MSC_VER) && !defined(__clang__)
 #define SN_INLINE static __forceinline
 #define SN_PRINTF(format_index, first_index)
@@ -24,6 +26,11 @@
 #else
 #define SN_PAUSE() ((void)0)
 #endif
+
+/* Starts fetching an object that is about to be needed. */
+SN_INLINE void sn_prefetch_all(const void *object, size_t size) {
+ for (size_t at = 0; at < size; at += 64) SN_PREFETCH((const char *)object + at);
+}
 
 #define SN_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 

@@ -64,12 +64,14 @@ typedef struct {
     wf new_share;                  /* of the added inertia */
     wv slow_spin;
 
-    lane_velocity start;   /* before the rows acted in this solve */
-    lane_velocity origin;  /* and in this substep */
+    wv start; /* the spin before the rows acted in this solve */
+ lane_velocity origin; /* the velocity before they acted in this substep */
     lane_velocity applied; /* impulses from outside the rows since then */
     wv gyroscopic;         /* the impulse of half a substep, in principal axes */
 
-    wv half_spin; /* that it was found for */
+    wv postponed; /* angular impulse left by a substep that did not relax */
+ wm precesses;
+ wv half_spin; /* that it was found for */
     wv push, twist;
     wf kept[2];
     wv turned;
@@ -177,7 +179,10 @@ typedef struct {
     block_gear *gears;
     wm stale;    /* lanes whose gains have changed since the last factorisation */
     wf error;    /* the worst of its rigid rows; see build.h */
-    wm strained; /* lanes with added inertia */
+    uint32_t substep;
+ wm must_relax; /* in this substep */
+ wm has_bounds;
+ wm strained; /* lanes with added inertia */
     wf mass;
     wf energy; /* twice the kinetic energy of the bodies' origins */
     uint32_t factorisations;

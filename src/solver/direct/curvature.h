@@ -83,6 +83,19 @@ static void gear_poses(const block *self, const gear_rows *gear, bool trial,
     }
 }
 
+/* A point that keeps its spin falls inwards by half its centripetal acceleration. Starting from that
+ * often saves a correction. */
+static void foresee_curvature(block *self) {
+    wf half_h = splat(0.5 * self->tick->h), fastest = splat(0.25 * self->tick->inverse_h * self->tick->inverse_h);
+    for (block_joint *joint = self->joints; joint < self->joints + self->pattern.size.joints; joint++) {
+        if (!joint->layout.point || joint->layout.soft_point) continue;
+        wv a = self->members[joint->link->bodies[0]].v.angular, b = self->members[joint->link->bodies[1]].v.angular;
+        wv inwards = wv_sub(cross(b, cross(b, joint->core.levers[1])), cross(a, cross(a, joint->core.levers[0])));
+        joint->point.curvature = wv_scale(inwards, only(less(maximum(dot(a, a), dot(b, b)), fastest), half_h));
+        joint->point.bias = wv_add(joint->point.bias, joint->point.curvature);
+    }
+}
+
 static void move_to_trial(block *self) {
     wf h = splat(self->tick->h);
     for (member *body = self->members; body < self->members + self->moving; body++)
@@ -167,7 +180,7 @@ static void follow_curvature(block *self) {
         wf error = find_corrections(self);
         /* What is left to the next substep's bias adds a little energy. Only where wobble is being
          * damped can that be afforded. */
-        wf tolerance = pick(step > 0 ? self->strained : no_lanes(), one(), splat(0.02));
+        wf tolerance = pick(self->strained, one(), splat(0.02));
         wm better = less(error, last_error), large = less(tolerance, error);
         wm forward = step < most_steps ? both(both(live, better), large) : no_lanes();
         wm back = step > 0 ? but_not(both(live, large), better) : no_lanes();
@@ -175,7 +188,8 @@ static void follow_curvature(block *self) {
         if (!any(either(forward, back))) return;
         apply_corrections(self, forward, back);
         resolve_block(self, either(forward, back), true);
-        live = forward;
-        last_error = error;
+        /* A step leaves about a tenth of a small error, so it need not be checked. */
+ live = both(forward, less(times(tolerance, 10), error));
+ last_error = error;
     }
 }

@@ -101,6 +101,8 @@ static void load_members(loader *load) {
     for (uint32_t place = 0; place < self->size; place++) {
         member *body = &self->members[place];
         body_inputs inputs = {0};
+ if (place + 2 < self->size)
+ EACH_LANE(lane) sn_prefetch_all(&load->model->bodies.data[slot_at(load->direct, load->sources[lane], &self->pattern, place + 2)], offsetof(sn_body_data, reach));
         EACH_LANE(lane) {
             uint32_t slot = slot_at(load->direct, load->sources[lane], &self->pattern, place);
             const sn_body_data *data = &load->model->bodies.data[slot];
@@ -112,7 +114,7 @@ static void load_members(loader *load) {
                     lane < self->lanes ? load->direct->blocks.border_entry_of.data[slot] : SN_NONE;
         }
         start_member(body);
-        body->start = body->v;
+        body->start = body->v.angular;
         body->mass = inputs.mass;
         body->moments = inputs.moments;
         body->spindle = spindle_of(inputs.moments);
@@ -122,7 +124,7 @@ static void load_members(loader *load) {
         for (int i = 0; i < 2; i++) body->kept[i] = kept_by_damping(inputs.damping[i], h);
         body->added_inertia = ws_zero();
         body->strain = body->added_size = zero();
-        body->turned = wv_zero();
+        body->turned = body->postponed = wv_zero();
         load->self->mass = add(load->self->mass, body->mass);
     }
 }
@@ -251,16 +253,20 @@ static void weigh_joint(const block *self, block_joint *joint, bool weld) {
     joint->sway->groups->impulse = wv_zero();
 }
 
+SN_INLINE sn_joint_data *joint_at(const loader *load, uint32_t lane, uint32_t index) {
+ return &load->model->joints.data[load->direct->sweep->plan->joints.data[load->sources[lane]->parts.joints.first + index]];
+}
+
 static void load_block_joint(loader *load, uint32_t index) {
     block *self = load->self;
     block_joint *joint = &self->joints[index];
     const uint32_t *words = self->pattern.joints + (size_t)SN_JOINT_WORDS * index;
     const sn_joint_data *const *data = (const sn_joint_data *const *)joint->data;
     EACH_LANE(lane)
-    joint->data[lane] =
-        &load->model->joints.data[load->direct->sweep->plan->joints
-                                      .data[load->sources[lane]->parts.joints.first + index]];
-    sn_joint_lay_out(sn_kind_in(words), &joint->layout);
+    joint->data[lane] = joint_at(load, lane, index);
+    if (index + 2 < self->pattern.size.joints)
+ EACH_LANE(lane) sn_prefetch_all(joint_at(load, lane, index + 2), offsetof(sn_joint_data, softness));
+ sn_joint_lay_out(sn_kind_in(words), &joint->layout);
     uint32_t bodies[2];
     for (uint32_t side = 0; side < 2; side++)
         bodies[side] = place_of_end(load, words[side], data, side);
@@ -324,6 +330,7 @@ static void load_block_contact(loader *load, block_contact *contact, const uint3
     load_contact(rows, contact->data, contact->swapped, empty, self->tick);
     contact->links = self->links + self->link_count;
     contact->total = contact->approach_speed = zero();
+ self->has_bounds = either(self->has_bounds, rows->present[0]);
     for (uint32_t i = 0; i < rows->count; i++)
         add_link(load, bodies, rows->levers[i], &point_layout, 1, false);
     bool rolls = any(less(zero(), rows->rolling_resistance));
@@ -433,6 +440,7 @@ static void load_block(block *self, const sn_direct *direct, const sn_batch *bat
     for (uint32_t i = 0; i < pattern.size.joints; i++) load_block_joint(&load, i);
     for (uint32_t i = 0; i < pattern.size.gears; i++) load_block_gear(&load, i);
     self->moving = self->member_count;
+ self->has_bounds = self->bounded_count || self->bordered || self->looped || pattern.size.contacts ? all_lanes() : no_lanes();
     load_block_contacts(&load);
     build_block(self, 0);
     for (uint32_t i = 0; i < pattern.size.gears; i++) weigh_gear(self, &self->gears[i]);

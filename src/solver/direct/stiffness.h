@@ -83,7 +83,7 @@ static void arrive_at_rest(block *self, wf brought) {
     for (member *body = self->members; body < self->members + self->size; body++) {
         wf share = mul(stopped, body->new_share);
         body->change.angular = wv_minus(body->change.angular,
-                                        ws_apply(body->added_inertia, body->start.angular), share);
+                                        ws_apply(body->added_inertia, body->start), share);
         body->slow_spin = wv_minus(body->slow_spin, body->slow_spin, share);
     }
 }
@@ -110,11 +110,11 @@ static wf stiffen(block *self, wm lanes) {
         wf size = pick(lanes, mul(body->stiffness_size, share), body->added_size);
         body->change.angular =
             wv_sub(body->change.angular, ws_apply(ws_sub(added, body->added_inertia),
-                                                  wv_sub(body->v.angular, body->start.angular)));
+                                                  wv_sub(body->v.angular, body->start)));
         body->new_share =
             quot(maximum(zero(), sub(size, body->added_size)), maximum(size, splat(1e-200)));
         brought = plus(brought, body->new_share,
-                       dot(body->start.angular, ws_apply(added, body->start.angular)));
+                       dot(body->start, ws_apply(added, body->start)));
         body->added_inertia = added;
         body->added_size = size;
         self->strained = either(self->strained, less(zero(), size));

@@ -173,29 +173,36 @@ static void release_far_limits(block *self) {
     }
 }
 
+/* The first half of the gyroscopic impulse, in the world. A body that spins about a principal axis,
+ * as wheels and links do, has none. */
+SN_INLINE wv start_gyroscopic(member *body, double h) {
+    wv spin = body->v.angular, momentum = ws_apply(body->inertia, spin), turning = cross(momentum, spin);
+    body->precesses = less(times(dot(momentum, momentum), 1e-12 / (h * h)), dot(turning, turning));
+    if (!any(body->precesses)) return wv_zero();
+    spin = wmat_project(body->axes, spin);
+    wv precession = wv_scale(gyroscopic_change(spin, body->moments, body->inverse_moments, splat(h)), only(body->precesses, splat(0.5)));
+    body->half_spin = wv_add(spin, precession);
+    body->gyroscopic = wv_mul(precession, body->moments);
+    return wmat_apply(body->axes, body->gyroscopic);
+}
+
 static void begin_substep(block *self) {
-    wf h = splat(self->tick->h);
     take_biases(self, false);
     self->energy = zero();
     for (member *body = self->members; body < self->members + self->size; body++) {
         body->v.linear = wv_plus(body->push, body->v.linear, body->kept[0]);
         body->v.angular = wv_scale(body->v.angular, body->kept[1]);
-        body->start = body->origin = body->v;
+        body->origin = body->v;
+        body->start = body->v.angular;
         self->energy = add(self->energy, energy_of(body, body->v));
-        wv spin = wmat_project(body->axes, body->v.angular);
-        wv precession =
-            wv_scale(gyroscopic_change(spin, body->moments, body->inverse_moments, h), splat(0.5));
-        body->half_spin = wv_add(spin, precession);
-        body->gyroscopic = wv_mul(precession, body->moments);
-        body->applied = (lane_velocity){
-            wv_zero(), wv_add(body->twist, wmat_apply(body->axes, body->gyroscopic))};
-        body->change.angular = wv_add(body->applied.angular, damp_wobble(body, self->tick->h));
+        
+        body->applied = (lane_velocity){wv_zero(), wv_add(body->twist, start_gyroscopic(body, self->tick->h))};
+        body->change.angular = wv_add(wv_add(body->postponed, body->applied.angular), damp_wobble(body, self->tick->h));
     }
-    for (block_contact *contact = self->contacts; contact < self->contacts + self->contact_count;
-         contact++)
-        start_contact(self, contact);
+    for (block_contact *contact = self->contacts; contact < self->contacts + self->contact_count; contact++) start_contact(self, contact);
     release_far_limits(self);
     aim_block(self);
+    foresee_curvature(self);
 }
 
 /* Puts some lanes' velocities back as they were before the rows acted in this substep, with the
@@ -204,7 +211,7 @@ static void forget_correction(block *self, wm torn) {
     for (member *body = self->members; body < self->members + self->size; body++) {
         body->v = (lane_velocity){wv_pick(torn, body->origin.linear, body->v.linear),
                                   wv_pick(torn, body->origin.angular, body->v.angular)};
-        body->start.angular = wv_pick(torn, wv_zero(), body->start.angular);
+        body->start = wv_pick(torn, wv_zero(), body->start);
         wv angular =
             wv_sub(body->applied.angular, ws_apply(body->added_inertia, body->origin.angular));
         body->change = (lane_velocity){wv_pick(torn, body->applied.linear, body->change.linear),
@@ -238,13 +245,14 @@ SN_INLINE void finish_gyroscopic(member *body, double h) {
     wm slow = less(times(maximum(dot(spin, spin), dot(guess, guess)), h * h), one());
     wv whole = wv_plus(wv_add(body->gyroscopic, body->gyroscopic), change, only(slow, splat(h)));
     whole = wv_minus(whole, spin, quot(dot(whole, spin), not_tiny(dot(spin, spin))));
-    body->gyroscopic = wv_sub(whole, body->gyroscopic);
+    body->gyroscopic = wv_only(body->precesses, wv_sub(whole, body->gyroscopic));
 }
 
 static void move_block(block *self) {
     wf h = splat(self->tick->h);
     follow_curvature(self);
-    for (uint32_t i = 0; i < self->size; i++) finish_gyroscopic(&self->members[i], self->tick->h);
+    for (member *body = self->members; body < self->members + self->size; body++)
+ if (any(body->precesses)) finish_gyroscopic(body, self->tick->h);
     for (member *body = self->members; body < self->members + self->moving; body++)
         body->pose = body->trial;
     for (uint32_t i = 0; i < self->size && self->bordered; i++)
@@ -268,23 +276,33 @@ static void move_block(block *self) {
     aim_block(self);
 
     for (member *body = self->members; body < self->members + self->size; body++) {
-        body->start = body->v;
-        wv second_half = wmat_apply(body->axes, body->gyroscopic);
+        body->start = body->v.angular;
+ if (!any(body->precesses)) continue;
+ wv second_half = wmat_apply(body->axes, body->gyroscopic);
         body->change.angular = wv_add(body->change.angular, second_half);
         body->applied.angular = wv_add(body->applied.angular, second_half);
     }
     arrive_at_rest(self, stiffen(self, all_lanes()));
     if (any(torn)) forget_correction(self, torn);
+ /* The next solve projects along the same rows, so a block of exact equalities needs relaxing only
+ * for the velocities that the step ends with. */
+ bool last = ++self->substep == self->tick->count;
+ self->must_relax = last ? all_lanes() : either(self->has_bounds, less(one(), maximum(old_error, self->error)));
+ for (member *body = self->members; body < self->members + self->size; body++) {
+ body->postponed = wv_pick(self->must_relax, wv_zero(), body->change.angular);
+ body->change.angular = wv_only(self->must_relax, body->change.angular);
+ }
 }
 
 /* Relaxing takes back impulses along rows that have since turned, which in a violent substep can
  * add energy. Such a substep keeps its poses but solves its velocities afresh, which cannot. When
  * the energy was real, from a motor or a spring, that gives the same answer. */
 static void relax_block(block *self) {
-    resolve_block(self, all_lanes(), false);
-    wm suspect = gained_energy(self);
+    resolve_block(self, self->must_relax, false);
+ wm suspect = gained_energy(self);
     if (!any(suspect)) return;
     forget_correction(self, suspect);
+ for (member *body = self->members; body < self->members + self->size; body++) body->postponed = wv_pick(suspect, wv_zero(), body->postponed);
     resolve_block(self, suspect, false);
 }
 

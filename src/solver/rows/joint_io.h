@@ -175,8 +175,9 @@ static inline void store_groups(const joint_rows *joint, sn_model *model,
     }
 }
 
-SN_INLINE sn_vec3 reported(sn_vec3 old, sn_vec3 now, const sn_tick *tick) {
-    return tick->freshness < 1 ? v3_add_scaled(old, v3_sub(now, old), tick->freshness) : now;
+SN_INLINE void report(sn_vec3 *kept, sn_vec3 now, float freshness) {
+ if (freshness < 1) now = v3_add_scaled(*kept, v3_sub(now, *kept), freshness);
+ *kept = now;
 }
 
 /* Stores the first `count` lanes. `plain_error` is the gap of a plain joint. */
@@ -191,7 +192,7 @@ SN_INLINE void store_joint(const joint_rows *joint, sn_model *model,
     wf linear_error = layout->plain ? plain_error : joint->detail->errors[SN_LINEAR];
     for (uint32_t lane = 0; lane < count; lane++) {
         sn_joint_data *data = joints[lane];
-        data->force = reported(data->force, wv_result(&force, lane), tick);
+        report(&data->force, wv_result(&force, lane), tick->freshness);
         if (layout->point)
             for (uint32_t row = 0; row < 3; row++)
                 data->load[row] = result(wv_at(&load, row), lane);
@@ -202,7 +203,7 @@ SN_INLINE void store_joint(const joint_rows *joint, sn_model *model,
     wv torque = sane_loads(wv_scale(joint->detail->torque_total, to_mean));
     for (uint32_t lane = 0; lane < count; lane++) {
         sn_joint_data *data = joints[lane];
-        data->torque = reported(data->torque, wv_result(&torque, lane), tick);
+        report(&data->torque, wv_result(&torque, lane), tick->freshness);
         tally->angular_error =
             sn_max(result(&joint->detail->errors[SN_ANGULAR], lane), tally->angular_error);
         double twist = layout->counts_turns

@@ -28,6 +28,10 @@ SN_INLINE uint32_t slot_in(const sn_sweep *sweep, uint32_t bundle, uint32_t lane
     return sweep->plan->entries.data[entry < sweep->plan->entries.count ? entry : bundle * LANES];
 }
 
+SN_INLINE void prefetch_bodies(const sn_sweep *sweep, uint32_t bundle, uint32_t end) {
+    if (bundle < end) EACH_LANE(lane) sn_prefetch_all(&sweep->model->bodies.data[slot_in(sweep, bundle, lane)], offsetof(sn_body_data, reach));
+}
+
 SN_INLINE void publish_place(const sn_sweep *sweep, const bundle_side *side,
                              const wide_bodies *bodies) {
     /* An even inertia is the same in all axes, and rounding must not say otherwise. */
@@ -56,7 +60,8 @@ static void load_bodies(void *context, uint32_t begin, uint32_t end, uint32_t wo
     wf h = splat(sweep->tick->h);
     for (uint32_t bundle = begin; bundle < end; bundle++) {
         wide_bodies *bodies = bodies_at(sweep, bundle);
-        body_inputs inputs;
+        prefetch_bodies(sweep, bundle + 1, end);
+ body_inputs inputs;
         wf is_dynamic;
         EACH_LANE(lane) {
             uint32_t entry = bundle * LANES + lane;
@@ -126,7 +131,8 @@ static void store_bodies(void *context, uint32_t begin, uint32_t end, uint32_t w
     const sn_sweep *sweep = context;
     for (uint32_t bundle = begin; bundle < end; bundle++) {
         bundle_side side = own_entries(bundle);
-        sn_body_data *bodies[LANES];
+        prefetch_bodies(sweep, bundle + 1, end);
+ sn_body_data *bodies[LANES];
         unsigned skipped = 0;
         EACH_LANE(lane) {
             uint32_t slot = slot_in(sweep, bundle, lane);

@@ -33,6 +33,12 @@ SN_INLINE wide_joints *joints_at(const sn_sweep *sweep, uint32_t bundle) {
                            sweep->joint_lines.data[sweep->first + bundle]);
 }
 
+/* Bundles outgrow the cache, and are read in too many streams for the CPU to foresee. */
+SN_INLINE wide_joints *joints_then_next(const sn_sweep *sweep, uint32_t bundle, uint32_t end) {
+    if (bundle + 1 < end) sn_prefetch_all(joints_at(sweep, bundle + 1), offsetof(wide_joints, layout) + 1);
+    return joints_at(sweep, bundle);
+}
+
 SN_INLINE wide_detail *detail_of(wide_joints *joints) { return (wide_detail *)(joints + 1); }
 SN_INLINE row_group *groups_of(wide_joints *joints) { return (row_group *)(detail_of(joints) + 1); }
 SN_INLINE wldl *factors_of(wide_joints *joints) {
@@ -228,7 +234,7 @@ static void load_joints(void *context, uint32_t begin, uint32_t end, uint32_t wo
     (void)worker;
     const sn_sweep *sweep = context;
     for (uint32_t i = begin; i < end; i++) {
-        wide_joints *joints = joints_at(sweep, i);
+        wide_joints *joints = joints_then_next(sweep, i, end);
         sn_joint_data *data[LANES];
         sn_bundle bundle = joints_in(sweep, i, data);
         if (sweep->replanned) {
@@ -256,7 +262,7 @@ static void warm_start_joints(void *context, uint32_t begin, uint32_t end, uint3
     (void)worker;
     const sn_sweep *sweep = context;
     for (uint32_t i = begin; i < end; i++) {
-        wide_joints *joints = joints_at(sweep, i);
+        wide_joints *joints = joints_then_next(sweep, i, end);
         lane_velocity v[2] = {gather_velocity(sweep, &joints->sides[0]),
                               gather_velocity(sweep, &joints->sides[1])};
         if (joints->plain) {
@@ -271,7 +277,7 @@ static void warm_start_joints(void *context, uint32_t begin, uint32_t end, uint3
 
 SN_INLINE void sweep_joints(const sn_sweep *sweep, uint32_t begin, uint32_t end, bool relax) {
     for (uint32_t i = begin; i < end; i++) {
-        wide_joints *joints = joints_at(sweep, i);
+        wide_joints *joints = joints_then_next(sweep, i, end);
         if (joints->plain) {
             if (relax) prepare_plain(sweep, joints);
             solve_plain(sweep, joints, relax);
@@ -298,9 +304,13 @@ static void relax_joints(void *context, uint32_t begin, uint32_t end, uint32_t w
 static void store_joints(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
     const sn_sweep *sweep = context;
     for (uint32_t i = begin; i < end; i++) {
-        wide_joints *joints = joints_at(sweep, i);
+        wide_joints *joints = joints_then_next(sweep, i, end);
         sn_joint_data *data[LANES];
-        uint32_t count = joints_in(sweep, i, data).count;
+        if (i + 2 < end) {
+ joints_in(sweep, i + 2, data);
+ EACH_LANE(lane) sn_prefetch_all(data[lane]->load, offsetof(sn_joint_data, frames));
+ }
+ uint32_t count = joints_in(sweep, i, data).count;
         joint_rows rows = rows_of(joints);
         store_joint(&rows, sweep->model, data, count, joints->plain ? joints->error : zero(),
                     sweep->tick, &sweep->tallies[worker]);
