@@ -81,7 +81,9 @@ SN_INLINE wf wv_largest(wv a) {
 SN_INLINE wv wv_pick(wm mask, wv yes, wv no) {
     return vec(pick(mask, yes.x, no.x), pick(mask, yes.y, no.y), pick(mask, yes.z, no.z));
 }
-SN_INLINE wv wv_only(wm mask, wv a) { return vec(only(mask, a.x), only(mask, a.y), only(mask, a.z)); }
+SN_INLINE wv wv_only(wm mask, wv a) {
+    return vec(only(mask, a.x), only(mask, a.y), only(mask, a.z));
+}
 
 SN_INLINE wv cross(wv a, wv b) {
     return vec(minus(mul(a.y, b.z), a.z, b.y), minus(mul(a.z, b.x), a.x, b.z),

@@ -84,8 +84,8 @@ void sn_watch_strain(const sn_plan *plan, sn_model *model, const sn_mechanism *m
                         (1 / largest(a->inertia) + 1 / largest(b->inertia)) / ANGULAR_GIVE;
         float strain = sn_max(linear, angular) / (omega * omega);
         /* Only a lasting load counts: a landing is over before a switch could help. */
- bool looks_wrong = joint->strained ? strain < 0.25f : strain > 1;
- joint->strain_time = looks_wrong ? joint->strain_time + dt : 0;
+        bool looks_wrong = joint->strained ? strain < 0.25f : strain > 1;
+        joint->strain_time = looks_wrong ? joint->strain_time + dt : 0;
         if (joint->strain_time < (joint->strained ? TIME_TO_RECOVER : TIME_TO_STRAIN)) continue;
         joint->strained = !joint->strained;
         joint->strain_time = 0;

@@ -11,6 +11,8 @@ enum { BASE_BUDGET = 3000, AUTO_BUDGET = 16, FORCED_BUDGET = 200 };
  */
 enum { SPARE_PATTERN_WORDS = 1 << 14 };
 
+enum { FEWEST_CHAIN_JOINTS = 8 };
+
 static uint32_t *put_ends(const sn_plan *plan, const sn_model *model, const uint32_t bodies[2],
                           uint32_t *words) {
     for (int side = 0; side < 2; side++)
@@ -54,6 +56,24 @@ bool sn_find_block_pattern(sn_plan *plan, sn_model *model, sn_patterns *patterns
     return sn_find_pattern(patterns, &model->memory, &parts->pattern);
 }
 
+static bool is_chain(const sn_plan *plan, const sn_model *model, const sn_mechanism *mechanism) {
+    const float most_mass_ratio = 3000;
+    sn_pattern pattern = sn_pattern_at(&plan->patterns, mechanism->pattern);
+    if (pattern.detailed_joints || pattern.size.gears || pattern.size.joints < FEWEST_CHAIN_JOINTS)
+        return false;
+    float total = 0, least = INFINITY;
+    uint32_t pins = 0;
+    for (uint32_t i = 0; i < mechanism->bodies.count; i++) {
+        float mass = model->bodies.data[plan->bodies.data[mechanism->bodies.first + i]].mass;
+        total += mass;
+        least = sn_min(least, mass);
+        pins += pattern.pins[i] != SN_NONE;
+    }
+    /* The masses are also kept well inside the range of a float, squares and all. */
+    return pins == pattern.size.joints && total < most_mass_ratio * least && least > 1e-6f &&
+           total < 1e9f;
+}
+
 static bool choose_path(sn_plan *plan, sn_model *model, sn_mechanism *mechanism) {
     uint32_t path = sn_forced_path(plan, model, mechanism);
     mechanism->supple = path == SN_SOLVER_AUTO && sn_is_supple(plan, model, mechanism);
@@ -65,6 +85,7 @@ static bool choose_path(sn_plan *plan, sn_model *model, sn_mechanism *mechanism)
         return false;
     *(mechanism->pattern == SN_NONE ? &plan->degraded_joints : &plan->direct_joints) +=
         mechanism->joints.count;
+    mechanism->chain = mechanism->pattern != SN_NONE && is_chain(plan, model, mechanism);
     return true;
 }
 

@@ -16,6 +16,7 @@ typedef struct {
 typedef struct {
     sn_span bodies, joints, gears;
     uint32_t pattern; /* SN_NONE on the wide path */
+    bool chain;       /* see sn_block.chain */
     bool supple;      /* its path depends on its loads and motors, which are watched every step */
     bool pressed;     /* what that watch said when the plan was made */
 } sn_mechanism;

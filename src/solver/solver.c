@@ -41,18 +41,20 @@ uint32_t sn_solver_resolve_simd(uint32_t simd) {
 
 typedef struct {
     const sn_wide_kernels *wide;
-    const sn_direct_kernels *direct;
+    const sn_direct_kernels *direct, *chain;
 } kernel_set;
 
 static kernel_set kernels_for(uint32_t simd) {
     (void)simd;
 #ifdef SN_HAS_AVX2
-    if (simd == SN_SIMD_AVX2) return (kernel_set){sn_wide_avx2(), sn_direct_avx2()};
+    if (simd == SN_SIMD_AVX2)
+        return (kernel_set){sn_wide_avx2(), sn_direct_avx2(), sn_chain_avx2()};
 #endif
 #ifdef SN_BASELINE
-    if (simd == SN_BASELINE) return (kernel_set){sn_wide_baseline(), sn_direct_baseline()};
+    if (simd == SN_BASELINE)
+        return (kernel_set){sn_wide_baseline(), sn_direct_baseline(), sn_chain_baseline()};
 #endif
-    return (kernel_set){sn_wide_portable(), sn_direct_portable()};
+    return (kernel_set){sn_wide_portable(), sn_direct_portable(), sn_chain_portable()};
 }
 
 static bool choices_stand(const sn_plan *plan, const sn_model *model) {
@@ -86,7 +88,7 @@ bool sn_solver_prepare(sn_solver *solver, sn_model *model, const sn_solver_input
     direct->sweep = sweep;
     direct->contacts = input->contacts;
     return sn_blocks_gather(&direct->blocks, &solver->plan, sweep, input) &&
-           sn_direct_prepare(direct, kernels.direct, sn_team_size(input->team)) &&
+           sn_direct_prepare(direct, kernels.direct, kernels.chain, sn_team_size(input->team)) &&
            sn_sweep_prepare(sweep, &model->memory, direct->blocks.border_bodies.count);
 }
 

@@ -78,11 +78,11 @@ SN_INLINE wm remodel_cap(block *self, const bounded_group *bounded, wm live, wm 
 static wm remodel_block(block *self, wm live, wm cut_short, int round) {
     /* Friction shifts the loads that bound it, which can swing to and fro: damp that, then stop it.
      */
-    for (uint32_t i = 0; i < self->contact_count && round < FRICTION_ROUNDS; i++)
+    for (uint32_t i = 0; i < contact_count(self) && round < FRICTION_ROUNDS; i++)
         set_friction_caps(&self->contacts[i], live, round < 3 ? 1 : 0.6);
     wm again = cut_short;
     for (const bounded_group *bounded = self->bounded;
-         bounded < self->bounded + self->bounded_count; bounded++)
+         bounded < self->bounded + bounded_count(self); bounded++)
         again = either(again, bounded->layout.type == SN_GROUP_LIMIT
                                   ? remodel_limit(self, bounded, live, cut_short)
                                   : remodel_cap(self, bounded, live, cut_short));
@@ -109,7 +109,7 @@ static wf search_line(block *self, wm live) {
     uint32_t count = 0;
     wf curvature = zero();
     for (const bounded_group *bounded = self->bounded;
-         bounded < self->bounded + self->bounded_count; bounded++) {
+         bounded < self->bounded + bounded_count(self); bounded++) {
         group_state *state = bounded->state;
         wv speed = wv_add(state->speed, state->step);
         if (bounded->layout.type == SN_GROUP_LIMIT) {
@@ -152,7 +152,7 @@ static wm gained_energy(const block *self) {
 static wm far_out_of_bounds(const block *self) {
     wm out = no_lanes();
     for (const bounded_group *bounded = self->bounded;
-         bounded < self->bounded + self->bounded_count; bounded++) {
+         bounded < self->bounded + bounded_count(self); bounded++) {
         const row_group *group = bounded->group;
         wf excess = bounded->layout.type == SN_GROUP_LIMIT
                         ? pick(bounded->state->at_upper, group->impulse.x, neg(group->impulse.x))
@@ -166,7 +166,7 @@ static wm far_out_of_bounds(const block *self) {
  * reach it at the present speed, and no limit held from afar. */
 static void play_safe(block *self, wm lanes) {
     for (const bounded_group *bounded = self->bounded;
-         bounded < self->bounded + self->bounded_count; bounded++) {
+         bounded < self->bounded + bounded_count(self); bounded++) {
         group_state *state = bounded->state;
         if (bounded->layout.type == SN_GROUP_LIMIT) {
             wf room = pick(state->at_upper, neg(state->bias.y), state->bias.x);
@@ -184,16 +184,16 @@ static void play_safe(block *self, wm lanes) {
     }
     self->stale = either(self->stale, lanes);
     solve_block(self, lanes);
- advance_block(self, only(lanes, one()));
+    advance_block(self, only(lanes, one()));
     remodel_block(self, lanes, no_lanes(), 0);
 }
 
 static void settle_block(block *self, wm live) {
     for (int round = 0; any(live); round++) {
         solve_block(self, live);
- wf share = round > 0 ? search_line(self, live) : one();
+        wf share = round > 0 ? search_line(self, live) : one();
         advance_block(self, only(live, share));
-        if (!self->bounded_count) return;
+        if (!bounded_count(self)) return;
         live = remodel_block(self, live, both(live, less(share, one())), round);
         if (round < MOST_ROUNDS || !any(live)) continue;
         live = both(live, either(gained_energy(self), far_out_of_bounds(self)));

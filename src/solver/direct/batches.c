@@ -28,22 +28,26 @@ static sn_batch next_batch(const sn_direct *direct, const sn_direct_kernels *ker
     while (batch.count < kernels->lanes && first + batch.count < direct->blocks.order.count &&
            order[first + batch.count] >> 32 == order[first] >> 32)
         batch.count++;
-    /* One lane gives the same bits in a quarter of the memory. */
-    if (batch.count == 1) batch.kernels = sn_direct_portable();
+
     uint32_t cursors[MOST_LANES] = {0}, place;
     while (sn_next_outer_contacts(direct, &batch, cursors, &place)) batch.contacts++;
     return batch;
 }
 
-bool sn_direct_prepare(sn_direct *direct, const sn_direct_kernels *kernels, uint32_t workers) {
+bool sn_direct_prepare(sn_direct *direct, const sn_direct_kernels *general,
+                       const sn_direct_kernels *chain, uint32_t workers) {
     sn_memory *memory = &direct->sweep->model->memory;
     if (!SN_RESERVE(memory, direct->batches, direct->blocks.order.count)) return false;
     size_t bordered_lines = 0;
     direct->batches.count = direct->first_bordered = 0;
     direct->worker_lines = 0;
     for (uint32_t first = 0; first < direct->blocks.order.count;) {
-        sn_batch batch = next_batch(direct, kernels, first);
-        const sn_block *block = sn_block_in(direct, &batch, 0);
+        const sn_block *block =
+            &direct->blocks.blocks.data[(uint32_t)direct->blocks.order.data[first]];
+        sn_batch batch = next_batch(direct, block->chain ? chain : general, first);
+        /* One lane gives the same bits in a fraction of the memory. */
+        if (batch.count == 1)
+            batch.kernels = block->chain ? sn_chain_portable() : sn_direct_portable();
         sn_pattern pattern = sn_block_pattern(block);
         size_t lines = sn_lines_for(batch.kernels->bytes(&pattern, batch.contacts));
         if (block->bordered) {

@@ -43,8 +43,12 @@ struct sn_direct_kernels {
 const sn_direct_kernels *sn_direct_portable(void);
 const sn_direct_kernels *sn_direct_baseline(void);
 const sn_direct_kernels *sn_direct_avx2(void);
+const sn_direct_kernels *sn_chain_portable(void);
+const sn_direct_kernels *sn_chain_baseline(void);
+const sn_direct_kernels *sn_chain_avx2(void);
 
-bool sn_direct_prepare(sn_direct *direct, const sn_direct_kernels *kernels, uint32_t workers);
+bool sn_direct_prepare(sn_direct *direct, const sn_direct_kernels *general,
+                       const sn_direct_kernels *chain, uint32_t workers);
 
 /* Takes the blocks that no wide contact touches through the whole step. */
 void sn_direct_run_free_standing(sn_direct *direct, sn_team *team);

@@ -1,4 +1,4 @@
-/* A batch of like blocks in lanes of doubles.
+/* A batch of like blocks in lanes.
  *
  * Every row is given a compliance, tiny if it is rigid, so its impulse is a linear function of its
  * speed:  impulse = base - gain * (speed + offset).  Putting that into Newton's law gives one
@@ -64,14 +64,14 @@ typedef struct {
     wf new_share;                  /* of the added inertia */
     wv slow_spin;
 
-    wv start; /* the spin before the rows acted in this solve */
- lane_velocity origin; /* the velocity before they acted in this substep */
+    wv start;              /* the spin before the rows acted in this solve */
+    lane_velocity origin;  /* the velocity before they acted in this substep */
     lane_velocity applied; /* impulses from outside the rows since then */
     wv gyroscopic;         /* the impulse of half a substep, in principal axes */
 
     wv postponed; /* angular impulse left by a substep that did not relax */
- wm precesses;
- wv half_spin; /* that it was found for */
+    wm precesses;
+    wv half_spin; /* that it was found for */
     wv push, twist;
     wf kept[2];
     wv turned;
@@ -177,16 +177,41 @@ typedef struct {
     block_joint *joints;
     block_contact *contacts;
     block_gear *gears;
-    wm stale;    /* lanes whose gains have changed since the last factorisation */
-    wf error;    /* the worst of its rigid rows; see build.h */
+    wm stale; /* lanes whose gains have changed since the last factorisation */
+    wf error; /* the worst of its rigid rows; see build.h */
     uint32_t substep;
- wm must_relax; /* in this substep */
- wm has_bounds;
- wm strained; /* lanes with added inertia */
+    wm must_relax; /* in this substep */
+    wm has_bounds;
+    wm strained; /* lanes with added inertia */
     wf mass;
     wf energy; /* twice the kinetic energy of the bodies' origins */
     uint32_t factorisations;
 } block;
+
+/* Lanes of floats only ever hold chains (see sn_block.chain), and all else compiles away. */
+#ifdef SN_DOUBLE_LANES
+#define GENERAL true
+#define FAINT 1e-150 /* below any real quantity, but safe to divide by */
+#else
+#define GENERAL false
+#define FAINT 1e-30
+#endif
+
+SN_INLINE uint32_t contact_count(const block *self) { return GENERAL ? self->contact_count : 0; }
+SN_INLINE uint32_t open_count(const block *self) { return GENERAL ? self->open_count : 0; }
+SN_INLINE uint32_t bounded_count(const block *self) { return GENERAL ? self->bounded_count : 0; }
+SN_INLINE uint32_t gear_count(const block *self) { return GENERAL ? self->pattern.size.gears : 0; }
+SN_INLINE uint32_t group_count(const block_joint *joint) {
+    return GENERAL ? joint->layout.group_count : 0;
+}
+SN_INLINE bool is_bordered(const block *self) { return GENERAL && self->bordered; }
+SN_INLINE bool is_looped(const block *self) { return GENERAL && self->looped; }
+SN_INLINE bool is_plain(const block_joint *joint) { return !GENERAL || joint->layout.plain; }
+/* The root of a chain that hangs from nothing is the one body in it that has no pin. */
+SN_INLINE bool is_pinned(const block *self, uint32_t place) {
+    return self->pattern.pins[place] != SN_NONE;
+}
+SN_INLINE bool turns_with_parent(const link *pin) { return GENERAL && pin->angular; }
 
 SN_INLINE uint32_t count_lanes(const block *self, wm mask) {
     uint32_t count = 0;

@@ -261,7 +261,8 @@ bool sn_blocks_gather(sn_blocks *blocks, sn_plan *plan, sn_sweep *sweep,
         sn_block *block = &blocks->blocks.data[i];
         block->outer.first = outer;
         outer += block->outer.count;
-        uint64_t likeness = (uint64_t)block->bordered << 31 |
+        block->chain = block->parts.chain && !block->bordered && !block->outer.count;
+        uint64_t likeness = (uint64_t)block->chain << 29 | (uint64_t)block->bordered << 31 |
                             (uint64_t)(block->inner.count > 0) << 30 | block->parts.pattern;
         blocks->order.data[i] = likeness << 32 | i;
     }

@@ -15,6 +15,9 @@ typedef struct {
     sn_span outer;               /* of sn_blocks.outer */
     uint32_t first_place;        /* counting through all the blocks */
     bool bordered;
+    /* Nothing but plain point joints in a tree, of modest mass ratio, touching nothing. Pins hold
+     * it without any huge gain, so floats are exact enough and fit twice the lanes. */
+    bool chain;
 } sn_block;
 
 typedef struct {

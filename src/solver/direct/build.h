@@ -29,7 +29,7 @@ static void build_detailed_joint(block *self, block_joint *joint, double elapsed
         soften_joint(&joint->rows, bodies);
     }
     joint->point.values = pose.gap;
-    for (uint32_t g = 0; g < joint->layout.group_count; g++)
+    for (uint32_t g = 0; g < group_count(joint); g++)
         if (follows_curvature(joint->layout.groups[g]))
             joined->states[g].values = group_values(joint->layout.groups[g], &pose, &detail->axes);
     if (joint->sway) {
@@ -70,21 +70,21 @@ static void build_block(block *self, double elapsed) {
         body->axes = wq_matrix(body->pose.q);
         body->inertia = ws_from_axes(body->axes, body->moments);
     }
-    for (uint32_t i = 0; i < self->contact_count; i++)
+    for (uint32_t i = 0; i < contact_count(self); i++)
         steer_levers(self, &self->contacts[i], !self->built);
     self->built = true;
     for (block_joint *joint = self->joints; joint < self->joints + self->pattern.size.joints;
          joint++) {
         const uint32_t *ends = joint->link->bodies;
-        if (joint->layout.plain)
-            joint->error = build_plain_joint(&joint->core, &self->members[ends[0]].pose,
-                                             &self->members[ends[1]].pose, &self->tick->direct,
-                                             &joint->point.values);
+        if (is_plain(joint))
+            joint->error = root(build_plain_joint(&joint->core, &self->members[ends[0]].pose,
+                                                  &self->members[ends[1]].pose, &self->tick->direct,
+                                                  &joint->point.values));
         else
             build_detailed_joint(self, joint, elapsed);
         self->error = maximum(self->error, times(joint->error, 1 / NOTABLE_LENGTH));
     }
-    for (block_gear *gear = self->gears; gear < self->gears + self->pattern.size.gears; gear++) {
+    for (block_gear *gear = self->gears; gear < self->gears + gear_count(self); gear++) {
         const lane_pose *poses[GEAR_ENDS] = {0};
         wv turns[GEAR_ENDS];
         gear_poses(self, &gear->rows, false, poses, turns, elapsed);

@@ -29,7 +29,7 @@ static wf find_joint_corrections(block *self, block_joint *joint) {
         error = mul(find_correction(&joint->point, pose.gap, link_speed(self, joint->link).linear,
                                     inverse_h),
                     joint->per_tolerance);
-    for (uint32_t g = 0; g < joint->layout.group_count; g++) {
+    for (uint32_t g = 0; g < group_count(joint); g++) {
         sn_group_layout layout = joint->layout.groups[g];
         if (!follows_curvature(layout)) continue;
         group_state *state = &joint->link->states[g];
@@ -83,15 +83,20 @@ static void gear_poses(const block *self, const gear_rows *gear, bool trial,
     }
 }
 
-/* A point that keeps its spin falls inwards by half its centripetal acceleration. Starting from that
- * often saves a correction. */
+/* A point that keeps its spin falls inwards by half its centripetal acceleration. Starting from
+ * that often saves a correction. */
 static void foresee_curvature(block *self) {
-    wf half_h = splat(0.5 * self->tick->h), fastest = splat(0.25 * self->tick->inverse_h * self->tick->inverse_h);
-    for (block_joint *joint = self->joints; joint < self->joints + self->pattern.size.joints; joint++) {
+    wf half_h = splat(0.5 * self->tick->h),
+       fastest = splat(0.25 * self->tick->inverse_h * self->tick->inverse_h);
+    for (block_joint *joint = self->joints; joint < self->joints + self->pattern.size.joints;
+         joint++) {
         if (!joint->layout.point || joint->layout.soft_point) continue;
-        wv a = self->members[joint->link->bodies[0]].v.angular, b = self->members[joint->link->bodies[1]].v.angular;
-        wv inwards = wv_sub(cross(b, cross(b, joint->core.levers[1])), cross(a, cross(a, joint->core.levers[0])));
-        joint->point.curvature = wv_scale(inwards, only(less(maximum(dot(a, a), dot(b, b)), fastest), half_h));
+        wv a = self->members[joint->link->bodies[0]].v.angular,
+           b = self->members[joint->link->bodies[1]].v.angular;
+        wv inwards = wv_sub(cross(b, cross(b, joint->core.levers[1])),
+                            cross(a, cross(a, joint->core.levers[0])));
+        joint->point.curvature =
+            wv_scale(inwards, only(less(maximum(dot(a, a), dot(b, b)), fastest), half_h));
         joint->point.bias = wv_add(joint->point.bias, joint->point.curvature);
     }
 }
@@ -106,7 +111,7 @@ static wf find_corrections(block *self) {
     wf error = zero(), inverse_h = splat(self->tick->inverse_h);
     for (block_joint *joint = self->joints; joint < self->joints + self->pattern.size.joints;
          joint++) {
-        if (!joint->layout.plain) {
+        if (!is_plain(joint)) {
             error = maximum(error, find_joint_corrections(self, joint));
             continue;
         }
@@ -117,7 +122,7 @@ static wf find_corrections(block *self) {
                                                    link_speed(self, joint->link).linear, inverse_h),
                                    joint->per_tolerance));
     }
-    for (block_gear *gear = self->gears; gear < self->gears + self->pattern.size.gears; gear++) {
+    for (block_gear *gear = self->gears; gear < self->gears + gear_count(self); gear++) {
         const lane_pose *poses[GEAR_ENDS] = {0};
         wv turns[GEAR_ENDS];
         gear_poses(self, &gear->rows, true, poses, turns, self->tick->h);
@@ -127,7 +132,7 @@ static wf find_corrections(block *self) {
         error =
             maximum(error, quot(times(size, self->tick->h / ANGLE_TOLERANCE), gear->rows.scale));
     }
-    for (uint32_t i = 0; i < self->contact_count; i++)
+    for (uint32_t i = 0; i < contact_count(self); i++)
         error = maximum(error, find_contact_corrections(self, &self->contacts[i]));
     return error;
 }
@@ -144,7 +149,7 @@ static void apply_corrections(block *self, wm forward, wm back) {
     for (block_joint *joint = self->joints; joint < self->joints + self->pattern.size.joints;
          joint++) {
         if (joint->layout.point && !joint->layout.soft_point) correct(&joint->point, forward, back);
-        for (uint32_t g = 0; g < joint->layout.group_count; g++) {
+        for (uint32_t g = 0; g < group_count(joint); g++) {
             sn_group_layout layout = joint->layout.groups[g];
             if (!follows_curvature(layout)) continue;
             group_state *state = &joint->link->states[g];
@@ -155,12 +160,12 @@ static void apply_corrections(block *self, wm forward, wm back) {
                               but_not(forward, state->held), no_lanes());
         }
     }
-    for (block_gear *gear = self->gears; gear < self->gears + self->pattern.size.gears; gear++) {
+    for (block_gear *gear = self->gears; gear < self->gears + gear_count(self); gear++) {
         correct(&gear->state, forward, back);
         aim_group(gear_layout, &gear->state);
     }
     for (const block_contact *contact = self->contacts;
-         contact < self->contacts + self->contact_count; contact++) {
+         contact < self->contacts + contact_count(self); contact++) {
         for (const link *point = contact->links; point < contact->links + contact->rows.count;
              point++) {
             correct(point->states, forward, back);
@@ -173,7 +178,7 @@ static void apply_corrections(block *self, wm forward, wm back) {
 static void follow_curvature(block *self) {
     const int most_steps = 4;
     wm live = all_lanes();
-    wf last_error = splat(1e300);
+    wf last_error = splat(1 / FAINT);
     for (int step = 0;; step++) {
         move_to_trial(self);
         if (!any(live)) return;
@@ -184,12 +189,12 @@ static void follow_curvature(block *self) {
         wm better = less(error, last_error), large = less(tolerance, error);
         wm forward = step < most_steps ? both(both(live, better), large) : no_lanes();
         wm back = step > 0 ? but_not(both(live, large), better) : no_lanes();
-        if (step == 0 && self->bordered) forward = all_lanes();
+        if (step == 0 && is_bordered(self)) forward = all_lanes();
         if (!any(either(forward, back))) return;
         apply_corrections(self, forward, back);
         resolve_block(self, either(forward, back), true);
         /* A step leaves about a tenth of a small error, so it need not be checked. */
- live = both(forward, less(times(tolerance, 10), error));
- last_error = error;
+        live = both(forward, less(times(tolerance, 10), error));
+        last_error = error;
     }
 }

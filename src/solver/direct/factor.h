@@ -126,7 +126,7 @@ SN_INLINE void eliminate_pinned(block *self, uint32_t place, const link *pin) {
     ws linear = child->matrix.linear = ws_sub(own.linear, ws_from_axes(reduced, factor.pivots));
     if (pin->bodies[!side] >= self->size) return;
     spatial *parent = &self->members[pin->bodies[!side]].matrix;
-    if (!pin->angular) {
+    if (!turns_with_parent(pin)) {
         add_point_gain(parent, linear, pin->levers[!side]);
         return;
     }
@@ -203,14 +203,14 @@ static void factor_block(block *self) {
         body->matrix = (spatial){ws_diagonal(wv_all(body->mass)), wmat_zero(),
                                  ws_add(body->inertia, body->added_inertia)};
         uint32_t first = pattern->column_starts[place];
-        if (pattern->pins[place] == SN_NONE)
+        if (!is_pinned(self, place))
             memset(self->entries + first, 0,
                    (pattern->column_starts[place + 1] - first) * sizeof *self->entries);
     }
-    for (uint32_t i = 0; i < self->open_count; i++) assemble_link(self, self->open_links[i]);
+    for (uint32_t i = 0; i < open_count(self); i++) assemble_link(self, self->open_links[i]);
     for (uint32_t i = 0; i < pattern->size.gears; i++) assemble_gear(self, &self->gears[i]);
     for (uint32_t place = 0; place < self->size; place++) {
-        if (pattern->pins[place] == SN_NONE)
+        if (!is_pinned(self, place))
             eliminate(self, place);
         else
             eliminate_pinned(self, place, self->joints[pattern->pins[place]].link);
@@ -237,7 +237,7 @@ SN_INLINE void forward_pinned(block *self, uint32_t place, block_joint *joint) {
     force = wv_sub(force, ws_apply(child->matrix.linear, jump));
     parent->linear = wv_add(parent->linear, force);
     parent->angular = wv_add(parent->angular, cross(pin->levers[!side], force));
-    if (!pin->angular) return;
+    if (!turns_with_parent(pin)) return;
     turning = wv_sub(turning,
                      wv_mul(wmat_project(child->matrix.coupling, jump), child->factors[1].pivots));
     parent->angular =
@@ -254,7 +254,7 @@ SN_INLINE void back_pinned(block *self, uint32_t place, block_joint *joint) {
     wv turning =
         wv_sub(child->change.angular, wv_mul(wmat_project(child->matrix.coupling, point), pivots));
     wv impulse = wv_sub(ws_apply(child->matrix.linear, point), child->change.linear);
-    if (pin->angular) {
+    if (turns_with_parent(pin)) {
         wv dragged = wv_mul(
             wldl_forward(child->factors[1], ws_apply(pin->angular_gain, parent.angular)), pivots);
         turning = wv_add(turning, dragged);
@@ -301,13 +301,13 @@ SN_INLINE void back_general(block *self, uint32_t place) {
 SN_INLINE void substitute(block *self) {
     const uint32_t *pins = self->pattern.pins;
     for (uint32_t place = 0; place < self->size; place++) {
-        if (pins[place] == SN_NONE)
+        if (!is_pinned(self, place))
             forward_general(self, place);
         else
             forward_pinned(self, place, &self->joints[pins[place]]);
     }
     for (uint32_t place = self->size; place-- > 0;) {
-        if (pins[place] == SN_NONE)
+        if (!is_pinned(self, place))
             back_general(self, place);
         else
             back_pinned(self, place, &self->joints[pins[place]]);

@@ -73,7 +73,7 @@ static void store_block_contact(const block *self, const block_contact *contact)
 
 /* A motor's curve decides its cap, which the read-out compares its impulse with. */
 static void note_curve_caps(const block_joint *joint) {
-    for (uint32_t g = 0; g < joint->layout.group_count; g++) {
+    for (uint32_t g = 0; g < group_count(joint); g++) {
         const group_state *state = &joint->link->states[g];
         row_group *group = &joint->rows.groups[g];
         if (joint->layout.groups[g].curved)
@@ -90,9 +90,9 @@ static void store_block(block *self, const sn_direct *direct, const sn_batch *ba
         note_curve_caps(joint);
         store_joint(&joint->rows, model, joint->data, self->lanes, joint->error, self->tick, tally);
     }
-    for (uint32_t i = 0; i < self->pattern.size.gears; i++)
+    for (uint32_t i = 0; i < gear_count(self); i++)
         store_gear(&self->gears[i].rows, model, self->gears[i].data, self->lanes, self->tick);
-    for (uint32_t i = 0; i < self->contact_count; i++)
+    for (uint32_t i = 0; i < contact_count(self); i++)
         store_block_contact(self, &self->contacts[i]);
     for (uint32_t place = 0; place < self->size; place++) {
         const member *body = &self->members[place];
@@ -112,7 +112,7 @@ static void run_block(const sn_direct *direct, const sn_batch *batch, sn_batch_s
                       void *memory, sn_tally *tally) {
     block *self = memory;
     if (stage == SN_BATCH_SOLVE) begin_substep(self);
-    if (stage != SN_BATCH_LOAD && stage != SN_BATCH_STORE && self->bordered)
+    if (stage != SN_BATCH_LOAD && stage != SN_BATCH_STORE && is_bordered(self))
         collect_borders(self, direct->sweep);
     switch (stage) {
     case SN_BATCH_LOAD: load_block(self, direct, batch); break;
@@ -124,7 +124,7 @@ static void run_block(const sn_direct *direct, const sn_batch *batch, sn_batch_s
         break;
     case SN_BATCH_STORE: store_block(self, direct, batch, tally); return;
     }
-    if (self->bordered)
+    if (is_bordered(self))
         publish_borders(self, direct->sweep, stage == SN_BATCH_LOAD || stage == SN_BATCH_MOVE);
 }
 

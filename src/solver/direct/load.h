@@ -101,15 +101,18 @@ static void load_members(loader *load) {
     for (uint32_t place = 0; place < self->size; place++) {
         member *body = &self->members[place];
         body_inputs inputs = {0};
- if (place + 2 < self->size)
- EACH_LANE(lane) sn_prefetch_all(&load->model->bodies.data[slot_at(load->direct, load->sources[lane], &self->pattern, place + 2)], offsetof(sn_body_data, reach));
+        if (place + 2 < self->size)
+            EACH_LANE(lane)
+            sn_prefetch_all(&load->model->bodies.data[slot_at(load->direct, load->sources[lane],
+                                                              &self->pattern, place + 2)],
+                            offsetof(sn_body_data, reach));
         EACH_LANE(lane) {
             uint32_t slot = slot_at(load->direct, load->sources[lane], &self->pattern, place);
             const sn_body_data *data = &load->model->bodies.data[slot];
             put_motion(body, lane, data);
             put_body_inputs(&inputs, lane, data);
             wv_put(&body->slow_spin, lane, data->slow_spin);
-            if (self->bordered)
+            if (is_bordered(self))
                 body->borders[lane] =
                     lane < self->lanes ? load->direct->blocks.border_entry_of.data[slot] : SN_NONE;
         }
@@ -221,7 +224,7 @@ static void weigh_joint(const block *self, block_joint *joint, bool weld) {
         joint->reach[side] = length(levers[side]);
         joint->leverage[side] =
             quot(times(leverage[side], self->tick->h), not_tiny(joint->reach[side]));
-        if (joint->layout.plain) continue;
+        if (is_plain(joint)) continue;
         joint->bend_leverage[side] = zero();
         if (joined->bodies[side] >= self->size) continue;
         inverse_mass = add(inverse_mass, inverse(body->mass));
@@ -254,7 +257,8 @@ static void weigh_joint(const block *self, block_joint *joint, bool weld) {
 }
 
 SN_INLINE sn_joint_data *joint_at(const loader *load, uint32_t lane, uint32_t index) {
- return &load->model->joints.data[load->direct->sweep->plan->joints.data[load->sources[lane]->parts.joints.first + index]];
+    return &load->model->joints.data[load->direct->sweep->plan->joints
+                                         .data[load->sources[lane]->parts.joints.first + index]];
 }
 
 static void load_block_joint(loader *load, uint32_t index) {
@@ -265,14 +269,15 @@ static void load_block_joint(loader *load, uint32_t index) {
     EACH_LANE(lane)
     joint->data[lane] = joint_at(load, lane, index);
     if (index + 2 < self->pattern.size.joints)
- EACH_LANE(lane) sn_prefetch_all(joint_at(load, lane, index + 2), offsetof(sn_joint_data, softness));
- sn_joint_lay_out(sn_kind_in(words), &joint->layout);
+        EACH_LANE(lane)
+        sn_prefetch_all(joint_at(load, lane, index + 2), offsetof(sn_joint_data, softness));
+    sn_joint_lay_out(sn_kind_in(words), &joint->layout);
     uint32_t bodies[2];
     for (uint32_t side = 0; side < 2; side++)
         bodies[side] = place_of_end(load, words[side], data, side);
     bool pinned = self->pattern.pins[bodies[0] < bodies[1] ? bodies[0] : bodies[1]] == index;
     joint->link = add_link(load, bodies, joint->core.levers, joint->layout.groups,
-                           joint->layout.group_count, pinned);
+                           group_count(joint), pinned);
     joint->link->point = joint->layout.point && !pinned ? &joint->core : NULL;
     joint->link->point_state = &joint->point;
     joint->sway = joint->layout.distance
@@ -281,8 +286,8 @@ static void load_block_joint(loader *load, uint32_t index) {
     joint->in_loop = self->pattern.in_loop[index];
     self->looped |= joint->in_loop;
 
-    joint->rows = (joint_rows){&joint->layout, &joint->core,
-                               joint->layout.plain ? NULL : load->details++, joint->link->groups};
+    joint->rows = (joint_rows){&joint->layout, &joint->core, load->details, joint->link->groups};
+    load->details += !joint->layout.plain;
     load_joint(&joint->rows, load->model, joint->data);
     load_joint_offset(load->model, data, &joint->core.ends);
     begin_joint(&joint->rows, load->model, joint->data, self->tick);
@@ -330,7 +335,7 @@ static void load_block_contact(loader *load, block_contact *contact, const uint3
     load_contact(rows, contact->data, contact->swapped, empty, self->tick);
     contact->links = self->links + self->link_count;
     contact->total = contact->approach_speed = zero();
- self->has_bounds = either(self->has_bounds, rows->present[0]);
+    self->has_bounds = either(self->has_bounds, rows->present[0]);
     for (uint32_t i = 0; i < rows->count; i++)
         add_link(load, bodies, rows->levers[i], &point_layout, 1, false);
     bool rolls = any(less(zero(), rows->rolling_resistance));
@@ -407,7 +412,7 @@ static void load_block_contacts(loader *load) {
 
 /* The first guess at which rows are capped needs their speeds and biases. */
 static void guess_states(block *self) {
-    for (uint32_t i = 0; i < self->open_count; i++) {
+    for (uint32_t i = 0; i < open_count(self); i++) {
         const link *joined = self->open_links[i];
         lane_velocity speed = link_speed(self, joined);
         for (uint32_t g = 0; g < joined->group_count; g++)
@@ -417,7 +422,7 @@ static void guess_states(block *self) {
     }
     for (block_joint *joint = self->joints; joint < self->joints + self->pattern.size.joints;
          joint++)
-        for (uint32_t g = 0; g < joint->layout.group_count; g++)
+        for (uint32_t g = 0; g < group_count(joint); g++)
             joint->link->states[g].bias = joint->rows.groups[g].bias;
     measure_strain(self);
     renew_block(self, true);
@@ -438,11 +443,14 @@ static void load_block(block *self, const sn_direct *direct, const sn_batch *bat
     lay_out_block(&pattern, batch->contacts, (char *)self, self, &load);
     load_members(&load);
     for (uint32_t i = 0; i < pattern.size.joints; i++) load_block_joint(&load, i);
-    for (uint32_t i = 0; i < pattern.size.gears; i++) load_block_gear(&load, i);
+    for (uint32_t i = 0; i < gear_count(self); i++) load_block_gear(&load, i);
     self->moving = self->member_count;
- self->has_bounds = self->bounded_count || self->bordered || self->looped || pattern.size.contacts ? all_lanes() : no_lanes();
-    load_block_contacts(&load);
+    self->has_bounds =
+        bounded_count(self) || is_bordered(self) || self->looped || pattern.size.contacts
+            ? all_lanes()
+            : no_lanes();
+    if (GENERAL) load_block_contacts(&load);
     build_block(self, 0);
-    for (uint32_t i = 0; i < pattern.size.gears; i++) weigh_gear(self, &self->gears[i]);
+    for (uint32_t i = 0; i < gear_count(self); i++) weigh_gear(self, &self->gears[i]);
     guess_states(self);
 }

@@ -46,7 +46,7 @@ static void find_projection(block *self, wf share) {
 static void hold_passed_limits(block *self, wm lanes) {
     for (block_joint *joint = self->joints; joint < self->joints + self->pattern.size.joints;
          joint++) {
-        for (uint32_t g = 0; g < joint->layout.group_count; g++) {
+        for (uint32_t g = 0; g < group_count(joint); g++) {
             bounded_group limit = {&joint->rows.groups[g], &joint->link->states[g],
                                    joint->layout.groups[g], 0};
             if (limit.layout.type != SN_GROUP_LIMIT || limit.layout.soft) continue;
@@ -80,7 +80,7 @@ static void project_block(block *self, wf old_error) {
         self->stale = either(self->stale, live);
         factor_block(self);
         find_projection(self, sub(one(), quot(old_error, maximum(error, one()))));
-        for (uint32_t i = 0; i < self->contact_count; i++)
+        for (uint32_t i = 0; i < contact_count(self); i++)
             for (uint32_t point = 0; point < self->contacts[i].rows.count; point++)
                 find_steps(self, &self->contacts[i].links[point]);
         for (member *body = self->members; body < self->members + self->size; body++) {
@@ -92,7 +92,7 @@ static void project_block(block *self, wf old_error) {
         if (any(worse)) take_poses(self, worse);
         live = but_not(live, worse);
         for (block_contact *contact = self->contacts;
-             contact < self->contacts + self->contact_count; contact++)
+             contact < self->contacts + contact_count(self); contact++)
             for (uint32_t i = 0; i < contact->rows.count; i++)
                 contact->rows.separations[i] =
                     add(contact->rows.separations[i], only(live, contact->links[i].states->step.x));

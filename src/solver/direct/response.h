@@ -34,7 +34,7 @@ SN_INLINE response capped(const block *self, const bounded_group *bounded, wv wa
     const row_group *group = bounded->group;
     response answer = {.size = length(wanted), .droop = zero()};
     wm pushes = less(zero(), wanted.x);
-    wf per_size = inverse(maximum(answer.size, splat(1e-100)));
+    wf per_size = inverse(maximum(answer.size, splat(FAINT)));
     answer.cap = pick(pushes, group->push_cap, group->cap);
     if (bounded->layout.curved) {
         wf along = mul(dot(wanted, speed), per_size), none = zero();
@@ -46,7 +46,7 @@ SN_INLINE response capped(const block *self, const bounded_group *bounded, wv wa
     }
     answer.impulse = wv_scale(wanted, minimum(one(), mul(answer.cap, per_size)));
     answer.give =
-        quot(mul(answer.size, bounded->state->softness), maximum(answer.cap, splat(1e-100)));
+        quot(mul(answer.size, bounded->state->softness), maximum(answer.cap, splat(FAINT)));
     return answer;
 }
 
@@ -55,13 +55,13 @@ SN_INLINE response capped(const block *self, const bounded_group *bounded, wv wa
  * linear in the give, so Newton's method needs few steps. */
 static void fit_spring(const bounded_group *bounded, const wv *miss, response *answer) {
     wm over = both(less(answer->cap, answer->size), less(zero(), answer->cap));
-    wf give = bounded->state->softness, cap = maximum(answer->cap, splat(1e-100));
+    wf give = bounded->state->softness, cap = maximum(answer->cap, splat(FAINT));
     wv impulse = answer->impulse;
     for (int i = 0; i < 5; i++) {
         wldl factor = ws_factor(ws_add_identity(bounded->group->compliance, give));
         impulse = wv_neg(wldl_solve(factor, *miss));
         wf squared = dot(impulse, impulse),
-           slope = maximum(dot(impulse, wldl_solve(factor, impulse)), splat(1e-250));
+           slope = maximum(dot(impulse, wldl_solve(factor, impulse)), splat(FAINT));
         give =
             plus(give, quot(squared, slope), maximum(zero(), sub(quot(root(squared), cap), one())));
     }
@@ -117,7 +117,7 @@ static void model_cap(const bounded_group *bounded, const response *answer, wm l
     group_state *state = bounded->state;
     ws gain = state->full_gain;
     if (any(but_not(lanes, held))) {
-        wf per_size = inverse(maximum(length(answer->impulse), splat(1e-100)));
+        wf per_size = inverse(maximum(length(answer->impulse), splat(FAINT)));
         wv direction = wv_scale(answer->impulse, per_size);
         ws turning = ws_zero();
         if (!is_one_row(bounded->layout.rows)) {
@@ -127,7 +127,7 @@ static void model_cap(const bounded_group *bounded, const response *answer, wm l
                           : ws_diagonal(wv_all(inverse(give)));
             wv along = ws_apply(free, direction);
             turning = ws_sub(
-                free, ws_outer(along, inverse(maximum(dot(along, direction), splat(1e-250)))));
+                free, ws_outer(along, inverse(maximum(dot(along, direction), splat(FAINT)))));
             turning = ws_pick(less(zero(), answer->cap), turning, ws_zero());
         }
         gain = ws_pick(held, gain, ws_add(turning, ws_outer(direction, answer->droop)));
@@ -162,9 +162,9 @@ SN_INLINE void foresee_cap(const block *self, const bounded_group *bounded) {
     wm turned = both(less(dot(wanted, bounded->group->impulse), zero()), less(zero(), answer.cap));
     wf bound = pick(less(wv_largest(miss), splat(0.1 * SLACK)), splat(1.002), splat(0.999));
     wm held = either(less(answer.size, mul(answer.cap, bound)), but_not(turned, state->held));
-    answer.impulse = wv_scale(wanted, quot(answer.cap, maximum(answer.size, splat(1e-100))));
+    answer.impulse = wv_scale(wanted, quot(answer.cap, maximum(answer.size, splat(FAINT))));
     wf slip = plus(length(miss), answer.size, state->softness);
-    answer.give = quot(slip, maximum(answer.cap, splat(1e-100)));
+    answer.give = quot(slip, maximum(answer.cap, splat(FAINT)));
     model_cap(bounded, &answer, all_lanes(), held, no_lanes());
 }
 

@@ -35,7 +35,10 @@ SN_INLINE void push_link(block *self, const link *joined, wm live) {
     for (uint32_t g = 0; g < joined->group_count; g++) {
         sn_group_layout layout = joined->layouts[g];
         const row_group *group = &joined->groups[g];
-        joined->states[g].speed = wv_pick(live, group_from_world(group, layout.rows, layout.angular ? speed.angular : speed.linear), joined->states[g].speed);
+        joined->states[g].speed = wv_pick(
+            live,
+            group_from_world(group, layout.rows, layout.angular ? speed.angular : speed.linear),
+            joined->states[g].speed);
         wv part = group_to_world(
             group, layout.rows,
             wv_sub(impulse_at_speed(&joined->states[g], layout.rows), group->impulse));
@@ -73,11 +76,11 @@ static void push_gear(block *self, block_gear *gear, wm live) {
 /* Finds the step to where every row's model is met. */
 static void solve_block(block *self, wm live) {
     if (any(self->stale)) factor_block(self);
-    for (uint32_t i = 0; i < self->open_count; i++) push_link(self, self->open_links[i], live);
-    for (uint32_t i = 0; i < self->pattern.size.gears; i++) push_gear(self, &self->gears[i], live);
+    for (uint32_t i = 0; i < open_count(self); i++) push_link(self, self->open_links[i], live);
+    for (uint32_t i = 0; i < gear_count(self); i++) push_gear(self, &self->gears[i], live);
     substitute(self);
-    for (uint32_t i = 0; i < self->open_count; i++) find_steps(self, self->open_links[i]);
-    for (block_gear *gear = self->gears; gear < self->gears + self->pattern.size.gears; gear++) {
+    for (uint32_t i = 0; i < open_count(self); i++) find_steps(self, self->open_links[i]);
+    for (block_gear *gear = self->gears; gear < self->gears + gear_count(self); gear++) {
         gear->state.step = wv_zero();
         for (uint32_t i = 0; i < gear->rows.body_count; i++)
             gear->state.step.x =
@@ -87,31 +90,33 @@ static void solve_block(block *self, wm live) {
 }
 
 /* A lane with no share stays as it is, even if its step is not a number. */
-SN_INLINE wv part_way(wv from, wv step, wf share) { return wv_add(from, wv_only(less(zero(), share), wv_scale(step, share))); }
+SN_INLINE wv part_way(wv from, wv step, wf share) {
+    return wv_add(from, wv_only(less(zero(), share), wv_scale(step, share)));
+}
 
 SN_INLINE void advance_group(group_state *state, wv *impulse, uint32_t rows, wf share) {
     wv goal = model_impulse(state, rows, wv_add(state->speed, state->step));
- *impulse = part_way(*impulse, wv_sub(goal, *impulse), share);
- state->speed = part_way(state->speed, state->step, share);
+    *impulse = part_way(*impulse, wv_sub(goal, *impulse), share);
+    state->speed = part_way(state->speed, state->step, share);
 }
 
 /* Takes `share` of the step. Velocities and impulses move together, so momentum is always kept. */
 static void advance_block(block *self, wf share) {
-    for (uint32_t i = 0; i < self->open_count; i++) {
+    for (uint32_t i = 0; i < open_count(self); i++) {
         const link *joined = self->open_links[i];
         if (joined->point) advance_group(joined->point_state, &joined->point->impulse, 7, share);
         for (uint32_t g = 0; g < joined->group_count; g++)
             advance_group(&joined->states[g], &joined->groups[g].impulse, joined->layouts[g].rows,
                           share);
     }
-    for (block_gear *gear = self->gears; gear < self->gears + self->pattern.size.gears; gear++)
+    for (block_gear *gear = self->gears; gear < self->gears + gear_count(self); gear++)
         advance_group(&gear->state, &gear->group.impulse, 1, share);
     for (uint32_t place = 0; place < self->size; place++) {
         member *body = &self->members[place];
         body->v.linear = part_way(body->v.linear, body->change.linear, share);
         body->v.angular = part_way(body->v.angular, body->change.angular, share);
         body->change = (lane_velocity){wv_zero(), wv_zero()};
-        if (self->pattern.pins[place] == SN_NONE) continue;
+        if (!is_pinned(self, place)) continue;
         block_joint *pin = &self->joints[self->pattern.pins[place]];
         pin->core.impulse = part_way(pin->core.impulse, pin->point.step, share);
     }

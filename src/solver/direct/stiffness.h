@@ -22,15 +22,14 @@ static wm measure_strain(block *self) {
     for (uint32_t i = 0; i < self->moving; i++) self->members[i].new_strain = zero();
     for (block_joint *joint = self->joints; joint < self->joints + self->pattern.size.joints;
          joint++) {
-        lane_velocity impulse = joint->layout.plain
-                                    ? (lane_velocity){joint->core.impulse, wv_zero()}
-                                    : joint_impulse(&joint->rows);
+        lane_velocity impulse = is_plain(joint) ? (lane_velocity){joint->core.impulse, wv_zero()}
+                                                : joint_impulse(&joint->rows);
         joint->pull = length(impulse.linear);
-        if (!joint->layout.plain) joint->bend = length(bending_impulse(joint, impulse.angular));
+        if (!is_plain(joint)) joint->bend = length(bending_impulse(joint, impulse.angular));
         for (int side = 0; side < 2; side++) {
             member *body = &self->members[joint->link->bodies[side]];
             body->new_strain = plus(body->new_strain, joint->pull, joint->leverage[side]);
-            if (!joint->layout.plain)
+            if (!is_plain(joint))
                 body->new_strain = plus(body->new_strain, joint->bend, joint->bend_leverage[side]);
         }
     }
@@ -59,7 +58,7 @@ SN_INLINE void add_joint_stiffness(block *self, const block_joint *joint) {
            size = mul(joint->pull, reach);
         /* A little is kept along the lever, or a thin link would spin up about it at any excuse. */
         ws stiffness = ws_outer(lever, times(quot(joint->pull, not_tiny(reach)), -0.98));
-        if (!joint->layout.plain) {
+        if (!is_plain(joint)) {
             wf bend = only(less(zero(), joint->bend_leverage[side]), joint->bend);
             size = add(size, bend);
             if (joint->layout.hinged)
@@ -77,13 +76,12 @@ static void arrive_at_rest(block *self, wf brought) {
     const double harmless = 2e-3;
     wm excessive = less(times(self->energy, harmless), brought);
     if (!any(excessive)) return;
-    wf stopped =
-        only(excessive,
-             sub(one(), quot(times(self->energy, harmless), maximum(brought, splat(1e-200)))));
+    wf stopped = only(
+        excessive, sub(one(), quot(times(self->energy, harmless), maximum(brought, splat(FAINT)))));
     for (member *body = self->members; body < self->members + self->size; body++) {
         wf share = mul(stopped, body->new_share);
-        body->change.angular = wv_minus(body->change.angular,
-                                        ws_apply(body->added_inertia, body->start), share);
+        body->change.angular =
+            wv_minus(body->change.angular, ws_apply(body->added_inertia, body->start), share);
         body->slow_spin = wv_minus(body->slow_spin, body->slow_spin, share);
     }
 }
@@ -112,9 +110,8 @@ static wf stiffen(block *self, wm lanes) {
             wv_sub(body->change.angular, ws_apply(ws_sub(added, body->added_inertia),
                                                   wv_sub(body->v.angular, body->start)));
         body->new_share =
-            quot(maximum(zero(), sub(size, body->added_size)), maximum(size, splat(1e-200)));
-        brought = plus(brought, body->new_share,
-                       dot(body->start, ws_apply(added, body->start)));
+            quot(maximum(zero(), sub(size, body->added_size)), maximum(size, splat(FAINT)));
+        brought = plus(brought, body->new_share, dot(body->start, ws_apply(added, body->start)));
         body->added_inertia = added;
         body->added_size = size;
         self->strained = either(self->strained, less(zero(), size));
@@ -132,7 +129,7 @@ SN_INLINE wv damp_wobble(member *body, double h) {
     wm strained = less(zero(), body->added_size);
     wv spin = wv_pick(strained,
                       wv_scale(ws_apply(body->added_inertia, body->v.angular),
-                               inverse(maximum(body->added_size, splat(1e-200)))),
+                               inverse(maximum(body->added_size, splat(FAINT)))),
                       body->v.angular);
     body->slow_spin =
         wv_plus(body->slow_spin, wv_sub(spin, body->slow_spin),
@@ -147,8 +144,8 @@ static wm forgive_loops(block *self, wm live) {
     for (int pass = 0; pass < 2 && (pass == 0 || any(stressed)); pass++) {
         for (block_joint *joint = self->joints; joint < self->joints + self->pattern.size.joints;
              joint++) {
-            for (uint32_t g = 0; g <= joint->layout.group_count && joint->in_loop; g++) {
-                bool point = g == joint->layout.group_count;
+            for (uint32_t g = 0; g <= group_count(joint) && joint->in_loop; g++) {
+                bool point = g == group_count(joint);
                 if (point ? !joint->layout.point || joint->layout.soft_point
                           : joint->layout.groups[g].type != SN_GROUP_LOCK ||
                                 joint->layout.groups[g].soft)
@@ -172,7 +169,7 @@ static void resolve_block(block *self, wm live, bool biased) {
     const int most_snaps = 2;
     for (int snap = 0; any(live); snap++) {
         settle_block(self, live);
-        if (biased && self->looped) settle_block(self, forgive_loops(self, live));
+        if (biased && is_looped(self)) settle_block(self, forgive_loops(self, live));
         live = both(live, measure_strain(self));
         if (snap == most_snaps) return;
         if (any(live)) arrive_at_rest(self, stiffen(self, live));

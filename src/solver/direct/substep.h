@@ -62,7 +62,7 @@ static void take_biases(block *self, bool relax) {
             start_group(&joint->point, &joint->core.impulse, joint->core.bias);
         else if (!joint->layout.soft_point)
             joint->point.bias = wv_zero();
-        for (uint32_t g = 0; g < joint->layout.group_count; g++) {
+        for (uint32_t g = 0; g < group_count(joint); g++) {
             row_group *group = &joint->rows.groups[g];
             group_state *state = &joint->link->states[g];
             sn_group_layout layout = joint->layout.groups[g];
@@ -81,24 +81,24 @@ static void take_biases(block *self, bool relax) {
                         wv_scale(sideways, splat(-0.9)));
         }
     }
-    for (block_gear *gear = self->gears; gear < self->gears + self->pattern.size.gears; gear++) {
+    for (block_gear *gear = self->gears; gear < self->gears + gear_count(self); gear++) {
         if (relax)
             gear->state.bias.x = gear->rows.relax_bias;
         else
             start_group(&gear->state, &gear->group.impulse, vec(gear->rows.bias, zero(), zero()));
     }
-    for (block_contact *contact = self->contacts; contact < self->contacts + self->contact_count;
+    for (block_contact *contact = self->contacts; contact < self->contacts + contact_count(self);
          contact++)
         bias_contact(self, contact, relax);
 }
 
 static void aim_block(block *self) {
-    for (uint32_t i = 0; i < self->open_count; i++) {
+    for (uint32_t i = 0; i < open_count(self); i++) {
         const link *joined = self->open_links[i];
         for (uint32_t g = 0; g < joined->group_count; g++)
             aim_group(joined->layouts[g], &joined->states[g]);
     }
-    for (block_gear *gear = self->gears; gear < self->gears + self->pattern.size.gears; gear++)
+    for (block_gear *gear = self->gears; gear < self->gears + gear_count(self); gear++)
         aim_group(gear_layout, &gear->state);
 }
 
@@ -110,18 +110,18 @@ static void renew_block(block *self, bool first) {
         if (joint->layout.soft_point)
             joint->point.gain = ws_inverse(
                 ws_add_identity(joint->rows.detail->point_compliance, joint->point.softness));
-        for (uint32_t g = 0; g < joint->layout.group_count; g++) {
+        for (uint32_t g = 0; g < group_count(joint); g++) {
             group_state *state = &joint->link->states[g];
             set_full_gain(joint->layout.groups[g], &joint->rows.groups[g], state);
             if (joint->layout.groups[g].type == SN_GROUP_LOCK) state->gain = state->full_gain;
         }
     }
-    for (uint32_t i = 0; i < self->contact_count; i++) {
+    for (uint32_t i = 0; i < contact_count(self); i++) {
         soften_contact(self, &self->contacts[i], zero(), all_lanes());
         set_friction_caps(&self->contacts[i], all_lanes(), 1);
     }
     for (const bounded_group *bounded = self->bounded;
-         bounded < self->bounded + self->bounded_count; bounded++) {
+         bounded < self->bounded + bounded_count(self); bounded++) {
         if (bounded->layout.type != SN_GROUP_LIMIT) {
             foresee_cap(self, bounded);
             continue;
@@ -161,7 +161,7 @@ static void start_contact(block *self, block_contact *contact) {
 /* The first solve is taken whole, so it must not pull a row back to a bound that it is far from. */
 static void release_far_limits(block *self) {
     for (const bounded_group *bounded = self->bounded;
-         bounded < self->bounded + self->bounded_count; bounded++) {
+         bounded < self->bounded + bounded_count(self); bounded++) {
         const group_state *state = bounded->state;
         if (bounded->layout.type != SN_GROUP_LIMIT || bounded->layout.soft) continue;
         wf room = pick(state->at_upper, neg(add(state->speed.x, state->bias.y)),
@@ -176,11 +176,14 @@ static void release_far_limits(block *self) {
 /* The first half of the gyroscopic impulse, in the world. A body that spins about a principal axis,
  * as wheels and links do, has none. */
 SN_INLINE wv start_gyroscopic(member *body, double h) {
-    wv spin = body->v.angular, momentum = ws_apply(body->inertia, spin), turning = cross(momentum, spin);
+    wv spin = body->v.angular, momentum = ws_apply(body->inertia, spin),
+       turning = cross(momentum, spin);
     body->precesses = less(times(dot(momentum, momentum), 1e-12 / (h * h)), dot(turning, turning));
     if (!any(body->precesses)) return wv_zero();
     spin = wmat_project(body->axes, spin);
-    wv precession = wv_scale(gyroscopic_change(spin, body->moments, body->inverse_moments, splat(h)), only(body->precesses, splat(0.5)));
+    wv precession =
+        wv_scale(gyroscopic_change(spin, body->moments, body->inverse_moments, splat(h)),
+                 only(body->precesses, splat(0.5)));
     body->half_spin = wv_add(spin, precession);
     body->gyroscopic = wv_mul(precession, body->moments);
     return wmat_apply(body->axes, body->gyroscopic);
@@ -195,11 +198,15 @@ static void begin_substep(block *self) {
         body->origin = body->v;
         body->start = body->v.angular;
         self->energy = add(self->energy, energy_of(body, body->v));
-        
-        body->applied = (lane_velocity){wv_zero(), wv_add(body->twist, start_gyroscopic(body, self->tick->h))};
-        body->change.angular = wv_add(wv_add(body->postponed, body->applied.angular), damp_wobble(body, self->tick->h));
+
+        body->applied =
+            (lane_velocity){wv_zero(), wv_add(body->twist, start_gyroscopic(body, self->tick->h))};
+        body->change.angular = wv_add(wv_add(body->postponed, body->applied.angular),
+                                      damp_wobble(body, self->tick->h));
     }
-    for (block_contact *contact = self->contacts; contact < self->contacts + self->contact_count; contact++) start_contact(self, contact);
+    for (block_contact *contact = self->contacts; contact < self->contacts + contact_count(self);
+         contact++)
+        start_contact(self, contact);
     release_far_limits(self);
     aim_block(self);
     foresee_curvature(self);
@@ -219,13 +226,13 @@ static void forget_correction(block *self, wm torn) {
     }
     for (uint32_t i = 0; i < self->pattern.size.joints; i++)
         self->joints[i].core.impulse = wv_pick(torn, wv_zero(), self->joints[i].core.impulse);
-    for (uint32_t i = 0; i < self->pattern.size.gears; i++)
+    for (uint32_t i = 0; i < gear_count(self); i++)
         self->gears[i].group.impulse = wv_pick(torn, wv_zero(), self->gears[i].group.impulse);
     for (const link *joined = self->links; joined < self->links + self->link_count; joined++)
         for (uint32_t g = 0; g < joined->group_count; g++)
             joined->groups[g].impulse = wv_pick(torn, wv_zero(), joined->groups[g].impulse);
     for (const block_contact *contact = self->contacts;
-         contact < self->contacts + self->contact_count; contact++) {
+         contact < self->contacts + contact_count(self); contact++) {
         const link *friction = &contact->links[contact->rows.count];
         for (uint32_t g = 0; g < friction->group_count; g++) {
             friction->states[g].bias = wv_pick(torn, wv_zero(), friction->states[g].bias);
@@ -252,18 +259,18 @@ static void move_block(block *self) {
     wf h = splat(self->tick->h);
     follow_curvature(self);
     for (member *body = self->members; body < self->members + self->size; body++)
- if (any(body->precesses)) finish_gyroscopic(body, self->tick->h);
+        if (any(body->precesses)) finish_gyroscopic(body, self->tick->h);
     for (member *body = self->members; body < self->members + self->moving; body++)
         body->pose = body->trial;
-    for (uint32_t i = 0; i < self->size && self->bordered; i++)
+    for (uint32_t i = 0; i < self->size && is_bordered(self); i++)
         self->members[i].turned = wv_plus(self->members[i].turned, self->members[i].v.angular, h);
-    for (block_contact *contact = self->contacts; contact < self->contacts + self->contact_count;
+    for (block_contact *contact = self->contacts; contact < self->contacts + contact_count(self);
          contact++)
         for (uint32_t i = 0; i < contact->rows.count; i++)
             contact->rows.separations[i] = plus(
                 contact->rows.separations[i],
                 add(contact->links[i].states->speed.x, contact->links[i].states->curvature.x), h);
-    for (block_gear *gear = self->gears; gear < self->gears + self->pattern.size.gears; gear++) {
+    for (block_gear *gear = self->gears; gear < self->gears + gear_count(self); gear++) {
         gear->rows.impulse = gear->group.impulse.x;
         note_gear_slip(&gear->rows);
     }
@@ -277,21 +284,22 @@ static void move_block(block *self) {
 
     for (member *body = self->members; body < self->members + self->size; body++) {
         body->start = body->v.angular;
- if (!any(body->precesses)) continue;
- wv second_half = wmat_apply(body->axes, body->gyroscopic);
+        if (!any(body->precesses)) continue;
+        wv second_half = wmat_apply(body->axes, body->gyroscopic);
         body->change.angular = wv_add(body->change.angular, second_half);
         body->applied.angular = wv_add(body->applied.angular, second_half);
     }
     arrive_at_rest(self, stiffen(self, all_lanes()));
     if (any(torn)) forget_correction(self, torn);
- /* The next solve projects along the same rows, so a block of exact equalities needs relaxing only
- * for the velocities that the step ends with. */
- bool last = ++self->substep == self->tick->count;
- self->must_relax = last ? all_lanes() : either(self->has_bounds, less(one(), maximum(old_error, self->error)));
- for (member *body = self->members; body < self->members + self->size; body++) {
- body->postponed = wv_pick(self->must_relax, wv_zero(), body->change.angular);
- body->change.angular = wv_only(self->must_relax, body->change.angular);
- }
+    /* The next solve projects along the same rows, so a block of exact equalities needs relaxing
+     * only for the velocities that the step ends with. */
+    bool last = ++self->substep == self->tick->count;
+    self->must_relax =
+        last ? all_lanes() : either(self->has_bounds, less(one(), maximum(old_error, self->error)));
+    for (member *body = self->members; body < self->members + self->size; body++) {
+        body->postponed = wv_pick(self->must_relax, wv_zero(), body->change.angular);
+        body->change.angular = wv_only(self->must_relax, body->change.angular);
+    }
 }
 
 /* Relaxing takes back impulses along rows that have since turned, which in a violent substep can
@@ -299,10 +307,11 @@ static void move_block(block *self) {
  * the energy was real, from a motor or a spring, that gives the same answer. */
 static void relax_block(block *self) {
     resolve_block(self, self->must_relax, false);
- wm suspect = gained_energy(self);
+    wm suspect = gained_energy(self);
     if (!any(suspect)) return;
     forget_correction(self, suspect);
- for (member *body = self->members; body < self->members + self->size; body++) body->postponed = wv_pick(suspect, wv_zero(), body->postponed);
+    for (member *body = self->members; body < self->members + self->size; body++)
+        body->postponed = wv_pick(suspect, wv_zero(), body->postponed);
     resolve_block(self, suspect, false);
 }
 
@@ -311,7 +320,7 @@ static void total_block(block *self) {
     for (block_joint *joint = self->joints; joint < self->joints + self->pattern.size.joints;
          joint++) {
         for (uint32_t g = 0;
-             g < joint->layout.group_count && joint->layout.groups[g].type != SN_GROUP_LOCK; g++) {
+             g < group_count(joint) && joint->layout.groups[g].type != SN_GROUP_LOCK; g++) {
             row_group *group = &joint->rows.groups[g];
             const group_state *state = &joint->link->states[g];
             if (joint->layout.groups[g].type != SN_GROUP_LIMIT)
@@ -323,11 +332,11 @@ static void total_block(block *self) {
         }
         total_joint(&joint->rows);
     }
-    for (block_gear *gear = self->gears; gear < self->gears + self->pattern.size.gears; gear++) {
+    for (block_gear *gear = self->gears; gear < self->gears + gear_count(self); gear++) {
         gear->rows.impulse = gear->group.impulse.x;
         gear->rows.total = add(gear->rows.total, gear->rows.impulse);
     }
-    for (block_contact *contact = self->contacts; contact < self->contacts + self->contact_count;
+    for (block_contact *contact = self->contacts; contact < self->contacts + contact_count(self);
          contact++)
         contact->total = add(contact->total, set_friction_caps(contact, all_lanes(), 1));
 }

@@ -176,8 +176,8 @@ static inline void store_groups(const joint_rows *joint, sn_model *model,
 }
 
 SN_INLINE void report(sn_vec3 *kept, sn_vec3 now, float freshness) {
- if (freshness < 1) now = v3_add_scaled(*kept, v3_sub(now, *kept), freshness);
- *kept = now;
+    if (freshness < 1) now = v3_add_scaled(*kept, v3_sub(now, *kept), freshness);
+    *kept = now;
 }
 
 /* Stores the first `count` lanes. `plain_error` is the gap of a plain joint. */

@@ -219,12 +219,17 @@ SN_INLINE void build_drive(const joint_rows *joint, uint32_t g, const joint_pose
     group->bias = wv_add(group->bias, wv_limit(wv_scale(error, group->rate), group->max_speed));
 }
 
+/* Returns the gap's length squared. */
 SN_INLINE wf build_plain_joint(joint_core *core, const lane_pose *a, const lane_pose *b,
                                const sn_correction *correction, wv *gap) {
     measure_anchors(&core->ends, a, b, core->levers, gap);
-    wf error = length(*gap);
-    core->bias = wv_scale(*gap, correction_rate(correction, correction->rate, error, false));
-    return error;
+    wf squared = dot(*gap, *gap), rate = splat(correction->rate);
+    /* Most gaps are far too small for the limit on speed, whose root and division are slow. */
+    double small = 0.5 * correction->speed / correction->rate;
+    if (any(less(splat(small * small), squared)))
+        rate = correction_rate(correction, correction->rate, root(squared), false);
+    core->bias = wv_scale(*gap, rate);
+    return squared;
 }
 
 /* Builds the rows at the given poses, all but their compliance. */

@@ -29,11 +29,14 @@ SN_INLINE uint32_t slot_in(const sn_sweep *sweep, uint32_t bundle, uint32_t lane
 }
 
 SN_INLINE void prefetch_bodies(const sn_sweep *sweep, uint32_t bundle, uint32_t end) {
-    if (bundle < end) EACH_LANE(lane) sn_prefetch_all(&sweep->model->bodies.data[slot_in(sweep, bundle, lane)], offsetof(sn_body_data, reach));
+    if (bundle < end)
+        EACH_LANE(lane)
+        sn_prefetch_all(&sweep->model->bodies.data[slot_in(sweep, bundle, lane)],
+                        offsetof(sn_body_data, reach));
 }
 
 SN_INLINE void publish_place(const sn_sweep *sweep, const bundle_side *side,
-                             const wide_bodies *bodies) {
+                             const wide_bodies *bodies, bool first) {
     /* An even inertia is the same in all axes, and rounding must not say otherwise. */
     ws inverse_inertia = ws_diagonal(bodies->inverse_moments);
     if (bodies->uneven) {
@@ -46,8 +49,10 @@ SN_INLINE void publish_place(const sn_sweep *sweep, const bundle_side *side,
     entry_rows at = ROWS_OF(sweep->places, side);
     scatter_vector(&at, 0, bodies->pose.moved, bodies->inverse_mass);
     scatter_vector(&at, 4, bodies->pose.q.v, bodies->pose.q.w);
-    scatter_vector(&at, 8, inverse_inertia.diagonal, inverse_inertia.off.x);
-    scatter_vector(&at, 12, vec(inverse_inertia.off.y, inverse_inertia.off.z, zero()), zero());
+    if (first || bodies->uneven) {
+        scatter_vector(&at, 8, inverse_inertia.diagonal, inverse_inertia.off.x);
+        scatter_vector(&at, 12, vec(inverse_inertia.off.y, inverse_inertia.off.z, zero()), zero());
+    }
     if (!sweep->contacts.bundles.count) return;
     at = ROWS_OF(sweep->turns, side);
     scatter_vector(&at, 0, bodies->turned, zero());
@@ -61,7 +66,7 @@ static void load_bodies(void *context, uint32_t begin, uint32_t end, uint32_t wo
     for (uint32_t bundle = begin; bundle < end; bundle++) {
         wide_bodies *bodies = bodies_at(sweep, bundle);
         prefetch_bodies(sweep, bundle + 1, end);
- body_inputs inputs;
+        body_inputs inputs;
         wf is_dynamic;
         EACH_LANE(lane) {
             uint32_t entry = bundle * LANES + lane;
@@ -84,7 +89,7 @@ static void load_bodies(void *context, uint32_t begin, uint32_t end, uint32_t wo
         bodies->twisted = any(less(zero(), wv_largest(inputs.torque)));
         bodies->pose.moved = bodies->turned = wv_zero();
         bundle_side side = own_entries(bundle);
-        publish_place(sweep, &side, bodies);
+        publish_place(sweep, &side, bodies, true);
     }
 }
 
@@ -122,7 +127,7 @@ static void move_bodies(void *context, uint32_t begin, uint32_t end, uint32_t wo
         lane_velocity v = gather_velocity(sweep, &side);
         bodies->pose = pose_after(bodies->pose, v, h);
         bodies->turned = wv_plus(bodies->turned, v.angular, h);
-        publish_place(sweep, &side, bodies);
+        publish_place(sweep, &side, bodies, false);
     }
 }
 
@@ -132,7 +137,7 @@ static void store_bodies(void *context, uint32_t begin, uint32_t end, uint32_t w
     for (uint32_t bundle = begin; bundle < end; bundle++) {
         bundle_side side = own_entries(bundle);
         prefetch_bodies(sweep, bundle + 1, end);
- sn_body_data *bodies[LANES];
+        sn_body_data *bodies[LANES];
         unsigned skipped = 0;
         EACH_LANE(lane) {
             uint32_t slot = slot_in(sweep, bundle, lane);

@@ -50,12 +50,18 @@ SN_INLINE void scatter_velocity(const sn_sweep *sweep, const bundle_side *side, 
     scatter_vector(&at, 4, v.angular, v.angular.z);
 }
 
+SN_INLINE lane_pose gather_pose(const sn_sweep *sweep, const bundle_side *side, wf *inverse_mass) {
+    entry_rows at = ROWS_OF(sweep->places, side);
+    lane_pose pose;
+    pose.moved = gather_vector(&at, 0, inverse_mass);
+    pose.q.v = gather_vector(&at, 4, &pose.q.w);
+    return pose;
+}
+
 SN_INLINE lane_pose gather_place(const sn_sweep *sweep, const bundle_side *side,
                                  body_mobility *mobility) {
     entry_rows at = ROWS_OF(sweep->places, side);
-    lane_pose pose;
-    pose.moved = gather_vector(&at, 0, &mobility->linear);
-    pose.q.v = gather_vector(&at, 4, &pose.q.w);
+    lane_pose pose = gather_pose(sweep, side, &mobility->linear);
     mobility->angular.diagonal = gather_vector(&at, 8, &mobility->angular.off.x);
     wv rest = gather_vector(&at, 12, NULL);
     mobility->angular.off.y = rest.x;

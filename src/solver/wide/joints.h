@@ -16,10 +16,12 @@ typedef struct {
 typedef struct {
     bundle_side sides[2];
     bool plain;
-    body_mobility bodies[2];
+    bool even; /* a plain joint between bodies whose inertia is the same about every axis */
+    wf inverse_masses[2], inverse_inertias[2]; /* if even */
     wldl point;
-    wf error;
+    wf squared_gap;
     joint_core core;
+    body_mobility bodies[2];
     sn_joint_layout layout;
 } wide_joints;
 
@@ -31,12 +33,6 @@ static size_t joint_bytes(const sn_joint_layout *layout) {
 SN_INLINE wide_joints *joints_at(const sn_sweep *sweep, uint32_t bundle) {
     return (wide_joints *)(sweep->joint_memory.data +
                            sweep->joint_lines.data[sweep->first + bundle]);
-}
-
-/* Bundles outgrow the cache, and are read in too many streams for the CPU to foresee. */
-SN_INLINE wide_joints *joints_then_next(const sn_sweep *sweep, uint32_t bundle, uint32_t end) {
-    if (bundle + 1 < end) sn_prefetch_all(joints_at(sweep, bundle + 1), offsetof(wide_joints, layout) + 1);
-    return joints_at(sweep, bundle);
 }
 
 SN_INLINE wide_detail *detail_of(wide_joints *joints) { return (wide_detail *)(joints + 1); }
@@ -51,12 +47,60 @@ SN_INLINE joint_rows rows_of(wide_joints *joints) {
                         groups_of(joints)};
 }
 
+/* Bundles outgrow the cache, and are read in too many streams for the CPU to foresee. */
+SN_INLINE wide_joints *joints_then_next(const sn_sweep *sweep, uint32_t bundle, uint32_t end,
+                                        bool solving) {
+    wide_joints *joints = joints_at(sweep, bundle);
+    if (bundle + 1 == end) return joints;
+    wide_joints *next = joints_at(sweep, bundle + 1);
+    sn_prefetch_all(next, joints->even ? offsetof(wide_joints, bodies) : sizeof *next);
+    if (joints->plain) return joints;
+    /* The next bundle is most likely of the same kind. */
+    const row_group *groups = groups_of(next);
+    for (uint32_t g = 0; g < joints->layout.group_count; g++)
+        sn_prefetch_all(&groups[g], offsetof(row_group, compliance));
+    if (solving) sn_prefetch_all(&detail_of(next)->mobility, sizeof(joint_mobility));
+    return joints;
+}
+
 SN_INLINE void prepare_plain(const sn_sweep *sweep, wide_joints *joints) {
     lane_pose a = gather_place(sweep, &joints->sides[0], &joints->bodies[0]);
     lane_pose b = gather_place(sweep, &joints->sides[1], &joints->bodies[1]);
     wv gap;
-    joints->error = build_plain_joint(&joints->core, &a, &b, &sweep->tick->wide, &gap);
+    joints->squared_gap = build_plain_joint(&joints->core, &a, &b, &sweep->tick->wide, &gap);
     joints->point = ws_factor(point_mobility(joints->bodies, joints->core.levers));
+}
+
+SN_INLINE ws even_lever(wf inverse_inertia, wv r) {
+    wv scaled = wv_scale(r, inverse_inertia), squares = wv_mul(r, scaled);
+    wv diagonal =
+        vec(add(squares.y, squares.z), add(squares.z, squares.x), add(squares.x, squares.y));
+    return (ws){diagonal, wv_neg(vec(mul(r.y, scaled.x), mul(r.z, scaled.x), mul(r.z, scaled.y)))};
+}
+
+/* Balls and cubes, which nets are made of, need no inertia tensor. These are the very roundings of
+ * prepare_plain without its zero terms, so a joint comes out the same in any bundle. */
+SN_INLINE void prepare_even(const sn_sweep *sweep, wide_joints *joints) {
+    lane_pose a = gather_pose(sweep, &joints->sides[0], NULL),
+              b = gather_pose(sweep, &joints->sides[1], NULL);
+    wv gap;
+    joints->squared_gap = build_plain_joint(&joints->core, &a, &b, &sweep->tick->wide, &gap);
+    ws turning = ws_add(even_lever(joints->inverse_inertias[0], joints->core.levers[0]),
+                        even_lever(joints->inverse_inertias[1], joints->core.levers[1]));
+    joints->point = ws_factor(
+        ws_add_identity(turning, add(joints->inverse_masses[0], joints->inverse_masses[1])));
+}
+
+SN_INLINE void note_evenness(wide_joints *joints) {
+    wf spread = zero();
+    for (int side = 0; side < 2; side++) {
+        ws inverse = joints->bodies[side].angular;
+        spread = add(spread, add(wv_largest(inverse.off),
+                                 wv_largest(wv_sub(inverse.diagonal, wv_all(inverse.diagonal.x)))));
+        joints->inverse_masses[side] = joints->bodies[side].linear;
+        joints->inverse_inertias[side] = inverse.diagonal.x;
+    }
+    joints->even = !any(less(zero(), spread));
 }
 
 SN_INLINE wldl factor_group(sn_group_layout layout, const row_group *group, ws mobility) {
@@ -100,8 +144,15 @@ static void prepare_joints(const sn_sweep *sweep, wide_joints *joints, const lan
 SN_INLINE void apply_joint_impulse(const sn_sweep *sweep, const wide_joints *joints,
                                    lane_velocity v[2], wv linear, const wv *angular) {
     wv on_a = cross(joints->core.levers[0], linear), on_b = cross(joints->core.levers[1], linear);
-    exchange(v, joints->bodies, linear, angular ? wv_add(on_a, *angular) : on_a,
-             angular ? wv_add(on_b, *angular) : on_b);
+    if (!angular && joints->even) {
+        v[0] = (lane_velocity){wv_minus(v[0].linear, linear, joints->inverse_masses[0]),
+                               wv_minus(v[0].angular, on_a, joints->inverse_inertias[0])};
+        v[1] = (lane_velocity){wv_plus(v[1].linear, linear, joints->inverse_masses[1]),
+                               wv_plus(v[1].angular, on_b, joints->inverse_inertias[1])};
+    } else {
+        exchange(v, joints->bodies, linear, angular ? wv_add(on_a, *angular) : on_a,
+                 angular ? wv_add(on_b, *angular) : on_b);
+    }
     scatter_velocity(sweep, &joints->sides[0], v[0]);
     scatter_velocity(sweep, &joints->sides[1], v[1]);
 }
@@ -218,6 +269,13 @@ SN_INLINE sn_bundle joints_in(const sn_sweep *sweep, uint32_t index, sn_joint_da
 
 SN_INLINE void load_offsets(const sn_sweep *sweep, wide_joints *joints,
                             sn_joint_data *const data[LANES]) {
+    const bundle_side *sides = joints->sides;
+    if (!sides[0].shared && !sides[1].shared) {
+        EACH_LANE(lane)
+        wv_put_offset(&joints->core.ends.offset, lane, sweep->centers.data[sides[1].entries[lane]],
+                      sweep->centers.data[sides[0].entries[lane]]);
+        return;
+    }
     EACH_LANE(lane) {
         sn_point centers[2];
         for (int side = 0; side < 2; side++) {
@@ -234,7 +292,8 @@ static void load_joints(void *context, uint32_t begin, uint32_t end, uint32_t wo
     (void)worker;
     const sn_sweep *sweep = context;
     for (uint32_t i = begin; i < end; i++) {
-        wide_joints *joints = joints_then_next(sweep, i, end);
+        wide_joints *joints =
+            sweep->replanned ? joints_at(sweep, i) : joints_then_next(sweep, i, end, false);
         sn_joint_data *data[LANES];
         sn_bundle bundle = joints_in(sweep, i, data);
         if (sweep->replanned) {
@@ -242,14 +301,20 @@ static void load_joints(void *context, uint32_t begin, uint32_t end, uint32_t wo
                 sweep->plan->kinds.data[constraint_in(&sweep->joints, bundle, 0)->slot],
                 &joints->layout);
             joints->plain = joints->layout.plain;
+            joints->even = false;
             load_sides(sweep, &sweep->joints, bundle, joints->sides);
         }
         joint_rows rows = rows_of(joints);
         if (sweep->replanned) load_joint(&rows, sweep->model, data);
         load_offsets(sweep, joints, data);
         begin_joint(&rows, sweep->model, data, sweep->tick);
+        if (joints->even) {
+            prepare_even(sweep, joints);
+            continue;
+        }
         if (joints->plain) {
             prepare_plain(sweep, joints);
+            if (sweep->replanned) note_evenness(joints);
             continue;
         }
         lane_velocity v[2] = {gather_velocity(sweep, &joints->sides[0]),
@@ -262,7 +327,7 @@ static void warm_start_joints(void *context, uint32_t begin, uint32_t end, uint3
     (void)worker;
     const sn_sweep *sweep = context;
     for (uint32_t i = begin; i < end; i++) {
-        wide_joints *joints = joints_then_next(sweep, i, end);
+        wide_joints *joints = joints_then_next(sweep, i, end, false);
         lane_velocity v[2] = {gather_velocity(sweep, &joints->sides[0]),
                               gather_velocity(sweep, &joints->sides[1])};
         if (joints->plain) {
@@ -277,9 +342,12 @@ static void warm_start_joints(void *context, uint32_t begin, uint32_t end, uint3
 
 SN_INLINE void sweep_joints(const sn_sweep *sweep, uint32_t begin, uint32_t end, bool relax) {
     for (uint32_t i = begin; i < end; i++) {
-        wide_joints *joints = joints_then_next(sweep, i, end);
+        wide_joints *joints = joints_then_next(sweep, i, end, true);
         if (joints->plain) {
-            if (relax) prepare_plain(sweep, joints);
+            if (relax && joints->even)
+                prepare_even(sweep, joints);
+            else if (relax)
+                prepare_plain(sweep, joints);
             solve_plain(sweep, joints, relax);
             continue;
         }
@@ -304,15 +372,16 @@ static void relax_joints(void *context, uint32_t begin, uint32_t end, uint32_t w
 static void store_joints(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
     const sn_sweep *sweep = context;
     for (uint32_t i = begin; i < end; i++) {
-        wide_joints *joints = joints_then_next(sweep, i, end);
+        wide_joints *joints = joints_then_next(sweep, i, end, false);
         sn_joint_data *data[LANES];
         if (i + 2 < end) {
- joints_in(sweep, i + 2, data);
- EACH_LANE(lane) sn_prefetch_all(data[lane]->load, offsetof(sn_joint_data, frames));
- }
- uint32_t count = joints_in(sweep, i, data).count;
+            joints_in(sweep, i + 2, data);
+            EACH_LANE(lane) sn_prefetch_all(data[lane]->load, offsetof(sn_joint_data, frames));
+        }
+        uint32_t count = joints_in(sweep, i, data).count;
         joint_rows rows = rows_of(joints);
-        store_joint(&rows, sweep->model, data, count, joints->plain ? joints->error : zero(),
-                    sweep->tick, &sweep->tallies[worker]);
+        store_joint(&rows, sweep->model, data, count,
+                    joints->plain ? root(joints->squared_gap) : zero(), sweep->tick,
+                    &sweep->tallies[worker]);
     }
 }

@@ -1,0 +1,10 @@
+#include "simd/support.h"
+#include "solver/direct/batches.h"
+
+#ifdef SN_HAS_AVX2
+#include "simd/avx2.h"
+
+#include "solver/direct/kernels.h"
+
+const sn_direct_kernels *sn_chain_avx2(void) { return &direct_kernels; }
+#endif

@@ -1,0 +1,10 @@
+#include "simd/support.h"
+#include "solver/direct/batches.h"
+
+#ifdef SN_BASELINE
+#include SN_BASELINE_HEADER
+
+#include "solver/direct/kernels.h"
+
+const sn_direct_kernels *sn_chain_baseline(void) { return &direct_kernels; }
+#endif
