@@ -178,7 +178,7 @@ test('a save goes on bit for bit, from memory or from a file', async () => {
 
   await press('Gearbox');
   await page.setInputFiles('#file', { name: 'saved.sinew', mimeType: '', buffer });
-  await page.waitForURL(/#wrecking-ball$/);
+  await page.waitForURL(/#demolition$/);
   await run(60);
   assert.deepEqual(await poses(), expected);
 

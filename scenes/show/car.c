@@ -13,7 +13,7 @@ typedef struct {
 #define SAMPLES 97
 #define SPACING 2.5
 #define CHASSIS_MASS 1000
-#define TOP_SPIN 70 /* rad/s */
+#define TOP_SPIN 55 /* rad/s */
 
 static sn_shape add_geometry(scene *s, sn_body body, uint32_t type, sn_geometry geometry,
                              uint64_t paint) {
@@ -25,7 +25,7 @@ static sn_shape add_geometry(scene *s, sn_body body, uint32_t type, sn_geometry 
     return sn_shape_create(s->world, body, &def);
 }
 
-/* Level in the middle, rolling further out, and rising all round into a bowl. */
+/* Level in the middle, rolling further out, and rising all round into a bowl too deep to leave. */
 static void add_hills(scene *s) {
     float heights[SAMPLES * SAMPLES];
     const double reach = SPACING * (SAMPLES - 1) / 2;
@@ -35,7 +35,7 @@ static void add_hills(scene *s) {
             double out = fmax(dv_length(dv(x, 0, z)) - 30, 0) / (reach - 30);
             double roll = unit_circle(x / 7).y * unit_circle(z / 9).x + unit_circle((x + z) / 17).y;
             heights[row * SAMPLES + column] =
-                (float)(fmin(4 * out, 1) * 1.3 * roll + 22 * out * out * out);
+                (float)(fmin(4 * out, 1) * 1.3 * roll + 100 * out * out * out * out * out);
         }
     }
     sn_geometry hills =
@@ -54,6 +54,7 @@ static sn_geometry wedge(scene *s, const float profile[4][2], float bottom, floa
 
 static void add_scenery(scene *s) {
     static const float slope[4][2] = {{-0.05f, -4}, {-0.05f, 4}, {1.1f, 2.5f}, {1.1f, 3}};
+    sn_shape_def usual = s->shape;
     s->shape.group = 0;
     s->body.type = SN_STATIC;
     add_hills(s);
@@ -62,14 +63,15 @@ static void add_scenery(scene *s) {
     add_geometry(s, scene_body(s, (dpose){{-14, 0, 6}, dq_about(dv(0, PI, 0))}), SN_HULL, ramp,
                  PAINT_BLUE);
     s->body.type = SN_DYNAMIC;
+    s->shape.friction = 0.15f;
     s->shape.user_data = PAINT_WOOD;
     for (int row = 0; row < 4; row++)
         for (int i = 0; i < 4 - row; i++)
-            scene_cube(s, dv(0.95 * (i - (3 - row) / 2.0), 0.45 + 0.9 * row, 15), 0.9, 12);
+            scene_cube(s, dv(0.95 * (i - (3 - row) / 2.0), 0.45 + 0.9 * row, 24), 0.9, 12);
     s->shape.user_data = PAINT_BLUE;
     for (int i = 0; i < 6; i++)
         scene_cylinder(s, dp_along(dv(7, 0.45, 5 * i - 10), dv(0, 1, 0)), 0.9, 0.3, 15);
-    s->shape.group = 1;
+    s->shape = usual;
 }
 
 static void build(scene *s) {

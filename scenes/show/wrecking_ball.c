@@ -91,7 +91,7 @@ static void run_winch(scene *s) {
 
 const exhibit wrecking_ball_exhibit = {
     .title = "Wrecking ball",
-    .def = {.name = "wrecking-ball",
+    .def = {.name = "demolition",
             .summary = "A ball of half a tonne on a rope of five kilograms. The rope collides, "
                        "reels in and out, and does not stretch.",
             .kind = SCENE_SHOW,

@@ -1,11 +1,19 @@
 /* The playground's exhibits run on any setting, and do what their captions say. */
 #include "support/scenes.h"
 
+#include "catalog.h"
 #include "show/exhibit.h"
 
 static void open_exhibit(scene *s, const exhibit *e, uint32_t solver) {
     if (!exhibit_open(s, e, &(scene_variant){.solver = solver, .sleep = true}))
         fail_msg("%s: %s", e->title, s->error);
+}
+
+/* A save and the page's address find their scene by name. */
+static void no_exhibit_has_the_name_of_a_scene(void **state) {
+    (void)state;
+    const exhibit *e;
+    for (size_t i = 0; (e = exhibit_by_index(i)); i++) assert_null(scene_by_name(e->def.name));
 }
 
 static void every_knob_can_go_to_both_ends(void **state) {
@@ -78,6 +86,7 @@ static void the_car_drives_turns_left_and_brakes(void **state) {
 
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(no_exhibit_has_the_name_of_a_scene),
         TEST_ON(every_knob_can_go_to_both_ends, auto),
         TEST_ON(every_knob_can_go_to_both_ends, wide),
         JOINTS_HOLD(wrecking_ball),
