@@ -29,12 +29,12 @@ static bool add_face(polytope *p, uint32_t i, uint32_t j, uint32_t k) {
 /* A unit vector square to all that the first one to three points span. */
 static sn_point missing_direction(const polytope *p) {
     if (p->point_count == 1) return (sn_point){0, 1, 0};
-    sn_point across = d3_sub(p->points[1].at, p->points[0].at);
-    if (p->point_count == 3)
-        across = doubled_area(p->points[0].at, p->points[1].at, p->points[2].at);
-    across = d3_scale(across, 1 / sqrt(d3_dot(across, across) + 1e-300));
-    if (p->point_count == 3) return across;
-    return d3_from(v3_perpendicular(v3_unit_or(d3_round(across), v3(1, 0, 0))));
+    if (p->point_count == 3) {
+        sn_point normal = d3_unit(doubled_area(p->points[0].at, p->points[1].at, p->points[2].at));
+        if (d3_dot(normal, normal) > 0) return normal;
+    }
+    sn_point along = d3_unit(d3_sub(p->points[1].at, p->points[0].at));
+    return d3_from(v3_perpendicular(v3_unit_or(d3_round(along), v3(1, 0, 0))));
 }
 
 /* Makes up a tetrahedron. False if the origin proves to be on the boundary, along `direction`. */

@@ -186,10 +186,52 @@ static void fast_pairs_get_the_points_of_their_impact(void **state) {
     for_each_pair(40, check_impact);
 }
 
+static float any_size(uint64_t *seed) {
+    const float sizes[] = {SN_MIN_LENGTH, 1e-3f, 1, 1, 1e3f, SN_MAX_LENGTH};
+    return sizes[random_bits(seed) % COUNT_OF(sizes)];
+}
+
+/* Needles, foils and planets, on top of each other, at rest or at the greatest speed. */
+static void check_extremes(uint64_t *seed, specimen a, specimen b) {
+    specimen *both[2] = {&a, &b};
+    sn_mover movers[2];
+    for (int i = 0; i < 2; i++) {
+        sn_form *form = &both[i]->form;
+        form->radius = any_size(seed);
+        form->half_height =
+            form->type == SN_CAPSULE && random_bits(seed) % 4 == 0 ? 0 : any_size(seed);
+        form->half_extents.x = any_size(seed);
+        form->half_extents.y = any_size(seed);
+        both[i]->frame.p = random_vector(seed, random_bits(seed) % 3 ? any_size(seed) : 0);
+        movers[i] = still_mover(both[i]);
+        if (random_bits(seed) % 2)
+            movers[i].translation = random_vector(seed, fminf(any_size(seed), SN_MAX_SPEED));
+        if (random_bits(seed) % 2)
+            movers[i].rotation = random_vector(seed, fminf(any_size(seed), SN_MAX_SPEED));
+    }
+    sn_pair_cache cache = {{(uint32_t)random_bits(seed), 0, ~0u, 0}};
+    sn_manifold out[SN_MAX_MANIFOLDS];
+    uint32_t count = sn_collide(&movers[0], &movers[1], MARGIN, &cache, out);
+    for (uint32_t m = 0; m < count; m++) {
+        assert_near(v3_length(out[m].normal), 1, 1e-3);
+        assert_in_range(out[m].count, 1, SN_MANIFOLD_POINTS);
+        for (const sn_manifold_point *p = out[m].points; p < out[m].points + out[m].count; p++)
+            assert_at_most(fabsf(p->separation) + v3_length(p->lever_a) + v3_length(p->lever_b),
+                           1e16);
+    }
+    assert_between(sn_time_of_impact(&movers[0], &movers[1], 1e-3f), 0, 1);
+}
+
+static void extreme_and_coincident_forms_stay_finite(void **state) {
+    (void)state;
+    for_each_pair(100, check_extremes);
+}
+
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(touching_pairs_get_the_least_distance_and_points_on_both),
         cmocka_unit_test(deep_overlap_takes_the_shortest_way_out),
+        cmocka_unit_test(extreme_and_coincident_forms_stay_finite),
         cmocka_unit_test(casts_stop_at_the_first_touch),
         cmocka_unit_test(fast_pairs_get_the_points_of_their_impact),
     };

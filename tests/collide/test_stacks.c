@@ -1,15 +1,9 @@
 /* Stacks and piles stand, and overlaps come apart quietly. */
 #include "support/grounds.h"
+#include "support/rigs.h"
 #include "support/specimens.h"
 
 static const scene_variant plain;
-
-static double fastest_speed(const scene *s) {
-    double fastest = 0;
-    for (int i = 0; i < s->body_count; i++)
-        fastest = worse(fastest, dv_length(scene_velocity(s, s->bodies[i])));
-    return fastest;
-}
 
 static void assert_stands_for_a_minute(scene *s, sn_body top) {
     dvec start = scene_center(s, top);
@@ -17,7 +11,7 @@ static void assert_stands_for_a_minute(scene *s, sn_body top) {
     dvec moved = dv_sub(scene_center(s, top), start);
     assert_at_most(hypot(moved.x, moved.z), 40 * MM);
     assert_between(moved.y, -30 * MM, 0);
-    assert_at_most(fastest_speed(s), 0.005);
+    assert_at_most(top_speed(s), 0.005);
     close_world(s);
 }
 
@@ -80,7 +74,7 @@ static void deep_overlap_comes_apart_gently(void **state) {
         double fastest = 0;
         while (s.time < 2) {
             run_step(&s);
-            fastest = worse(fastest, fastest_speed(&s));
+            fastest = worse(fastest, top_speed(&s));
         }
         assert_at_most(fastest, 0.5);
         /* Moved 5 mm further out, the second is clear of the first. */

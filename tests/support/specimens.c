@@ -1,14 +1,10 @@
 #include "support/specimens.h"
 
-#include <stdlib.h>
-
 #include "geometry/hull.h"
 #include "geometry/mesh.h"
+#include "support/rigs.h"
 
-int case_count(int quick) {
-    const char *factor = getenv("SINEW_LONG");
-    return factor ? quick * (int)strtol(factor, NULL, 10) : quick;
-}
+int case_count(int quick) { return setting("SINEW_LONG", 0) ? 20 * quick : quick; }
 
 enum { HULLS = 12 };
 

@@ -8,7 +8,7 @@
 
 #define CONVEX_TYPES 5
 
-/* How many cases a property test runs: `quick`, times SINEW_LONG if that is set. */
+/* How many cases a property test runs: `quick`, or twenty times that with SINEW_LONG=1. */
 int case_count(int quick);
 
 /* A convex form or a plane of about the given size, placed. Every fourth is square to the axes,
