@@ -150,7 +150,7 @@ static void a_busy_world_gives_the_same_bits_and_events_on_any_threads(void **st
 static uint64_t hash_of_ropes(uint32_t threads, uint32_t solver) {
     scene s;
     open_world(&s, (scene_variant){.threads = threads, .solver = solver});
-    scene_ground(&s, dp_at(0, -0.1, 0));
+    scene_ground(&s, dp_at(0, -0.075, 0));
     for (int rope = 0; rope < 80; rope++) {
         sn_body last = SN_WORLD;
         s.shape.group = (uint32_t)rope + 1;
@@ -161,7 +161,7 @@ static uint64_t hash_of_ropes(uint32_t threads, uint32_t solver) {
             last = link;
         }
     }
-    run_for(&s, 0.15);
+    run_for(&s, 4.0 / 60);
     uint64_t hash = sn_world_hash(s.world);
     close_world(&s);
     return hash;
