@@ -94,7 +94,8 @@ static void fill_bones(double height, double mass, sn_bone *bones) {
                              .torque = (float)(row->torque * mass / 75 * height / 1.75)};
     }
     bones[SN_RIGHT_UPPER_ARM].socket_travel = (float)(0.04 * height);
-    bones[SN_RIGHT_UPPER_ARM].socket_force = (float)(2000 * mass / 75);
+    /* Eight times the weight: a limp body that hangs by one arm jolts it with over four. */
+    bones[SN_RIGHT_UPPER_ARM].socket_force = (float)(80 * mass);
     for (int i = SN_LEFT_UPPER_ARM; i < SN_HUMANOID_BONES; i++)
         bones[i] = mirrored(bones[i - (SN_LEFT_UPPER_ARM - SN_RIGHT_UPPER_ARM)]);
 }

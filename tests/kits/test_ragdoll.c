@@ -15,7 +15,8 @@ static void collapses_and_comes_to_rest(void **state) {
 }
 
 static void hangs_by_one_hand(void **state) {
-    assert_scene_meets_bounds(&ragdoll_hang_scene, VARIANT(state));
+    (void)state;
+    assert_scene_meets_bounds_in_every_variant(&ragdoll_hang_scene);
 }
 
 static void lifts_only_what_its_strength_can(void **state) {
@@ -262,7 +263,7 @@ int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(holds_a_pose_and_tracks_a_moving_one),
         TEST_ON(collapses_and_comes_to_rest, auto),
-        TEST_ON(hangs_by_one_hand, auto),
+        cmocka_unit_test(hangs_by_one_hand),
         TEST_ON(lifts_only_what_its_strength_can, auto),
         cmocka_unit_test(stays_whole_in_any_tumble),
         cmocka_unit_test(has_the_height_and_mass_asked_for),
