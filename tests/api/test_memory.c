@@ -199,7 +199,7 @@ typedef struct {
 static visitor arrive(sn_world *world, uint64_t *seed) {
     visitor v = {.hull = make_geometry(world, SN_HULL)};
     sn_vec3 at = random_vector(seed, 1.5f);
-    v.record = sn_record_create(world, 300, 1 + random_bits(seed) % 8);
+    v.record = sn_record_create(world, 300, 4);
     v.bodies[0] = make_solid(world, random_bits(seed) % 4, at.x, 3, at.z);
     v.bodies[1] = make_body(world, SN_DYNAMIC, at.x + 1, 3, at.z);
     sn_shape_def shape = shape_def_of(SN_HULL);
@@ -222,30 +222,29 @@ static void depart(sn_world *world, visitor v) {
     sn_record_destroy(world, v.record);
 }
 
-/* By default the hour goes by in long steps; SINEW_LONG=1 takes 60 a second, with more bodies. */
+/* A crowded first minute lets every array reach its size, and after it nothing may grow at all. The
+ * hour goes by in long steps; SINEW_LONG=1 takes 60 a second, with more bodies. */
 static void an_hour_of_churn_leaves_memory_flat(void **state) {
     (void)state;
-    enum { MOST = 32, MINUTES = 60 };
+    enum { MOST = 64 };
     const bool is_long = getenv("SINEW_LONG") != NULL;
-    const int rate = is_long ? 60 : 10, count = is_long ? MOST : 2;
+    const int rate = is_long ? 60 : 5, crowd = is_long ? MOST : 12, few = is_long ? 8 : 1;
     ledger book = {0};
     uint64_t seed = 5;
     sn_world *world = ledger_world(&book);
     visitor visitors[MOST];
-    size_t held[MINUTES];
+    size_t settled = 0;
     make_ground(world);
-    for (int second = 0; second < MINUTES * 60; second++) {
-        if (second >= count) depart(world, visitors[second % count]);
-        visitors[second % count] = arrive(world, &seed);
+    for (int second = 0, oldest = 0; second < 3600; second++) {
+        while (second - oldest >= (second < 60 ? crowd : few))
+            depart(world, visitors[oldest++ % MOST]);
+        visitors[second % MOST] = arrive(world, &seed);
         for (int i = 0; i < rate; i++) sn_world_step(world, 1.0f / (float)rate);
-        held[second / 60] = book.bytes;
+        if (second == 60) settled = book.bytes;
     }
     assert_ok(sn_world_status(world));
-    print_message("bytes held after 10, 30 and 60 minutes: %zu, %zu, %zu\n", held[9], held[29],
-                  held[59]);
-    /* An array may still grow once for a busier moment than any before. Keeping just eight bytes
-     * for each visitor would add 24,000. */
-    assert_at_most((double)held[59] - (double)held[9], is_long ? 0.1 * (double)held[9] : 12000);
+    print_message("bytes held after a minute and after an hour: %zu, %zu\n", settled, book.bytes);
+    assert_at_most(book.bytes, settled);
     close_books(world, &book);
 }
 

@@ -27,8 +27,8 @@ static void bring_back(const keeper *way, sn_world *world, blob kept) {
 
 enum { KEPT_STEPS = 300, LAST_STEP = 600, GAME_RECORD = SN_FIRST_USER_RECORD };
 
-static void build_yard(scene *yard) {
-    open_world(yard, (scene_variant){.sleep = true});
+static void build_yard(scene *yard, uint32_t solver) {
+    open_world(yard, (scene_variant){.sleep = true, .solver = solver});
     make_ground(yard->world);
     car_spec car = car_defaults();
     car.steer = 0.02;
@@ -70,31 +70,37 @@ static void replay(sn_world *world, int from, int to, const uint64_t *digests) {
             fail_msg("brought back to step %d, it went another way at step %d", from, step);
 }
 
-/* Each kept step is followed for two steps, and one to the end; with SINEW_LONG=1, all to the end.
- */
+/* Every kept step is brought back by save and by snapshot, into the used world and into a new one.
+ * One of those four is then followed for a step, or from the last kept step to the end. With
+ * SINEW_LONG=1 the world picks its own solver, which costs far more, and all four are followed: for
+ * three steps, and from every hundredth to the end. */
 static void a_car_among_crates_takes_the_same_path(void **state) {
-    const keeper *way = *state;
+    (void)state;
     static uint64_t digests[LAST_STEP + 1];
-    static blob kept[KEPT_STEPS + 1];
+    static blob kept[KEPT_STEPS + 1][2];
+    const keeper *ways[2] = {&by_save, &by_snapshot};
+    const bool is_long = getenv("SINEW_LONG") != NULL;
     scene yard;
-    uint32_t most_contacts = 0;
-    build_yard(&yard);
+    build_yard(&yard, is_long ? SN_SOLVER_AUTO : SN_SOLVER_WIDE);
+    sn_point crate = read_state(yard.world, yard.bodies[yard.body_count - 28]).pose.p;
     for (int step = 1; step <= LAST_STEP; step++) {
         digests[step] = play_step(yard.world, step);
-        if (step <= KEPT_STEPS) kept[step] = way->write(yard.world);
-        uint32_t contacts = read_stats(yard.world).contacts;
-        if (contacts > most_contacts) most_contacts = contacts;
+        for (int way = 0; way < 2 && step <= KEPT_STEPS; way++)
+            kept[step][way] = ways[way]->write(yard.world);
     }
-    assert_at_least(most_contacts, 30 + 4); /* the crates and the wheels */
+    assert_at_least(read_state(yard.world, yard.bodies[yard.body_count - 28]).pose.p.z,
+                    crate.z + 0.5);
     for (int from = KEPT_STEPS; from >= 1; from--) {
-        int to = getenv("SINEW_LONG") || from == KEPT_STEPS - 1 ? LAST_STEP : from + 2;
-        sn_world *fresh = sn_world_create(NULL);
-        bring_back(way, yard.world, kept[from]);
-        replay(yard.world, from, to, digests);
-        bring_back(way, fresh, kept[from]);
-        replay(fresh, from, to, digests);
-        sn_world_destroy(fresh);
-        free(kept[from].bytes);
+        int to = from % (is_long ? 100 : KEPT_STEPS) ? from + (is_long ? 3 : 1) : LAST_STEP;
+        for (int i = 0; i < 4; i++) {
+            sn_world *world = i / 2 ? sn_world_create(NULL) : yard.world;
+            bring_back(ways[i % 2], world, kept[from][i % 2]);
+            if (i % 2) assert_true(saves_as(world, kept[from][0]));
+            if (is_long || i == (from + 1) % 4) replay(world, from, to, digests);
+            if (world != yard.world) sn_world_destroy(world);
+        }
+        free(kept[from][0].bytes);
+        free(kept[from][1].bytes);
     }
     close_world(&yard);
 }
@@ -260,7 +266,7 @@ static void the_hash_sees_state_and_not_user_data(void **state) {
 
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
-        BOTH_WAYS(a_car_among_crates_takes_the_same_path),
+        cmocka_unit_test(a_car_among_crates_takes_the_same_path),
         BOTH_WAYS(sleep_and_a_running_motor_come_back),
         BOTH_WAYS(no_turn_is_lost_across_a_save),
         BOTH_WAYS(pending_work_and_kits_come_back),
