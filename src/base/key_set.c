@@ -43,6 +43,10 @@ void sn_key_set_clear(sn_key_set *set) {
     if (set->cells) memset(set->cells, 0, set->capacity * sizeof *set->cells);
 }
 
+void sn_key_set_prefetch(const sn_key_set *set, uint64_t key) {
+    if (set->capacity) SN_PREFETCH(&set->cells[home_of(set, key)]);
+}
+
 bool sn_key_set_has(const sn_key_set *set, uint64_t key) {
     return set->capacity && set->cells[cell_of(set, key)];
 }

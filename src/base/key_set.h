@@ -14,6 +14,7 @@ bool sn_key_set_reserve(sn_memory *memory, sn_key_set *set, size_t count);
 void sn_key_set_free(sn_memory *memory, sn_key_set *set);
 void sn_key_set_clear(sn_key_set *set);
 
+void sn_key_set_prefetch(const sn_key_set *set, uint64_t key);
 bool sn_key_set_has(const sn_key_set *set, uint64_t key);
 void sn_key_set_add(sn_key_set *set, uint64_t key);
 void sn_key_set_remove(sn_key_set *set, uint64_t key);

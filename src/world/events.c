@@ -3,7 +3,7 @@
 #include "world/stages.h"
 
 enum { UNCHANGED, BEGUN, ENDED };
-enum { PAIRS_PER_CHUNK = 128 };
+enum { PAIRS_PER_CHUNK = 128, LOOKAHEAD = 6 };
 
 static sn_pair_test *watched_test(const sn_step_data *step, uint32_t i) {
     return &step->tests.data[step->watched.data[i]];
@@ -46,10 +46,19 @@ static bool touches(const sn_world *world, const sn_pair_data *pair) {
     return sn_pair_separation(&world->model, pair) <= share * sn_pair_margin(world->step, pair);
 }
 
+SN_INLINE void fetch_ahead(const sn_world *world, uint32_t place) {
+    const sn_model *model = &world->model;
+    const sn_pair_data *pairs = model->pairs.data;
+    SN_PREFETCH(&pairs[watched_test(world->step, place + 2 * LOOKAHEAD)->pair].first_contact);
+    uint32_t contact = pairs[watched_test(world->step, place + LOOKAHEAD)->pair].first_contact;
+    if (contact != SN_NONE) sn_fetch(&model->contacts.data[contact], sizeof(sn_contact_data));
+}
+
 static void judge_pairs(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
     (void)worker;
     const sn_world *world = context;
     for (uint32_t i = begin; i < end; i++) {
+        if (i + 2 * LOOKAHEAD < end) fetch_ahead(world, i);
         sn_pair_test *test = watched_test(world->step, i);
         const sn_pair_data *pair = &world->model.pairs.data[test->pair];
         bool now = touches(world, pair), before = pair->flags & SN_PAIR_TOUCHING;

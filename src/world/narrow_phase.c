@@ -13,10 +13,10 @@ enum { BATCH = 32, LOOKAHEAD = 6 };
 
 enum {
     IDLE,      /* no contact, and nothing to report */
-    DORMANT,   /* neither body moves */
-    APART,     /* its boxes no longer meet */
     STEADY,    /* one contact, `detail`, which goes to the solver and goes on touching */
     WAVERING,  /* the same, but it may begin or end */
+    DORMANT,   /* neither body moves */
+    APART,     /* its boxes no longer meet */
     SENSING,   /* a sensor's, to be tested after the solver */
     CHANGED,   /* its manifolds must be found again */
     UNSETTLED, /* up to date, but in need of a closer look */
@@ -81,6 +81,10 @@ SN_INLINE bool stay_clear(const sn_pair_data *pair, const sn_motion *a, const sn
            room;
 }
 
+SN_INLINE bool is_due_for_cull(const sn_model *model, uint32_t pair) {
+    return (model->steps + pair / 256) % STEPS_BETWEEN_CULLS == 0;
+}
+
 /* Settles a pair if that can be done without its shapes. */
 SN_INLINE uint32_t screen(sn_world *world, sn_pair_test *test) {
     sn_model *model = &world->model;
@@ -91,7 +95,7 @@ SN_INLINE uint32_t screen(sn_world *world, sn_pair_test *test) {
     bool stale = pair->flags & SN_PAIR_STALE, tested = !stale && pair->tested_at == model->steps;
     if (!stale && !tested && !a->awake && !b->awake) return DORMANT;
     if (pair->first_contact == SN_NONE && !(pair->flags & SN_PAIR_TOUCHING)) {
-        if ((model->steps + test->pair / 64) % STEPS_BETWEEN_CULLS == 0 &&
+        if (is_due_for_cull(model, test->pair) &&
             !sn_shapes_are_near(world, pair->shapes[0], pair->shapes[1]))
             return APART;
         if (!pair->flags && stay_clear(pair, a, b)) return IDLE;
@@ -135,12 +139,17 @@ static uint32_t collide(narrow_phase *phase, sn_pair_test *test) {
 }
 
 /* A pair that is gone may name slots that do not exist. */
-SN_INLINE void fetch_motions(const sn_world *world, const sn_pair_data *pair) {
+SN_INLINE void fetch_for_screen(const sn_world *world, uint32_t slot) {
+    const sn_model *model = &world->model;
+    const sn_pair_data *pair = &model->pairs.data[slot];
     if (pair->flags & SN_PAIR_GONE) return;
     if (pair->first_contact != SN_NONE)
-        sn_fetch(&world->model.contacts.data[pair->first_contact], sizeof(sn_contact_data));
-    for (int side = 0; side < 2; side++)
+        sn_fetch(&model->contacts.data[pair->first_contact], sizeof(sn_contact_data));
+    for (int side = 0; side < 2; side++) {
         sn_fetch(&world->step->motions.data[pair->bodies[side]], SN_ALIGNMENT);
+        if (is_due_for_cull(model, slot))
+            sn_fetch(&model->shapes.data[pair->shapes[side]], offsetof(sn_shape_data, boxed_at));
+    }
 }
 
 SN_INLINE void fetch_shapes(const sn_model *model, const sn_pair_data *pair) {
@@ -160,7 +169,7 @@ static void test_pairs(void *context, uint32_t begin, uint32_t end, uint32_t wor
         for (; i < end && count < BATCH; i++) {
             if (i + 2 * LOOKAHEAD < end)
                 sn_fetch(&pairs[tests[i + 2 * LOOKAHEAD].pair], sizeof *pairs);
-            if (i + LOOKAHEAD < end) fetch_motions(phase->world, &pairs[tests[i + LOOKAHEAD].pair]);
+            if (i + LOOKAHEAD < end) fetch_for_screen(phase->world, tests[i + LOOKAHEAD].pair);
             tests[i].verdict = screen(phase->world, &tests[i]);
             if (tests[i].verdict != CHANGED) continue;
             fetch_shapes(&phase->world->model, &pairs[tests[i].pair]);
@@ -185,7 +194,7 @@ static bool commit(sn_world *world, const sn_pair_test *test) {
         count = sn_find_manifolds(world, pair, &cache, manifolds);
     }
     if (!SN_POOL_RESERVE(&model->memory, model->contacts, count) ||
-        !SN_RESERVE(&model->memory, world->step->contacts, model->contacts.capacity))
+        !SN_RESERVE(&model->memory, world->step->contacts, model->contacts.capacity + 1))
         return false;
     sn_store_manifolds(world, pair, &cache, manifolds, count);
     return true;
@@ -205,23 +214,36 @@ static void list_contacts(sn_world *world, const sn_pair_data *pair) {
     }
 }
 
+static bool settle_pair(sn_world *world, uint32_t place) {
+    sn_step_data *step = world->step;
+    const sn_pair_test *test = &step->tests.data[place];
+    switch (test->verdict) {
+    case DORMANT: sn_bits_remove(&world->broad_phase->active, test->pair); return true;
+    case APART: sn_remove_pair(world, test->pair); return true;
+    case SENSING: step->watched_sensors++; break;
+    default:
+        if (test->verdict != UNSETTLED && !commit(world, test)) return false;
+        list_contacts(world, &world->model.pairs.data[test->pair]);
+    }
+    step->watched.data[step->watched.count++] = place;
+    return true;
+}
+
 static bool settle_pairs(sn_world *world) {
     sn_step_data *step = world->step;
-    step->contacts.count = step->watched.count = step->watched_sensors = 0;
+    sn_indices *contacts = &step->contacts, *watched = &step->watched;
+    contacts->count = watched->count = step->watched_sensors = 0;
     for (uint32_t i = 0; i < step->tests.count; i++) {
-        const sn_pair_test *test = &step->tests.data[i];
-        switch (test->verdict) {
-        case IDLE: break;
-        case DORMANT: sn_bits_remove(&world->broad_phase->active, test->pair); break;
-        case APART: sn_remove_pair(world, test->pair); break;
-        case STEADY:
-        case WAVERING: step->contacts.data[step->contacts.count++] = test->detail; break;
-        case SENSING: step->watched_sensors++; break;
-        default:
-            if (test->verdict != UNSETTLED && !commit(world, test)) return false;
-            list_contacts(world, &world->model.pairs.data[test->pair]);
+        uint32_t verdict = step->tests.data[i].verdict;
+        if (verdict > WAVERING) {
+            if (!settle_pair(world, i)) return false;
+            continue;
         }
-        if (test->verdict >= WAVERING) step->watched.data[step->watched.count++] = i;
+        /* The common verdicts come in no order, so they are listed without branching. */
+        contacts->data[contacts->count] = step->tests.data[i].detail;
+        watched->data[watched->count] = i;
+        contacts->count += verdict != IDLE;
+        watched->count += verdict == WAVERING;
     }
     return true;
 }
@@ -233,7 +255,7 @@ bool sn_update_contacts(sn_world *world) {
     if (!SN_RESERVE(&model->memory, step->tests, pairs) ||
         !SN_RESERVE(&model->memory, step->watched, pairs) ||
         !SN_RESERVE(&model->memory, step->spills, (pairs + 63) / 64) ||
-        !SN_RESERVE(&model->memory, step->contacts, model->contacts.slots.live))
+        !SN_RESERVE(&model->memory, step->contacts, model->contacts.slots.live + (pairs > 0)))
         return false;
     const sn_bits *active = &world->broad_phase->active;
     uint32_t count = 0;

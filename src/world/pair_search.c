@@ -53,38 +53,62 @@ typedef struct {
     sn_atomic count; /* runs on past the room that there is, to say how much is needed */
 } search;
 
-static void consider(void *context, uint32_t a, uint32_t b) {
-    search *s = context;
-    const sn_broad_phase *broad = s->world->broad_phase;
-    uint64_t key = sn_pair_key(a, b);
-    if (sn_key_set_has(&broad->pair_keys, key) || !sn_shapes_may_pair(&s->world->model, a, b))
-        return;
-    uint64_t place = sn_atomic_add(&s->count, 1);
-    if (place < broad->found.capacity) broad->found.data[place] = key;
+/* One thread's candidates. They wait in a batch while their cells of the key set are fetched. */
+typedef struct {
+    search *search;
+    uint32_t count;
+    uint64_t keys[64];
+} candidates;
+
+static void keep_new_candidates(candidates *batch) {
+    const sn_world *world = batch->search->world;
+    const sn_broad_phase *broad = world->broad_phase;
+    uint32_t unknown = 0, kept = 0;
+    for (uint32_t i = 0; i < batch->count; i++) {
+        batch->keys[unknown] = batch->keys[i];
+        unknown += !sn_key_set_has(&broad->pair_keys, batch->keys[i]);
+    }
+    for (uint32_t i = 0; i < unknown; i++) {
+        uint64_t key = batch->keys[kept] = batch->keys[i];
+        kept += sn_shapes_may_pair(&world->model, (uint32_t)(key >> 32), (uint32_t)key);
+    }
+    batch->count = 0;
+    if (!kept) return;
+    uint64_t first = sn_atomic_add(&batch->search->count, kept);
+    if (first + kept <= broad->found.capacity)
+        memcpy(broad->found.data + first, batch->keys, kept * sizeof *batch->keys);
 }
 
-static void search_against_plane(search *s, uint32_t shape, uint32_t begin, uint32_t end) {
-    const sn_forest *forest = &s->world->broad_phase->forest;
-    half_space plane = half_space_of(s->world, shape);
+static void consider(void *context, uint32_t a, uint32_t b) {
+    candidates *batch = context;
+    uint64_t key = batch->keys[batch->count++] = sn_pair_key(a, b);
+    sn_key_set_prefetch(&batch->search->world->broad_phase->pair_keys, key);
+    if (batch->count == SN_COUNT(batch->keys)) keep_new_candidates(batch);
+}
+
+static void search_against_plane(candidates *batch, uint32_t shape, uint32_t begin, uint32_t end) {
+    const sn_forest *forest = &batch->search->world->broad_phase->forest;
+    half_space plane = half_space_of(batch->search->world, shape);
     for (uint32_t i = begin; i < end; i++) {
         const sn_node *node = &forest->nodes.data[forest->fresh_nodes.data[i]];
         uint32_t items = node->fresh & ~(uint32_t)node->branches;
         if (!items || !reaches(&plane, lanes_union(&node->boxes))) continue;
         SN_EACH_LANE (lane, items) {
             if (reaches(&plane, lanes_get(&node->boxes, lane)))
-                consider(s, shape, node->children[lane]);
+                consider(batch, shape, node->children[lane]);
         }
     }
 }
 
 static void search_nodes(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
     (void)worker;
-    search *s = context;
-    const sn_broad_phase *broad = s->world->broad_phase;
+    candidates batch = {.search = context};
+    const sn_broad_phase *broad = batch.search->world->broad_phase;
     for (uint32_t i = begin; i < end; i++)
-        sn_forest_find_pairs(&broad->forest, broad->forest.fresh_nodes.data[i], consider, s);
+        sn_forest_find_pairs(&broad->forest, broad->forest.fresh_nodes.data[i], consider, &batch);
     for (uint32_t i = 0; i < broad->planes.count; i++)
-        search_against_plane(s, broad->planes.data[i], begin, end);
+        search_against_plane(&batch, broad->planes.data[i], begin, end);
+    keep_new_candidates(&batch);
 }
 
 /* A plane that is new or moving is tried against every shape. True if any was new. */
@@ -97,11 +121,13 @@ static bool search_from_planes(search *s) {
         bool fresh = model->shapes.data[slot].boxed_at == model->searches;
         if (!fresh && !sn_bits_has(&model->awake, model->shapes.data[slot].body)) continue;
         any_fresh |= fresh;
+        candidates batch = {.search = s};
         half_space plane = half_space_of(world, slot);
         for (uint32_t other = 0; other < model->shapes.slots.count; other++)
             if (sn_tree_of_shape(world, other) != SN_NONE &&
                 reaches(&plane, model->shapes.data[other].box))
-                consider(s, slot, other);
+                consider(&batch, slot, other);
+        keep_new_candidates(&batch);
     }
     return any_fresh;
 }
@@ -132,6 +158,8 @@ bool sn_find_pairs(sn_world *world) {
 
     uint32_t added = sort_without_repeats(broad->found.data, (uint32_t)count);
     if (added && !sn_reserve_pairs(world, added)) return false;
+    for (uint32_t i = 0; i < added; i++)
+        sn_key_set_prefetch(&broad->pair_keys, broad->found.data[i]);
     for (uint32_t i = 0; i < added; i++) sn_add_pair(world, broad->found.data[i]);
     sn_forest_settle(&broad->forest);
     world->model.searches += any_fresh;
