@@ -7,6 +7,24 @@
 
 #include "parts.h"
 
+#ifdef KIT_SETS_SSE_MODE
+#include <xmmintrin.h>
+
+static void enter_default_mode(sn_kit_mode *host) {
+    *host = _mm_getcsr();
+    _mm_setcsr(_MM_MASK_MASK);
+}
+
+static void restore_mode(const sn_kit_mode *host) { _mm_setcsr(*host); }
+#else
+static void enter_default_mode(sn_kit_mode *host) {
+    fegetenv(host);
+    fesetenv(FE_DFL_ENV);
+}
+
+static void restore_mode(const sn_kit_mode *host) { fesetenv(host); }
+#endif
+
 bool sn_kit_begin(sn_kit_call *call, const char *function, const sn_world *world,
                   sn_world *changing) {
     sn_kit_begin_alone(call);
@@ -19,12 +37,11 @@ bool sn_kit_begin(sn_kit_call *call, const char *function, const sn_world *world
 
 void sn_kit_begin_alone(sn_kit_call *call) {
     *call = (sn_kit_call){.function = ""};
-    fegetenv(&call->host);
-    fesetenv(FE_DFL_ENV);
+    enter_default_mode(&call->host);
 }
 
 sn_status sn_kit_end(sn_kit_call *call) {
-    fesetenv(&call->host);
+    restore_mode(&call->host);
     return call->status;
 }
 

@@ -10,6 +10,14 @@
 #include <sinew/sinew.h>
 #include <stdbool.h>
 
+/* MinGW's fesetenv leaves the SSE control register alone, so there the register is set directly. */
+#if defined(__MINGW32__) && defined(__SSE2__)
+#define KIT_SETS_SSE_MODE
+typedef unsigned sn_kit_mode;
+#else
+typedef fenv_t sn_kit_mode;
+#endif
+
 typedef struct {
     const char *function;
     const sn_world *world;
@@ -17,7 +25,7 @@ typedef struct {
     sn_status status;
     const char *item; /* if not NULL, messages start with "item[index]: " */
     size_t index;
-    fenv_t host; /* the kits compute in the default mode, for the same bits everywhere */
+    sn_kit_mode host; /* the kits compute in the default mode, for the same bits everywhere */
 } sn_kit_call;
 
 /* These start a call, and are false if the world is NULL. sn_kit_end must follow either way. */
