@@ -9,7 +9,7 @@
 
 #include "solver/direct/solve.h"
 
-enum { MOST_ROUNDS = 12, FRICTION_ROUNDS = 8, HALVINGS = 22 };
+enum { MOST_ROUNDS = 16, FRICTION_ROUNDS = 8, HALVINGS = 22 };
 
 /* Friction is bounded by the points' impulses. Moves its caps `share` of the way to what those now
  * allow, and returns their sum. */
@@ -42,9 +42,9 @@ SN_INLINE wm remodel_limit(block *self, const bounded_group *bounded, wm live, w
     return strays;
 }
 
-SN_INLINE wm remodel_cap(block *self, const bounded_group *bounded, wm live, wm cut_short) {
-    const group_state *state = bounded->state;
-    response answer = cap_response(self, bounded, &state->speed);
+SN_INLINE wm remodel_cap(block *self, const bounded_group *bounded, wm live, wm cut_short, int round) {
+ const group_state *state = bounded->state;
+ response answer = cap_response(self, bounded, &state->speed);
     /* A step that was cut short stopped where some row came to rest, to within the halvings. */
     wv miss = wv_add(state->speed, state->bias);
     wm near = both(both(cut_short, state->strays),
@@ -64,10 +64,11 @@ SN_INLINE wm remodel_cap(block *self, const bounded_group *bounded, wm live, wm 
     if (!any(strays)) return strays;
     wm held = either(caught, less(answer.size, answer.cap));
     /* A cap that has changed a little in size alone needs no new factor. */
-    wv moved = wv_sub(answer.impulse, impulse);
+    wv moved = wv_sub(answer.impulse, impulse), aside = cross(answer.impulse, state->base);
     wm kept = but_not(but_not(less(dot(moved, moved), times(square(answer.cap), 0.04)), held),
                       state->held);
-    if (is_one_row(bounded->layout.rows)) kept = but_not(but_not(all_lanes(), held), state->held);
+    kept = both(round < 4 ? kept : no_lanes(), less(length(aside), times(square(answer.cap), 0.02)));
+ if (is_one_row(bounded->layout.rows)) kept = but_not(but_not(all_lanes(), held), state->held);
     if (bounded->layout.curved) kept = no_lanes();
     model_cap(bounded, &answer, strays, held, kept);
     self->stale = either(self->stale, but_not(strays, kept));
@@ -85,7 +86,7 @@ static wm remodel_block(block *self, wm live, wm cut_short, int round) {
          bounded < self->bounded + bounded_count(self); bounded++)
         again = either(again, bounded->layout.type == SN_GROUP_LIMIT
                                   ? remodel_limit(self, bounded, live, cut_short)
-                                  : remodel_cap(self, bounded, live, cut_short));
+                                  : remodel_cap(self, bounded, live, cut_short, round));
     return again;
 }
 
@@ -140,12 +141,12 @@ static wf search_line(block *self, wm live) {
     return pick(overshoots, high, one());
 }
 
-/* The lanes whose bodies have clearly more energy than they began the substep with. */
-static wm gained_energy(const block *self) {
+/* The lanes whose bodies have over `ratio` times the energy that they began the substep with. */
+static wm gained_energy(const block *self, double ratio) {
     wf energy = zero();
     for (const member *body = self->members; body < self->members + self->size; body++)
         energy = add(energy, energy_of(body, body->v));
-    return less(plus(times(self->energy, 1.03), self->mass, splat(0.01)), energy);
+    return less(plus(times(self->energy, ratio), self->mass, splat((ratio - 1) / 3)), energy);
 }
 
 /* The lanes where some impulse is far outside its bounds. */
@@ -185,7 +186,12 @@ static void play_safe(block *self, wm lanes) {
     self->stale = either(self->stale, lanes);
     solve_block(self, lanes);
     advance_block(self, only(lanes, one()));
-    remodel_block(self, lanes, no_lanes(), 0);
+    for (const bounded_group *bounded = self->bounded; bounded < self->bounded + bounded_count(self); bounded++) {
+ if (bounded->layout.type == SN_GROUP_LIMIT) continue;
+ response answer = cap_response(self, bounded, &bounded->state->speed);
+ model_cap(bounded, &answer, lanes, less(length(bounded->group->impulse), times(answer.cap, 0.9)), no_lanes());
+ }
+ self->stale = either(self->stale, lanes);
 }
 
 static void settle_block(block *self, wm live) {
@@ -196,7 +202,7 @@ static void settle_block(block *self, wm live) {
         if (!bounded_count(self)) return;
         live = remodel_block(self, live, both(live, less(share, one())), round);
         if (round < MOST_ROUNDS || !any(live)) continue;
-        live = both(live, either(gained_energy(self), far_out_of_bounds(self)));
+        live = both(live, either(gained_energy(self, 1.5), far_out_of_bounds(self)));
         if (any(live)) play_safe(self, live);
         return;
     }

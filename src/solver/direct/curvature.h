@@ -193,8 +193,8 @@ static void follow_curvature(block *self) {
         if (!any(either(forward, back))) return;
         apply_corrections(self, forward, back);
         resolve_block(self, either(forward, back), true);
-        /* A step leaves about a tenth of a small error, so it need not be checked. */
-        live = both(forward, less(times(tolerance, 10), error));
+        /* A step leaves about a tenth of a small error, so with that tolerance it needs no check. */
+ live = but_not(forward, both(self->strained, less(error, splat(10))));
         last_error = error;
     }
 }

@@ -307,7 +307,7 @@ static void move_block(block *self) {
  * the energy was real, from a motor or a spring, that gives the same answer. */
 static void relax_block(block *self) {
     resolve_block(self, self->must_relax, false);
-    wm suspect = gained_energy(self);
+    wm suspect = gained_energy(self, 1.03);
     if (!any(suspect)) return;
     forget_correction(self, suspect);
     for (member *body = self->members; body < self->members + self->size; body++)
