@@ -42,9 +42,10 @@ SN_INLINE wm remodel_limit(block *self, const bounded_group *bounded, wm live, w
     return strays;
 }
 
-SN_INLINE wm remodel_cap(block *self, const bounded_group *bounded, wm live, wm cut_short, int round) {
- const group_state *state = bounded->state;
- response answer = cap_response(self, bounded, &state->speed);
+SN_INLINE wm remodel_cap(block *self, const bounded_group *bounded, wm live, wf share, int round) {
+    wm cut_short = both(live, less(share, one()));
+    const group_state *state = bounded->state;
+    response answer = cap_response(self, bounded, &state->speed);
     /* A step that was cut short stopped where some row came to rest, to within the halvings. */
     wv miss = wv_add(state->speed, state->bias);
     wm near = both(both(cut_short, state->strays),
@@ -54,7 +55,8 @@ SN_INLINE wm remodel_cap(block *self, const bounded_group *bounded, wm live, wm 
     wv impulse = bounded->group->impulse;
     wm within =
         less(dot(impulse, impulse), times(square(maximum(answer.cap, bounded->group->cap)), 1.5));
-    near = both(near, within);
+    /* One that has only just let go, and has not moved since, would let go again. */
+    near = both(near, either(within, less(splat(1e-3), share)));
     wm caught =
         but_not(both(near, less(zero(), maximum(answer.cap, bounded->group->cap))), state->held);
     wm strays = either(caught, both(live, cap_strays(bounded, &answer, state->speed, cut_short)));
@@ -67,8 +69,9 @@ SN_INLINE wm remodel_cap(block *self, const bounded_group *bounded, wm live, wm 
     wv moved = wv_sub(answer.impulse, impulse), aside = cross(answer.impulse, state->base);
     wm kept = but_not(but_not(less(dot(moved, moved), times(square(answer.cap), 0.04)), held),
                       state->held);
-    kept = both(round < 4 ? kept : no_lanes(), less(length(aside), times(square(answer.cap), 0.02)));
- if (is_one_row(bounded->layout.rows)) kept = but_not(but_not(all_lanes(), held), state->held);
+    kept =
+        both(round < 4 ? kept : no_lanes(), less(length(aside), times(square(answer.cap), 0.02)));
+    if (is_one_row(bounded->layout.rows)) kept = but_not(but_not(all_lanes(), held), state->held);
     if (bounded->layout.curved) kept = no_lanes();
     model_cap(bounded, &answer, strays, held, kept);
     self->stale = either(self->stale, but_not(strays, kept));
@@ -76,7 +79,8 @@ SN_INLINE wm remodel_cap(block *self, const bounded_group *bounded, wm live, wm 
 }
 
 /* Returns the lanes that need another solve. */
-static wm remodel_block(block *self, wm live, wm cut_short, int round) {
+static wm remodel_block(block *self, wm live, wf share, int round) {
+    wm cut_short = both(live, less(share, one()));
     /* Friction shifts the loads that bound it, which can swing to and fro: damp that, then stop it.
      */
     for (uint32_t i = 0; i < contact_count(self) && round < FRICTION_ROUNDS; i++)
@@ -86,7 +90,7 @@ static wm remodel_block(block *self, wm live, wm cut_short, int round) {
          bounded < self->bounded + bounded_count(self); bounded++)
         again = either(again, bounded->layout.type == SN_GROUP_LIMIT
                                   ? remodel_limit(self, bounded, live, cut_short)
-                                  : remodel_cap(self, bounded, live, cut_short, round));
+                                  : remodel_cap(self, bounded, live, share, round));
     return again;
 }
 
@@ -186,12 +190,14 @@ static void play_safe(block *self, wm lanes) {
     self->stale = either(self->stale, lanes);
     solve_block(self, lanes);
     advance_block(self, only(lanes, one()));
-    for (const bounded_group *bounded = self->bounded; bounded < self->bounded + bounded_count(self); bounded++) {
- if (bounded->layout.type == SN_GROUP_LIMIT) continue;
- response answer = cap_response(self, bounded, &bounded->state->speed);
- model_cap(bounded, &answer, lanes, less(length(bounded->group->impulse), times(answer.cap, 0.9)), no_lanes());
- }
- self->stale = either(self->stale, lanes);
+    for (const bounded_group *bounded = self->bounded;
+         bounded < self->bounded + bounded_count(self); bounded++) {
+        if (bounded->layout.type == SN_GROUP_LIMIT) continue;
+        response answer = cap_response(self, bounded, &bounded->state->speed);
+        model_cap(bounded, &answer, lanes,
+                  less(length(bounded->group->impulse), times(answer.cap, 0.9)), no_lanes());
+    }
+    self->stale = either(self->stale, lanes);
 }
 
 static void settle_block(block *self, wm live) {
@@ -200,7 +206,7 @@ static void settle_block(block *self, wm live) {
         wf share = round > 0 ? search_line(self, live) : one();
         advance_block(self, only(live, share));
         if (!bounded_count(self)) return;
-        live = remodel_block(self, live, both(live, less(share, one())), round);
+        live = remodel_block(self, live, share, round);
         if (round < MOST_ROUNDS || !any(live)) continue;
         live = both(live, either(gained_energy(self, 1.5), far_out_of_bounds(self)));
         if (any(live)) play_safe(self, live);

@@ -75,6 +75,7 @@ typedef struct {
     wv push, twist;
     wf kept[2];
     wv turned;
+    wv offset;               /* from the first body, when the step began */
     uint32_t borders[LANES]; /* its entries in the wide sweep */
     lane_velocity published;
 } member;
@@ -182,6 +183,8 @@ typedef struct {
     uint32_t substep;
     wm must_relax; /* in this substep */
     wm has_bounds;
+    wm floating, leaked; /* see momentum.h */
+    wv lost_momentum;
     wm strained; /* lanes with added inertia */
     wf mass;
     wf energy; /* twice the kinetic energy of the bodies' origins */

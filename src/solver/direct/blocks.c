@@ -7,7 +7,8 @@
  * how many bodies deep it reaches at the least. */
 enum { ALLOWANCE = 64, JOINTS_FOR_A_CONTACT = 8, REACH = 4 };
 
-/* Contacts between loose bodies matter less, and are only taken while the block has fewer than this. */
+/* Contacts between loose bodies matter less, and are only taken while the block has fewer than
+ * this. */
 enum { LOOSE_ALLOWANCE = 16 };
 
 /* Merged blocks change with their contacts, so their patterns are dropped past this many words. */
@@ -70,8 +71,8 @@ static uint32_t node_at(const sn_blocks *blocks, const sn_model *model, uint32_t
 /* Returns a node of the block that now holds the contact, or SN_NONE. */
 static uint32_t take_in(sn_blocks *blocks, const sn_plan *plan, const sn_model *model,
                         const uint32_t bodies[2], bool loose_too) {
- uint32_t roots[2] = {node_at(blocks, model, bodies[0]), node_at(blocks, model, bodies[1])};
- bool loose = roots[0] >= plan->direct.count && roots[1] >= plan->direct.count;
+    uint32_t roots[2] = {node_at(blocks, model, bodies[0]), node_at(blocks, model, bodies[1])};
+    bool loose = roots[0] >= plan->direct.count && roots[1] >= plan->direct.count;
     if ((roots[0] == SN_NONE && roots[1] == SN_NONE) || (loose && !loose_too)) return SN_NONE;
     uint32_t contacts = 1, allowance = 0;
     for (int side = 0; side < 2; side++) {
@@ -105,9 +106,9 @@ static void merge_touching(sn_blocks *blocks, const sn_plan *plan, const sn_mode
         nodes = blocks->nodes.count;
         for (uint32_t i = 0; i < input->contact_count; i++)
             if (blocks->taken.data[i] == SN_NONE)
-                blocks->taken.data[i] =
-                    take_in(blocks, plan, model, model->contacts.data[input->contacts[i]].bodies, pass > 0);
-}
+                blocks->taken.data[i] = take_in(
+                    blocks, plan, model, model->contacts.data[input->contacts[i]].bodies, pass > 0);
+    }
 }
 
 /* Copies go after the plan's own lists, which keep their counts. */

@@ -7,6 +7,8 @@
 
 #define ANGLE_TOLERANCE 3e-5
 
+enum { FEWEST_LAX_BODIES = 16 };
+
 SN_INLINE bool follows_curvature(sn_group_layout layout) { return !layout.soft && !layout.spins; }
 
 /* Notes the correction that `values` call for, and returns its size as a speed. */
@@ -178,14 +180,15 @@ static void apply_corrections(block *self, wm forward, wm back) {
 static void follow_curvature(block *self) {
     const int most_steps = 4;
     wm live = all_lanes();
+    wm damped = self->size >= FEWEST_LAX_BODIES ? self->strained : no_lanes();
     wf last_error = splat(1 / FAINT);
     for (int step = 0;; step++) {
         move_to_trial(self);
         if (!any(live)) return;
         wf error = find_corrections(self);
-        /* What is left to the next substep's bias adds a little energy. Only where wobble is being
-         * damped can that be afforded. */
-        wf tolerance = pick(self->strained, one(), splat(0.02));
+        /* What is left to the next substep's bias adds a little energy. Only a long
+         * mechanism whose wobble is being damped can afford that. */
+        wf tolerance = pick(damped, one(), splat(0.02));
         wm better = less(error, last_error), large = less(tolerance, error);
         wm forward = step < most_steps ? both(both(live, better), large) : no_lanes();
         wm back = step > 0 ? but_not(both(live, large), better) : no_lanes();
@@ -193,8 +196,9 @@ static void follow_curvature(block *self) {
         if (!any(either(forward, back))) return;
         apply_corrections(self, forward, back);
         resolve_block(self, either(forward, back), true);
-        /* A step leaves about a tenth of a small error, so with that tolerance it needs no check. */
- live = but_not(forward, both(self->strained, less(error, splat(10))));
+        /* A step leaves about a tenth of a small error, so with that tolerance it needs no check.
+         */
+        live = but_not(forward, both(damped, less(error, splat(10))));
         last_error = error;
     }
 }

@@ -85,6 +85,7 @@ static void note_curve_caps(const block_joint *joint) {
 static void store_block(block *self, const sn_direct *direct, const sn_batch *batch,
                         sn_tally *tally) {
     sn_model *model = direct->sweep->model;
+    return_momentum(self);
     for (block_joint *joint = self->joints; joint < self->joints + self->pattern.size.joints;
          joint++) {
         note_curve_caps(joint);
@@ -121,6 +122,7 @@ static void run_block(const sn_direct *direct, const sn_batch *batch, sn_batch_s
     case SN_BATCH_RELAX:
         relax_block(self);
         total_block(self);
+        note_momentum_after(self);
         break;
     case SN_BATCH_STORE: store_block(self, direct, batch, tally); return;
     }

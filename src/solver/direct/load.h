@@ -97,20 +97,23 @@ SN_INLINE wv spindle_of(wv m) {
 static void load_members(loader *load) {
     block *self = load->self;
     wf h = splat(self->tick->h);
+    sn_point origins[LANES];
     load->self->mass = zero();
     for (uint32_t place = 0; place < self->size; place++) {
         member *body = &self->members[place];
         body_inputs inputs = {0};
-        if (place + 2 < self->size)
-            EACH_LANE(lane)
-            sn_prefetch_all(&load->model->bodies.data[slot_at(load->direct, load->sources[lane],
-                                                              &self->pattern, place + 2)],
-                            offsetof(sn_body_data, reach));
+        if (place + 2 < self->size) EACH_LANE(lane)
+        sn_prefetch_all(&load->model->bodies.data[slot_at(load->direct, load->sources[lane],
+                                                          &self->pattern, place + 2)],
+                        offsetof(sn_body_data, reach));
         EACH_LANE(lane) {
             uint32_t slot = slot_at(load->direct, load->sources[lane], &self->pattern, place);
             const sn_body_data *data = &load->model->bodies.data[slot];
             put_motion(body, lane, data);
             put_body_inputs(&inputs, lane, data);
+            if (place == 0) origins[lane] = data->center;
+            if (!self->pattern.outside_ends)
+                wv_put_offset(&body->offset, lane, data->center, origins[lane]);
             wv_put(&body->slow_spin, lane, data->slow_spin);
             if (is_bordered(self))
                 body->borders[lane] =
@@ -268,9 +271,8 @@ static void load_block_joint(loader *load, uint32_t index) {
     const sn_joint_data *const *data = (const sn_joint_data *const *)joint->data;
     EACH_LANE(lane)
     joint->data[lane] = joint_at(load, lane, index);
-    if (index + 2 < self->pattern.size.joints)
-        EACH_LANE(lane)
-        sn_prefetch_all(joint_at(load, lane, index + 2), offsetof(sn_joint_data, softness));
+    if (index + 2 < self->pattern.size.joints) EACH_LANE(lane)
+    sn_prefetch_all(joint_at(load, lane, index + 2), offsetof(sn_joint_data, softness));
     sn_joint_lay_out(sn_kind_in(words), &joint->layout);
     uint32_t bodies[2];
     for (uint32_t side = 0; side < 2; side++)
@@ -407,6 +409,7 @@ static void load_block_contacts(loader *load) {
         }
         load_block_contact(load, contact, (const uint32_t[2]){add_outside(load, others), place},
                            ~present & ~(present & 1 ? spare : 0));
+        self->floating = but_not(self->floating, contact->rows.present[0]);
     }
 }
 
@@ -441,6 +444,7 @@ static void load_block(block *self, const sn_direct *direct, const sn_batch *bat
                     .member_count = pattern.size.bodies,
                     .bordered = load.sources[0]->bordered};
     lay_out_block(&pattern, batch->contacts, (char *)self, self, &load);
+    self->floating = pattern.outside_ends || self->bordered ? no_lanes() : all_lanes();
     load_members(&load);
     for (uint32_t i = 0; i < pattern.size.joints; i++) load_block_joint(&load, i);
     for (uint32_t i = 0; i < gear_count(self); i++) load_block_gear(&load, i);

@@ -160,7 +160,8 @@ SN_INLINE void foresee_cap(const block *self, const bounded_group *bounded) {
        wanted = wv_minus(bounded->group->impulse, miss, inverse(state->mobility));
     response answer = capped(self, bounded, wanted, state->speed);
     wm turned = both(less(dot(wanted, bounded->group->impulse), zero()), less(zero(), answer.cap));
-    wf bound = pick(both(state->held, less(wv_largest(miss), splat(0.1 * SLACK))), splat(1.002), splat(0.999));
+    wf bound = pick(both(state->held, less(wv_largest(miss), splat(0.1 * SLACK))), splat(1.002),
+                    splat(0.999));
     wm held = either(less(answer.size, mul(answer.cap, bound)), but_not(turned, state->held));
     answer.impulse = wv_scale(wanted, quot(answer.cap, maximum(answer.size, splat(FAINT))));
     wf slip = plus(length(miss), answer.size, state->softness);
@@ -185,7 +186,8 @@ SN_INLINE wm cap_strays(const bounded_group *bounded, const response *answer, wv
     wf error = maximum(absolute(sub(length(answer->impulse), length(modelled))),
                        times(length(wv_sub(answer->impulse, modelled)), bounded->margin / 0.03));
     /* Errors too small to give its own bodies a speed worth the name are let be. */
- wf tolerance = times(plus(answer->cap, splat(bounded->margin), inverse(state->mobility)), bounded->margin);
+    wf tolerance =
+        times(plus(answer->cap, splat(bounded->margin), inverse(state->mobility)), bounded->margin);
     wm resting = less(wv_largest(wv_add(speed, state->bias)), splat(SLACK));
     wm right_size = less(absolute(sub(dot(state->base, state->base), square(answer->cap))),
                          times(square(answer->cap), 2 * bounded->margin));

@@ -2,6 +2,7 @@
  * factor made for relaxing also serves the next substep's solve. */
 #pragma once
 
+#include "solver/direct/momentum.h"
 #include "solver/direct/projection.h"
 
 /* Past this error a block is torn: its correction moves it, but leaves no speed behind. */
@@ -207,6 +208,7 @@ static void begin_substep(block *self) {
     for (block_contact *contact = self->contacts; contact < self->contacts + contact_count(self);
          contact++)
         start_contact(self, contact);
+    note_momentum_before(self);
     release_far_limits(self);
     aim_block(self);
     foresee_curvature(self);

@@ -29,10 +29,9 @@ SN_INLINE uint32_t slot_in(const sn_sweep *sweep, uint32_t bundle, uint32_t lane
 }
 
 SN_INLINE void prefetch_bodies(const sn_sweep *sweep, uint32_t bundle, uint32_t end) {
-    if (bundle < end)
-        EACH_LANE(lane)
-        sn_prefetch_all(&sweep->model->bodies.data[slot_in(sweep, bundle, lane)],
-                        offsetof(sn_body_data, reach));
+    if (bundle < end) EACH_LANE(lane)
+    sn_prefetch_all(&sweep->model->bodies.data[slot_in(sweep, bundle, lane)],
+                    offsetof(sn_body_data, reach));
 }
 
 SN_INLINE void publish_place(const sn_sweep *sweep, const bundle_side *side,
