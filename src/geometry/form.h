@@ -67,7 +67,3 @@ typedef struct {
 
 /* Returns false to stop. */
 typedef bool sn_triangle_visitor(void *context, const sn_triangle *triangle);
-
-/* Visits, in a fixed order, the triangles whose bounds meet `box` moved along `translation`. */
-void sn_mesh_visit(const sn_mesh *mesh, sn_aabb box, sn_vec3 translation,
-                   sn_triangle_visitor *visit, void *context);

@@ -14,12 +14,6 @@ void sn_mesh_follow(const sn_mesh *mesh, const sn_box_path *path, sn_triangle_vi
     }
 }
 
-void sn_mesh_visit(const sn_mesh *mesh, sn_aabb box, sn_vec3 translation,
-                   sn_triangle_visitor *visit, void *context) {
-    sn_box_path path = sn_path_of(box, translation);
-    sn_mesh_follow(mesh, &path, visit, context);
-}
-
 sn_triangle sn_mesh_triangle_at(const sn_mesh *mesh, uint32_t place) {
     return mesh->field.heights ? sn_height_field_triangle(&mesh->field, place)
                                : sn_mesh_tree_triangle(mesh, place);

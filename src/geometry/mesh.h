@@ -65,8 +65,8 @@ sn_mesh *sn_mesh_build(sn_call *call, sn_memory *memory, const sn_mesh_source *s
 sn_mesh *sn_height_field_build(sn_call *call, sn_memory *memory, const float *heights,
                                uint32_t columns, uint32_t rows, sn_vec3 scale);
 
-/* As sn_mesh_visit, roughly from near to far. A visitor that lowers path->limit is spared the
- * triangles beyond it. */
+/* Visits the triangles whose bounds the path meets, in a fixed order and roughly from near to far.
+ * A visitor that lowers path->limit is spared the triangles beyond it. */
 void sn_mesh_follow(const sn_mesh *mesh, const sn_box_path *path, sn_triangle_visitor *visit,
                     void *context);
 

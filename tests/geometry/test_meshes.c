@@ -179,6 +179,12 @@ static sn_geometry_data random_mesh(uint64_t *seed, int kind) {
     return built(kind == 2 ? try_field(columns, rows, scale) : try_source(soup_source(count)));
 }
 
+static void visit_along(const sn_mesh *mesh, sn_aabb box, sn_vec3 way, sn_triangle_visitor *visit,
+                        void *context) {
+    sn_box_path path = sn_path_of(box, way);
+    sn_mesh_follow(mesh, &path, visit, context);
+}
+
 static bool note_visit(void *context, const sn_triangle *triangle) {
     ((uint8_t *)context)[triangle->index]++;
     return true;
@@ -210,7 +216,7 @@ static void assert_visits_match(uint64_t *seed, const sn_mesh *mesh, int style) 
     sn_aabb box =
         sn_aabb_around(v3_add(v3_add_scaled(near, way, -0.5f), random_vector(seed, 0.3f)), half);
     uint8_t visits[MOST_TRIANGLES] = {0};
-    sn_mesh_visit(mesh, box, way, note_visit, visits);
+    visit_along(mesh, box, way, note_visit, visits);
     int total = 0, stopped = 0, wrong = 0;
     for (uint32_t i = 0; i < mesh->triangle_count; i++) {
         sn_aabb target = sn_aabb_of_triangle(soup[i]);
@@ -219,7 +225,7 @@ static void assert_visits_match(uint64_t *seed, const sn_mesh *mesh, int style) 
         total += visits[i];
     }
     assert_int_equal(wrong, 0);
-    sn_mesh_visit(mesh, box, way, stop_at_once, &stopped);
+    visit_along(mesh, box, way, stop_at_once, &stopped);
     assert_int_equal(stopped, total > 0);
 }
 
@@ -297,7 +303,7 @@ static void hostile_layouts_still_make_a_tree(void **state) {
         sn_geometry_data mesh = built(try_source(soup_source(2000)));
         assert_int_equal(mesh.mesh->triangle_count, 2000);
         uint8_t visits[MOST_TRIANGLES] = {0};
-        sn_mesh_visit(mesh.mesh, mesh.mesh->bounds, random_vector(&seed, 1), note_visit, visits);
+        visit_along(mesh.mesh, mesh.mesh->bounds, random_vector(&seed, 1), note_visit, visits);
         for (int i = 0; i < 2000; i++) assert_int_equal(visits[i], 1);
         assert_survives_encoding(&mesh);
         discard(&mesh);
