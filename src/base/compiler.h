@@ -29,7 +29,7 @@
 
 /* Starts fetching an object that is about to be needed. */
 SN_INLINE void sn_prefetch_all(const void *object, size_t size) {
- for (size_t at = 0; at < size; at += 64) SN_PREFETCH((const char *)object + at);
+    for (size_t at = 0; at < size; at += 64) SN_PREFETCH((const char *)object + at);
 }
 
 #define SN_COUNT(array) (sizeof(array) / sizeof((array)[0]))

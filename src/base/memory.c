@@ -33,8 +33,10 @@ void sn_release(sn_memory *memory, void *block, size_t size) {
 
 bool sn_array_grow(sn_memory *memory, void *data, uint32_t *capacity, size_t needed,
                    size_t item_size) {
-    /* A quarter of headroom keeps growth amortised without doubling what a large world holds. */
-    uint64_t grown = (uint64_t)needed + needed / 4 + 8;
+    /* Some headroom keeps growth amortised; a large array gets less, since that is where it costs.
+     */
+    bool large = (uint64_t)needed * item_size > 1 << 20;
+    uint64_t grown = (uint64_t)needed + needed / (large ? 12 : 4) + 8;
     if (needed >= SN_NONE || grown >= SN_NONE || grown > SIZE_MAX / item_size) return false;
     void *block = sn_allocate(memory, (size_t)grown * item_size);
     if (!block) return false;

@@ -12,7 +12,7 @@ static bool reserve(sn_plan *plan, sn_model *model) {
            SN_RESERVE(memory, plan->gears, model->gears.slots.count) &&
            SN_RESERVE(memory, plan->carried, joints) &&
            SN_RESERVE(memory, plan->breakable, joints) &&
-           SN_RESERVE(memory, plan->mechanisms, joints) &&
+
            sn_bits_cover(memory, &plan->met, joints);
 }
 
@@ -108,6 +108,12 @@ bool sn_find_mechanisms(sn_plan *plan, sn_model *model) {
             plan->breakable.data[plan->breakable.count++] = slot;
     }
     for (uint32_t slot = 0; slot < model->gears.slots.count; slot++) join_gear(plan, model, slot);
+    uint32_t roots = 0;
+    SN_EACH_BIT (slot, &model->awake) {
+        roots +=
+            plan->parents.data[slot] == slot && model->bodies.data[slot].first_joint != SN_NONE;
+    }
+    if (!SN_RESERVE(&model->memory, plan->mechanisms, roots)) return false;
 
     distribute(plan, model, false);
     for (uint32_t i = 0; i < plan->mechanisms.count; i++) {

@@ -12,6 +12,8 @@ struct sn_solver {
     sn_direct direct;
     sn_tick tick;
     sn_solver_input input;
+    uint32_t simd; /* input.simd, resolved */
+    double direct_time;
     bool planned; /* the plan is whole and still fits the model */
     SN_ARRAY(sn_tally) tallies;
 };
@@ -68,7 +70,10 @@ static bool choices_stand(const sn_plan *plan, const sn_model *model) {
 bool sn_solver_prepare(sn_solver *solver, sn_model *model, const sn_solver_input *input) {
     sn_sweep *sweep = &solver->sweep;
     sn_direct *direct = &solver->direct;
-    kernel_set kernels = kernels_for(input->simd);
+    /* Asking the CPU is slow in a virtual machine. */
+    if (!solver->simd || input->simd != solver->input.simd)
+        solver->simd = sn_solver_resolve_simd(input->simd);
+    kernel_set kernels = kernels_for(solver->simd);
     bool planned = solver->planned && !model->replan && kernels.wide == sweep->kernels &&
                    choices_stand(&solver->plan, model);
     solver->planned = false;
@@ -92,23 +97,29 @@ bool sn_solver_prepare(sn_solver *solver, sn_model *model, const sn_solver_input
            sn_sweep_prepare(sweep, &model->memory, direct->blocks.border_bodies.count);
 }
 
+static void run_bordered(sn_solver *solver, sn_team *team, sn_batch_stage stage) {
+    if (solver->direct.first_bordered == solver->direct.batches.count) return;
+    double start = sn_clock();
+    sn_direct_run_bordered(&solver->direct, team, stage);
+    solver->direct_time += sn_clock() - start;
+}
+
 /* A bordered block answers each pass of the sweep, so its joints have the last word. */
 static void run_substeps(sn_solver *solver, sn_team *team) {
     sn_sweep *sweep = &solver->sweep;
-    sn_direct *direct = &solver->direct;
-    sn_direct_run_bordered(direct, team, SN_BATCH_LOAD);
+    run_bordered(solver, team, SN_BATCH_LOAD);
     sn_sweep_load(sweep, team);
     for (uint32_t substep = 0; substep < solver->tick.count; substep++) {
         sn_sweep_push(sweep, team);
         sn_sweep_pass(sweep, team, SN_WARM_START);
-        sn_direct_run_bordered(direct, team, SN_BATCH_SOLVE);
+        run_bordered(solver, team, SN_BATCH_SOLVE);
         sn_sweep_pass(sweep, team, SN_SOLVE);
-        sn_direct_run_bordered(direct, team, SN_BATCH_MOVE);
+        run_bordered(solver, team, SN_BATCH_MOVE);
         sn_sweep_move(sweep, team);
         sn_sweep_pass(sweep, team, SN_RELAX);
-        sn_direct_run_bordered(direct, team, SN_BATCH_RELAX);
+        run_bordered(solver, team, SN_BATCH_RELAX);
     }
-    sn_direct_run_bordered(direct, team, SN_BATCH_STORE);
+    run_bordered(solver, team, SN_BATCH_STORE);
     sn_sweep_store(sweep, team);
 }
 
@@ -122,6 +133,7 @@ static void watch_strain(void *context, uint32_t begin, uint32_t end, uint32_t w
 }
 
 static void report(const sn_solver *solver, sn_stats *stats) {
+    stats->simd = solver->simd;
     stats->wide_joints = solver->plan.wide_joints.count;
     stats->direct_joints = solver->plan.direct_joints;
     stats->degraded_joints = solver->plan.degraded_joints;
@@ -144,7 +156,7 @@ void sn_solver_run(sn_solver *solver, sn_model *model, sn_stats *stats) {
 
     double start = sn_clock();
     sn_direct_run_free_standing(&solver->direct, team);
-    double middle = sn_clock();
+    solver->direct_time = sn_clock() - start;
     run_substeps(solver, team);
     if (plan->supple.count) sn_team_for(team, plan->supple.count, 16, watch_strain, solver);
     for (uint32_t i = 0; i < plan->carried.count; i++)
@@ -154,8 +166,8 @@ void sn_solver_run(sn_solver *solver, sn_model *model, sn_stats *stats) {
     model->replan = false;
     solver->planned = true;
     report(solver, stats);
-    stats->direct_time = (float)(middle - start);
-    stats->wide_time = (float)(sn_clock() - middle);
+    stats->direct_time = (float)solver->direct_time;
+    stats->wide_time = (float)(sn_clock() - start - solver->direct_time);
 }
 
 const sn_indices *sn_solver_breakable_joints(const sn_solver *solver) {

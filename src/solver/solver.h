@@ -15,7 +15,7 @@ uint32_t sn_solver_resolve_simd(uint32_t simd);
 
 typedef struct {
     float dt;
-    uint32_t simd; /* resolved */
+    uint32_t simd; /* one that sn_solver_resolve_simd accepts */
     sn_team *team;
     /* Slots in model->contacts, in an order that a save preserves. Each has an awake dynamic body;
      * a body that is not awake is taken as fixed. */

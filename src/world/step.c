@@ -43,12 +43,10 @@ static void take_step(void *context) {
 
     sn_drive_kinematic_bodies(world, run->dt);
     if (!find_contacts(run)) return;
-    sn_solver_input input = {run->dt, sn_solver_resolve_simd(world->simd), world->team,
-                             contacts->data, contacts->count};
+    sn_solver_input input = {run->dt, world->simd, world->team, contacts->data, contacts->count};
     if (!sn_solver_prepare(world->solver, model, &input) || !sn_reserve_events(world)) return;
     lap(run, &run->stats.plan_time);
 
-    run->stats.simd = input.simd;
     run->stats.awake_bodies = world->step->awake.count;
     run->stats.contacts = contacts->count;
     sn_solver_run(world->solver, model, &run->stats);

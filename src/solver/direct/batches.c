@@ -97,8 +97,7 @@ void sn_direct_run_free_standing(sn_direct *direct, sn_team *team) {
 
 void sn_direct_run_bordered(sn_direct *direct, sn_team *team, sn_batch_stage stage) {
     direct->stage = stage;
-    if (direct->first_bordered < direct->batches.count)
-        sn_team_for(team, direct->batches.count - direct->first_bordered, 1, run_bordered, direct);
+    sn_team_for(team, direct->batches.count - direct->first_bordered, 1, run_bordered, direct);
 }
 
 void sn_direct_free(sn_direct *direct, sn_memory *memory) {
