@@ -14,6 +14,18 @@ static void collapses_and_comes_to_rest(void **state) {
     assert_scene_meets_bounds(&ragdoll_collapse_scene, VARIANT(state));
 }
 
+static void falls_asleep_where_it_lies(void **state) {
+    (void)state;
+    scene s;
+    scene_open(&s, &ragdoll_collapse_scene, &(scene_variant){.sleep = true});
+    run_for(&s, 5);
+    sn_stats stats;
+    sn_world_stats(s.world, &stats, sizeof stats);
+    assert_int_equal(stats.awake_bodies, 0);
+    assert_true(scene_meets(&s, 1)); /* going limp woke it, so it did fall */
+    close_world(&s);
+}
+
 static void hangs_by_one_hand(void **state) {
     (void)state;
     assert_scene_meets_bounds_in_every_variant(&ragdoll_hang_scene);
@@ -263,6 +275,7 @@ int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(holds_a_pose_and_tracks_a_moving_one),
         TEST_ON(collapses_and_comes_to_rest, auto),
+        cmocka_unit_test(falls_asleep_where_it_lies),
         cmocka_unit_test(hangs_by_one_hand),
         TEST_ON(lifts_only_what_its_strength_can, auto),
         cmocka_unit_test(stays_whole_in_any_tumble),
