@@ -22,6 +22,7 @@ static inline bool sn_bits_cover(sn_memory *memory, sn_bits *bits, size_t slots)
 }
 
 static inline void sn_bits_add(sn_bits *bits, uint32_t slot) {
+    /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a set that covers a slot has words. */
     bits->data[slot / 64] |= (uint64_t)1 << slot % 64;
 }
 

@@ -14,7 +14,9 @@ static uint64_t state_saved_by_system(void) { return _xgetbv(0); }
 #include <cpuid.h>
 
 static void ask_cpu(int leaf, int registers[4]) {
-    __cpuid_count(leaf, 0, registers[0], registers[1], registers[2], registers[3]);
+    int a, b, c, d;
+    __cpuid_count(leaf, 0, a, b, c, d);
+    registers[0] = a, registers[1] = b, registers[2] = c, registers[3] = d;
 }
 
 static uint64_t state_saved_by_system(void) {
