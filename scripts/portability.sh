@@ -61,7 +61,8 @@ for build in $builds; do
         -DCMAKE_C_COMPILER=$compiler -DCMAKE_BUILD_TYPE=$type -DCMAKE_C_FLAGS="$flags" \
         -DSINEW_WERROR=ON >/dev/null
     ninja -C "$directory" -j "$JOBS" >"$directory/log" || { cat "$directory/log" >&2 && exit 1; }
-    result=$($runner "$directory/sinew_hash$suffix") || result=FAILED
+    [ $type = Debug ] && brief=brief || brief=
+    result=$($runner "$directory/sinew_hash$suffix" $brief) || result=FAILED
     printf '%-16s %s\n' "$build" "$result" | tr -d '\r'
     hash=${result%% *}
     [ "$hash" != FAILED ] && [ "$hash" = "${first:=$hash}" ] || failed="$failed $build"

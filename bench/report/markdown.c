@@ -64,7 +64,10 @@ void report_fill_page(const report *r, FILE *in, FILE *out) {
         char table[REPORT_NAME_SIZE];
         replacing = sscanf(line, "<!-- table %39s -->", table) == 1;
         if (!replacing) continue;
-        require(report_print_table(r, table, out), "the page needs the results of a full run");
+        if (!report_print_table(r, table, out)) {
+            require(!strcmp(table, "losses"), "the page needs the results of a full run");
+            fputs("None.\n", out);
+        }
         fputc('\n', out);
     }
     require(!replacing, "a table in the page has no <!-- end -->");

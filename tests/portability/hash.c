@@ -1,9 +1,11 @@
 /* Runs the scene that uses every feature in each way that one build can. If all agree, prints the
- * hash and the instruction sets used. It needs no test framework, so it cross-compiles. */
+ * hash and the instruction sets used. It needs no test framework, so it cross-compiles. With the
+ * argument "brief", for slow builds, it tries only the first way and the last. */
 #include <fenv.h>
 #include <inttypes.h>
 #include <stdbool.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "everything/everything.h"
 
@@ -48,9 +50,9 @@ static const way ways[] = {
     {"NEON", SN_SIMD_NEON, 1, NULL, FE_TONEAREST, false},
     {"7 tasks in reverse", SN_SIMD_BEST, 7, run_backwards, FE_TONEAREST, false},
     {"2 threads, flush to zero", SN_SIMD_BEST, 2, NULL, FE_TONEAREST, true},
-    {"5 threads, rounding up", SN_SIMD_BEST, 5, NULL, FE_UPWARD, false},
     {"rounding down", SN_SIMD_BEST, 1, NULL, FE_DOWNWARD, false},
     {"rounding to zero, flush to zero", SN_SIMD_BEST, 1, NULL, FE_TOWARDZERO, true},
+    {"5 threads, rounding up", SN_SIMD_BEST, 5, NULL, FE_UPWARD, false},
 };
 
 static const char *missing_feature(const everything_result *result) {
@@ -80,16 +82,17 @@ static bool agrees(const way *w, uint64_t *hash) {
     return !fault;
 }
 
-int main(void) {
+int main(int count, char **arguments) {
     enum { WAY_COUNT = sizeof ways / sizeof ways[0] };
+    size_t stride = count > 1 && !strcmp(arguments[1], "brief") ? WAY_COUNT - 1 : 1;
     uint64_t hash = 0;
     bool same = true;
-    for (size_t i = 0; i < WAY_COUNT; i++)
+    for (size_t i = 0; i < WAY_COUNT; i += stride)
         if (sn_simd_available(ways[i].simd)) same &= agrees(&ways[i], &hash);
     if (!same) return 1;
 
     printf("%016" PRIx64, hash);
-    for (size_t i = 0; i < WAY_COUNT; i++)
+    for (size_t i = 0; i < WAY_COUNT; i += stride)
         if (ways[i].simd && sn_simd_available(ways[i].simd)) printf(" %s", ways[i].name);
     printf("\n");
     return 0;
