@@ -149,9 +149,9 @@ bool sn_body_aim(sn_model *model, uint32_t body, sn_pose pose) {
 
 bool sn_body_construction(sn_model *model, uint32_t body, sn_indices *list) {
     sn_bits listed = {0};
-    if (!SN_RESERVE(&model->memory, *list, model->bodies.slots.live) ||
-        !sn_bits_cover(&model->memory, &listed, model->bodies.slots.count))
-        return false;
+    if (SN_RESERVE(&model->memory, *list, model->bodies.slots.live))
+        sn_bits_cover(&model->memory, &listed, model->bodies.slots.count);
+    if (!listed.data) return false;
     list->data[list->count++] = body;
     sn_bits_add(&listed, body);
     for (uint32_t i = 0; i < list->count; i++) {

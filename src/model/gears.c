@@ -26,7 +26,7 @@ sn_gear_def sn_gear_describe(const sn_model *model, const sn_gear_data *gear) {
     return def;
 }
 
-void sn_gear_link(sn_model *model, uint32_t gear) {
+static void link_terms(sn_model *model, uint32_t gear) {
     sn_gear_data *data = &model->gears.data[gear];
     data->next[2] = SN_NONE;
     for (uint32_t i = 0; i < sn_gear_terms(data); i++) {
@@ -41,7 +41,7 @@ void sn_gear_link(sn_model *model, uint32_t gear) {
 uint32_t sn_gear_add(sn_model *model, const sn_gear_data *given) {
     uint32_t gear = sn_slots_take(&model->gears.slots);
     model->gears.data[gear] = *given;
-    sn_gear_link(model, gear);
+    link_terms(model, gear);
     sn_wake_gear(model, gear);
     model->replan = true;
     return gear;

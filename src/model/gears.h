@@ -11,9 +11,6 @@ sn_gear_def sn_gear_describe(const sn_model *model, const sn_gear_data *gear);
 /* The pool has room. */
 uint32_t sn_gear_add(sn_model *model, const sn_gear_data *given);
 
-/* Puts a gear on the lists of its joints. */
-void sn_gear_link(sn_model *model, uint32_t gear);
-
 /* True if it has to mesh again. */
 bool sn_gear_edit(sn_model *model, uint32_t gear, const sn_gear_data *given);
 void sn_gear_remove(sn_model *model, uint32_t gear);

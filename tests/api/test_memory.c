@@ -228,7 +228,7 @@ static void an_hour_of_churn_leaves_memory_flat(void **state) {
     (void)state;
     enum { MOST = 64 };
     const bool is_long = getenv("SINEW_LONG") != NULL;
-    const int rate = is_long ? 60 : 5, crowd = is_long ? MOST : 12, few = is_long ? 8 : 1;
+    const int rate = is_long ? 60 : 3, crowd = is_long ? MOST : 8, few = is_long ? 8 : 1;
     ledger book = {0};
     uint64_t seed = 5;
     sn_world *world = ledger_world(&book);

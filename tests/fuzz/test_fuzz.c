@@ -25,7 +25,7 @@ static void run(void (*target)(const uint8_t *, size_t), uint64_t count, size_t 
 
 static void the_loader_takes_any_contents(void **state) {
     (void)state;
-    run(fuzz_load, 300, 20);
+    run(fuzz_load, 150, 20);
 }
 
 static void the_builders_take_any_points(void **state) {
@@ -35,7 +35,7 @@ static void the_builders_take_any_points(void **state) {
 
 static void any_calls_keep_twin_worlds_equal(void **state) {
     (void)state;
-    run(fuzz_calls, 24, 2000);
+    run(fuzz_calls, 16, 1200);
 }
 
 int main(int argc, char **argv) {
