@@ -104,6 +104,17 @@ static bool check_shape(sn_call *call, sn_model *model, uint32_t slot) {
                      "its box is inside out or too large");
 }
 
+/* Only a static body's reach may be more than its shapes need, as it never shrinks. */
+static bool check_reach(sn_call *call, sn_model *model, uint32_t slot) {
+    sn_body_data *body = &model->bodies.data[slot];
+    float stated = body->reach;
+    sn_body_update_reach(model, slot);
+    bool fits =
+        stated >= 0.99f * body->reach && (body->type == SN_STATIC || 0.99f * stated <= body->reach);
+    body->reach = stated;
+    return sn_demand(call, fits, "its reach is not that of its shapes");
+}
+
 static bool check_joint(sn_call *call, sn_model *model, uint32_t slot) {
     const sn_joint_data *joint = &model->joints.data[slot];
     sn_joint_def def = sn_joint_describe(model, joint);
@@ -201,6 +212,7 @@ bool sn_audit(sn_call *call, sn_model *model) {
     return sn_check_settings(call, &model->settings) && check_bounds(call, model) &&
            sn_audit_links(call, model) && sn_audit_each(call, model, SN_BODIES, check_body) &&
            sn_audit_each(call, model, SN_SHAPES, check_shape) &&
+           sn_audit_each(call, model, SN_BODIES, check_reach) &&
            sn_audit_each(call, model, SN_JOINTS, check_joint) &&
            sn_audit_each(call, model, SN_DRIVES, check_drive) &&
            sn_audit_each(call, model, SN_GEARS, check_gear) &&

@@ -271,6 +271,7 @@ static const char *falsify(sn_model *model, int n) {
         bob->velocity = bob->spin = v3_zero();
         sn_bits_remove(&model->awake, SLOT(s.bob));
         return "sleeps";
+    case 33: bob->reach = 0.01f; return "reach";
     default: return NULL;
     }
 }
