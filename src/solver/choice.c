@@ -31,8 +31,7 @@ bool sn_is_supple(const sn_plan *plan, const sn_model *model, const sn_mechanism
         uint32_t slot = plan->joints.data[mechanism->joints.first + i];
         const sn_joint_data *joint = &model->joints.data[slot];
         sn_joint_kind kind = plan->kinds.data[slot];
-        if (sn_kind_is_weld(kind) || sn_kind_is_soft(kind) || joint->break_force < INFINITY ||
-            joint->break_torque < INFINITY)
+        if (sn_kind_is_weld(kind) || sn_kind_is_soft(kind) || sn_joint_may_break(joint))
             return false;
         float a = model->bodies.data[joint->bodies[0]].mass,
               b = model->bodies.data[joint->bodies[1]].mass;
@@ -68,7 +67,13 @@ bool sn_is_pressed(const sn_plan *plan, const sn_model *model, const sn_mechanis
     return false;
 }
 
-static float largest(sn_vec3 v) { return sn_max(v.x, sn_max(v.y, v.z)); }
+/* The speed that the joint's load would give a body in a second, by SN_LINEAR and SN_ANGULAR. */
+static void add_acceleration(const sn_model *model, const sn_joint_data *joint, int side, float sums[2]) {
+    if (!sn_is_moved_by_forces(model, joint->bodies[side])) return;
+    const sn_body_data *body = &model->bodies.data[joint->bodies[side]];
+    sums[SN_LINEAR] += v3_length(joint->force) / body->mass;
+    sums[SN_ANGULAR] += v3_length(joint->torque) / sn_max(body->inertia.x, sn_max(body->inertia.y, body->inertia.z));
+}
 
 /* A wide joint is a spring at a quarter of the tick rate, so it gives by load * mobility / omega^2.
  * That is known from the load on either path. */
@@ -77,16 +82,14 @@ void sn_watch_strain(const sn_plan *plan, sn_model *model, const sn_mechanism *m
     float omega = (float)(0.5 * SN_PI) / tick->steady, dt = (float)tick->h * (float)tick->count;
     for (uint32_t i = 0; i < mechanism->joints.count; i++) {
         sn_joint_data *joint = &model->joints.data[plan->joints.data[mechanism->joints.first + i]];
-        const sn_body_data *a = &model->bodies.data[joint->bodies[0]],
-                           *b = &model->bodies.data[joint->bodies[1]];
-        float linear = v3_length(joint->force) * (1 / a->mass + 1 / b->mass) / LINEAR_GIVE;
-        float angular = v3_length(joint->torque) *
-                        (1 / largest(a->inertia) + 1 / largest(b->inertia)) / ANGULAR_GIVE;
-        float strain = sn_max(linear, angular) / (omega * omega);
-        /* Only a lasting load counts: a landing is over before a switch could help. */
+        float sums[2] = {0, 0};
+        for (int side = 0; side < 2; side++) add_acceleration(model, joint, side, sums);
+        float strain = sn_max(sums[SN_LINEAR] / LINEAR_GIVE, sums[SN_ANGULAR] / ANGULAR_GIVE) / (omega * omega);
+        /* A ragdoll's landing is over before a switch could help, but a net must catch what falls in. */
+ float patience = joint->strained ? TIME_TO_RECOVER : mechanism->dense ? dt : TIME_TO_STRAIN;
         bool looks_wrong = joint->strained ? strain < 0.25f : strain > 1;
         joint->strain_time = looks_wrong ? joint->strain_time + dt : 0;
-        if (joint->strain_time < (joint->strained ? TIME_TO_RECOVER : TIME_TO_STRAIN)) continue;
+        if (joint->strain_time < patience) continue;
         joint->strained = !joint->strained;
         joint->strain_time = 0;
     }

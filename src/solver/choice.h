@@ -12,9 +12,9 @@ uint32_t sn_forced_path(const sn_plan *plan, const sn_model *model, const sn_mec
 
 bool sn_is_supple(const sn_plan *plan, const sn_model *model, const sn_mechanism *mechanism);
 
-/* Whether a supple mechanism is strained or driven, and so needs the direct path after all. */
+/* Whether a watched mechanism is strained or driven, and so needs the direct path after all. */
 bool sn_is_pressed(const sn_plan *plan, const sn_model *model, const sn_mechanism *mechanism);
 
-/* After a step, updates which of a supple mechanism's joints count as strained. */
+/* After a step, updates which of a watched mechanism's joints count as strained. */
 void sn_watch_strain(const sn_plan *plan, sn_model *model, const sn_mechanism *mechanism,
                      const sn_tick *tick);

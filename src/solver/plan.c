@@ -1,11 +1,15 @@
 #include "solver/plan.h"
 
+#include "base/sets.h"
 #include "base/sort.h"
 #include "solver/choice.h"
 
 /* The 6x6 products that a factorisation may take: a floor that any small mechanism fits, plus so
  * many for each joint. A chain takes 1 for each joint, a 10 x 10 net about 10. */
 enum { BASE_BUDGET = 3000, AUTO_BUDGET = 16, FORCED_BUDGET = 200 };
+
+/* A dense mechanism gets this much more while it is pressed. One of more joints never fits. */
+enum { PRESSED_BUDGET = 40000, MOST_DENSE_JOINTS = 2500 };
 
 /* Patterns that are no longer used are dropped when they fill this many words, and half the cache.
  */
@@ -74,17 +78,50 @@ static bool is_chain(const sn_plan *plan, const sn_model *model, const sn_mechan
            total < 1e9f;
 }
 
+/* Blocks welded to all their neighbours are one rigid lump, which a tree of those welds holds just as
+ * well. A weld that may break has to carry its share, and stays. */
+static void set_spare_welds_aside(sn_plan *plan, const sn_model *model, sn_mechanism *mechanism) {
+    uint32_t *parents = plan->parents.data, *joints = plan->joints.data + mechanism->joints.first, kept = 0;
+    for (uint32_t i = 0; i < mechanism->bodies.count; i++) {
+        uint32_t body = plan->bodies.data[mechanism->bodies.first + i];
+        parents[body] = body;
+    }
+    for (uint32_t i = 0; i < mechanism->joints.count; i++) {
+        uint32_t slot = joints[i];
+        const sn_joint_data *joint = &model->joints.data[slot];
+        if (sn_kind_is_weld(plan->kinds.data[slot]) && !sn_joint_may_break(joint) && sn_is_moved_by_forces(model, joint->bodies[0]) && sn_is_moved_by_forces(model, joint->bodies[1])) {
+            if (sn_set_of(parents, joint->bodies[0]) == sn_set_of(parents, joint->bodies[1])) continue;
+            sn_join_sets(parents, joint->bodies[0], joint->bodies[1]);
+        }
+        joints[i] = joints[kept];
+        joints[kept++] = slot;
+    }
+    mechanism->spare_welds = mechanism->joints.count - kept;
+    mechanism->joints.count = kept;
+}
+
+static bool try_direct(sn_plan *plan, sn_model *model, sn_mechanism *mechanism, uint32_t budget) {
+    return mechanism->pattern != SN_NONE || sn_find_block_pattern(plan, model, &plan->patterns, mechanism, NULL, 0, budget);
+}
+
 static bool choose_path(sn_plan *plan, sn_model *model, sn_mechanism *mechanism) {
-    uint32_t path = sn_forced_path(plan, model, mechanism);
-    mechanism->supple = path == SN_SOLVER_AUTO && sn_is_supple(plan, model, mechanism);
-    mechanism->pressed = mechanism->supple && sn_is_pressed(plan, model, mechanism);
-    if (path == SN_SOLVER_WIDE || (mechanism->supple && !mechanism->pressed)) return true;
-    uint32_t budget = BASE_BUDGET + mechanism->joints.count *
-                                        (path == SN_SOLVER_DIRECT ? FORCED_BUDGET : AUTO_BUDGET);
-    if (!sn_find_block_pattern(plan, model, &plan->patterns, mechanism, NULL, 0, budget))
-        return false;
-    *(mechanism->pattern == SN_NONE ? &plan->degraded_joints : &plan->direct_joints) +=
-        mechanism->joints.count;
+    uint32_t path = sn_forced_path(plan, model, mechanism), joints = mechanism->joints.count;
+    mechanism->watched = path == SN_SOLVER_AUTO && sn_is_supple(plan, model, mechanism);
+    mechanism->pressed = mechanism->watched && sn_is_pressed(plan, model, mechanism);
+    if (path == SN_SOLVER_WIDE || (mechanism->watched && !mechanism->pressed)) return true;
+
+    uint32_t budget = BASE_BUDGET + joints * (path == SN_SOLVER_DIRECT ? FORCED_BUDGET : AUTO_BUDGET);
+    if (!try_direct(plan, model, mechanism, budget)) return false;
+    if (mechanism->pattern == SN_NONE) set_spare_welds_aside(plan, model, mechanism);
+    if (mechanism->spare_welds && !try_direct(plan, model, mechanism, budget)) return false;
+    if (mechanism->pattern == SN_NONE) {
+        mechanism->joints.count = joints;
+        mechanism->spare_welds = 0;
+        mechanism->watched = mechanism->dense = joints <= MOST_DENSE_JOINTS;
+        mechanism->pressed = mechanism->watched && sn_is_pressed(plan, model, mechanism);
+        if (mechanism->pressed && !try_direct(plan, model, mechanism, budget + PRESSED_BUDGET)) return false;
+    }
+    *(mechanism->pattern == SN_NONE ? &plan->degraded_joints : &plan->direct_joints) += joints;
     mechanism->chain = mechanism->pattern != SN_NONE && is_chain(plan, model, mechanism);
     return true;
 }
@@ -118,10 +155,10 @@ bool sn_make_plan(sn_plan *plan, sn_model *model) {
         !SN_RESERVE(memory, plan->wide_joints, plan->joints.count) ||
         !SN_RESERVE(memory, plan->wide_gears, plan->gears.count) ||
         !SN_RESERVE(memory, plan->direct, plan->mechanisms.count) ||
-        !SN_RESERVE(memory, plan->supple, plan->mechanisms.count))
+        !SN_RESERVE(memory, plan->watched, plan->mechanisms.count))
         return false;
     plan->entries.count = plan->wide_joints.count = plan->wide_gears.count = plan->direct.count =
-        plan->supple.count = 0;
+        plan->watched.count = 0;
     plan->direct_joints = plan->degraded_joints = 0;
     if (plan->patterns.words.count > 2 * plan->fresh_pattern_words + SPARE_PATTERN_WORDS)
         sn_patterns_clear(&plan->patterns);
@@ -129,7 +166,7 @@ bool sn_make_plan(sn_plan *plan, sn_model *model) {
     for (uint32_t i = 0; i < plan->mechanisms.count; i++) {
         sn_mechanism *mechanism = &plan->mechanisms.data[i];
         if (!choose_path(plan, model, mechanism)) return false;
-        if (mechanism->supple) plan->supple.data[plan->supple.count++] = i;
+        if (mechanism->watched) plan->watched.data[plan->watched.count++] = i;
         if (mechanism->pattern == SN_NONE)
             list_wide_parts(plan, mechanism);
         else
@@ -146,11 +183,13 @@ bool sn_make_plan(sn_plan *plan, sn_model *model) {
 void sn_adopt_plan(const sn_plan *plan, sn_model *model) {
     for (uint32_t m = 0; m < plan->mechanisms.count; m++) {
         const sn_mechanism *mechanism = &plan->mechanisms.data[m];
-        for (uint32_t i = 0; i < mechanism->joints.count; i++) {
-            uint32_t slot = plan->joints.data[mechanism->joints.first + i];
-            model->joints.data[slot].path =
+        for (uint32_t i = 0; i < mechanism->joints.count + mechanism->spare_welds; i++) {
+ uint32_t slot = plan->joints.data[mechanism->joints.first + i];
+ model->joints.data[slot].path =
                 mechanism->pattern == SN_NONE ? SN_SOLVER_WIDE : SN_SOLVER_DIRECT;
-            sn_joint_forget_unused_loads(model, &model->joints.data[slot], plan->kinds.data[slot]);
+            bool spare = i >= mechanism->joints.count;
+ sn_joint_forget_unused_loads(model, &model->joints.data[slot], spare ? 0 : plan->kinds.data[slot]);
+ if (spare) model->joints.data[slot].force = model->joints.data[slot].torque = v3_zero();
         }
     }
 }
@@ -158,7 +197,7 @@ void sn_adopt_plan(const sn_plan *plan, sn_model *model) {
 void sn_plan_free(sn_plan *plan, sn_memory *memory) {
     sn_indices *lists[] = {&plan->bodies,   &plan->joints,    &plan->gears,     &plan->mechanism_of,
                            &plan->entry_of, &plan->number_of, &plan->entries,   &plan->wide_gears,
-                           &plan->direct,   &plan->supple,    &plan->breakable, &plan->carried,
+                           &plan->direct,   &plan->watched,    &plan->breakable, &plan->carried,
                            &plan->parents};
     for (size_t i = 0; i < SN_COUNT(lists); i++) SN_FREE_ARRAY(memory, *lists[i]);
     SN_FREE_ARRAY(memory, plan->mechanisms);

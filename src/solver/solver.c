@@ -60,8 +60,8 @@ static kernel_set kernels_for(uint32_t simd) {
 }
 
 static bool choices_stand(const sn_plan *plan, const sn_model *model) {
-    for (uint32_t i = 0; i < plan->supple.count; i++) {
-        const sn_mechanism *mechanism = &plan->mechanisms.data[plan->supple.data[i]];
+    for (uint32_t i = 0; i < plan->watched.count; i++) {
+        const sn_mechanism *mechanism = &plan->mechanisms.data[plan->watched.data[i]];
         if (sn_is_pressed(plan, model, mechanism) != mechanism->pressed) return false;
     }
     return true;
@@ -74,7 +74,7 @@ bool sn_solver_prepare(sn_solver *solver, sn_model *model, const sn_solver_input
     if (!solver->simd || input->simd != solver->input.simd)
         solver->simd = sn_solver_resolve_simd(input->simd);
     kernel_set kernels = kernels_for(solver->simd);
-    bool planned = solver->planned && !model->replan && kernels.wide == sweep->kernels &&
+    bool planned = solver->planned && !model->replan && kernels.wide == sweep->kernels && sn_team_size(input->team) == sweep->workers &&
                    choices_stand(&solver->plan, model);
     solver->planned = false;
     solver->input = *input;
@@ -85,7 +85,8 @@ bool sn_solver_prepare(sn_solver *solver, sn_model *model, const sn_solver_input
     sweep->plan = &solver->plan;
     sweep->tick = &solver->tick;
     sweep->tallies = solver->tallies.data;
-    sweep->replanned = !planned;
+    sweep->workers = sn_team_size(input->team);
+ sweep->replanned = !planned;
     if (!planned && !(sn_make_plan(&solver->plan, model) && sn_sweep_plan(sweep, &model->memory) &&
                       sn_blocks_plan(&direct->blocks, &solver->plan, model)))
         return false;
@@ -128,7 +129,7 @@ static void watch_strain(void *context, uint32_t begin, uint32_t end, uint32_t w
     sn_solver *solver = context;
     const sn_plan *plan = &solver->plan;
     for (uint32_t i = begin; i < end; i++)
-        sn_watch_strain(plan, solver->sweep.model, &plan->mechanisms.data[plan->supple.data[i]],
+        sn_watch_strain(plan, solver->sweep.model, &plan->mechanisms.data[plan->watched.data[i]],
                         &solver->tick);
 }
 
@@ -158,7 +159,7 @@ void sn_solver_run(sn_solver *solver, sn_model *model, sn_stats *stats) {
     sn_direct_run_free_standing(&solver->direct, team);
     solver->direct_time = sn_clock() - start;
     run_substeps(solver, team);
-    if (plan->supple.count) sn_team_for(team, plan->supple.count, 16, watch_strain, solver);
+    if (plan->watched.count) sn_team_for(team, plan->watched.count, 16, watch_strain, solver);
     for (uint32_t i = 0; i < plan->carried.count; i++)
         sn_joint_follow_twist(model, &model->joints.data[plan->carried.data[i]], solver->input.dt);
 

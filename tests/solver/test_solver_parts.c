@@ -147,7 +147,7 @@ static void no_colour_has_a_body_twice_and_a_hub_overflows_in_order(void **state
         uint32_t a = i < ON_HUB ? 0 : i % 7 ? b - 1 : SN_SHARED_ENTRY;
         colouring.input.data[colouring.input.count++] = (sn_constraint){i, {a, b}, i / 300};
     }
-    assert_true(sn_colour(&colouring, &memory, BODIES, 8));
+    assert_true(sn_colour(&colouring, &memory, BODIES, 8, 3));
     uint32_t bundle = 0, seen = 0, last_colour[BODIES];
     memset(last_colour, 0xff, sizeof last_colour);
     for (uint32_t colour = 0; colour < SN_COLOURS; colour++) {

@@ -127,11 +127,12 @@ typedef struct {
     link *sway; /* see stiffness.h; NULL unless it has a distance */
     bool in_loop;
     joint_core core;
-    wv arm; /* A's lever, for the stiffness */
+    wv arms[2]; /* with a distance: the levers to its own two anchors */
     wf reach[2];
     wf pull, bend;                    /* the sizes of its impulses */
     wf leverage[2], bend_leverage[2]; /* the strain that a unit of each gives */
-    wf reduced_mass;
+    wf reduced_mass, sway_mass;
+ wv line; /* of its distance */
     wf per_tolerance; /* h over the error in length that is worth correcting */
     wf error;
     group_state point;

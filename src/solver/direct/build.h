@@ -33,9 +33,9 @@ static void build_detailed_joint(block *self, block_joint *joint, double elapsed
         if (follows_curvature(joint->layout.groups[g]))
             joined->states[g].values = group_values(joint->layout.groups[g], &pose, &detail->axes);
     if (joint->sway) {
-        joint->arm = pose.levers[0];
-        joint->sway->groups->axes = axes_around(pose.axes[SN_LENGTH]);
-        joint->sway->groups->axes.x = wv_zero();
+        joint->arms[0] = pose.levers[0];
+ joint->arms[1] = pose.levers[1];
+        joint->line = pose.axes[SN_LENGTH];
     }
     joint->error = detail->errors[SN_LINEAR];
     self->error = maximum(self->error, times(detail->errors[SN_ANGULAR], 1 / NOTABLE_ANGLE));

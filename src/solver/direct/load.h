@@ -13,7 +13,7 @@ enum {
 #define FRICTION_MARGIN 2e-2f
 
 static const sn_group_layout point_layout = {SN_GROUP_LIMIT, 0, 1, 0, false, false, false, false};
-static const sn_group_layout sway_layout = {SN_GROUP_LOCK, 0, 6, 0, false, false, false, false};
+static const sn_group_layout sway_layout = {SN_GROUP_LOCK, 0, 7, 0, false, false, false, false};
 /* Friction is a motor that wants no motion: against sliding, twisting and rolling. */
 static const sn_group_layout friction_layouts[FRICTION_GROUPS] = {
     {SN_GROUP_MOTOR, 0, 6, 0, false, false, false, false},
@@ -257,6 +257,8 @@ static void weigh_joint(const block *self, block_joint *joint, bool weld) {
     joint->reduced_mass = inverse(inverse_mass);
     init_state(joint->sway->states, mobility[0], mobility[0]);
     joint->sway->groups->impulse = wv_zero();
+ joint->sway->groups->axes = ws_full(ws_diagonal(wv_all(one())));
+ joint->sway_mass = zero();
 }
 
 SN_INLINE sn_joint_data *joint_at(const loader *load, uint32_t lane, uint32_t index) {
@@ -283,7 +285,7 @@ static void load_block_joint(loader *load, uint32_t index) {
     joint->link->point = joint->layout.point && !pinned ? &joint->core : NULL;
     joint->link->point_state = &joint->point;
     joint->sway = joint->layout.distance
-                      ? add_link(load, bodies, joint->core.levers, &sway_layout, 1, false)
+                      ? add_link(load, bodies, joint->arms, &sway_layout, 1, false)
                       : NULL;
     joint->in_loop = self->pattern.in_loop[index];
     self->looped |= joint->in_loop;

@@ -17,14 +17,20 @@ SN_INLINE wv bending_impulse(const block_joint *joint, wv angular) {
     return joint->layout.hinged ? wv_minus(angular, axis, dot(axis, angular)) : angular;
 }
 
+SN_INLINE wf needed_sway_mass(const block *self, const block_joint *joint) {
+ return quot(times(joint->pull, self->tick->h), maximum(joint->rows.detail->distance, splat(1e-3)));
+}
+
 /* Returns the lanes where a sudden load has left the added inertia far too small. */
 static wm measure_strain(block *self) {
+ wm snapped = no_lanes();
     for (uint32_t i = 0; i < self->moving; i++) self->members[i].new_strain = zero();
     for (block_joint *joint = self->joints; joint < self->joints + self->pattern.size.joints;
          joint++) {
         lane_velocity impulse = is_plain(joint) ? (lane_velocity){joint->core.impulse, wv_zero()}
                                                 : joint_impulse(&joint->rows);
         joint->pull = length(impulse.linear);
+ if (GENERAL && joint->sway) snapped = either(snapped, less(plus(joint->reduced_mass, joint->sway_mass, splat(2)), needed_sway_mass(self, joint)));
         if (!is_plain(joint)) joint->bend = length(bending_impulse(joint, impulse.angular));
         for (int side = 0; side < 2; side++) {
             member *body = &self->members[joint->link->bodies[side]];
@@ -33,27 +39,43 @@ static wm measure_strain(block *self) {
                 body->new_strain = plus(body->new_strain, joint->bend, joint->bend_leverage[side]);
         }
     }
-    wm snapped = no_lanes();
+    
     for (const member *body = self->members; body < self->members + self->size; body++)
         snapped = either(snapped, less(plus(splat(4), body->strain, splat(2)), body->new_strain));
     return snapped;
 }
 
-/* A taut distance joint likewise resists sideways motion, with f / length. What its bodies' own
- * mass cannot take of that acts on the change in their sideways speed, and a tenth on the speed
- * itself. */
-static void set_sway(block *self, const block_joint *joint, wm lanes) {
+/* A taut distance joint likewise resists sideways motion, with f / length. What its bodies' own mass
+ * cannot take of that becomes a mass between them. */
+static void set_sway(block *self, block_joint *joint, wm lanes) {
     group_state *state = joint->sway->states;
-    wf mass =
-        quot(times(joint->pull, self->tick->h), maximum(joint->rows.detail->distance, splat(1e-3)));
-    wf excess = maximum(zero(), minus(mass, splat(0.5), joint->reduced_mass));
-    state->gain = ws_pick(lanes, ws_diagonal(vec(zero(), excess, excess)), state->gain);
+    joint->sway_mass = pick(lanes, needed_sway_mass(self, joint), joint->sway_mass);
+    wf excess = maximum(zero(), minus(joint->sway_mass, splat(0.25), joint->reduced_mass));
+    state->gain = ws_pick(lanes, ws_add_identity(ws_outer(joint->line, neg(excess)), excess), state->gain);
+}
+
+/* That mass keeps only most of the turning that all the taut joints share, so a chain of them swings freely
+ * while its kinks are damped. */
+static void start_sway(block *self) {
+    wv turning = wv_zero();
+    wf weight = splat(FAINT);
+    for (const block_joint *joint = self->joints; joint < self->joints + self->pattern.size.joints; joint++) {
+        if (!joint->sway) continue;
+        wf distance = joint->rows.detail->distance, moment = mul(joint->sway_mass, distance);
+        turning = wv_plus(turning, cross(joint->line, link_speed(self, joint->sway).linear), moment);
+        weight = plus(weight, moment, distance);
+    }
+    for (const block_joint *joint = self->joints; joint < self->joints + self->pattern.size.joints; joint++) {
+        if (!joint->sway) continue;
+        joint->sway->states->bias = wv_scale(cross(joint->line, turning), quot(times(joint->rows.detail->distance, 0.9), weight));
+        joint->sway->groups->impulse = wv_zero();
+    }
 }
 
 SN_INLINE void add_joint_stiffness(block *self, const block_joint *joint) {
     for (int side = 0; side < 2; side++) {
         member *body = &self->members[joint->link->bodies[side]];
-        wv lever = side == 0 && joint->sway ? joint->arm : joint->core.levers[side];
+        wv lever = GENERAL && joint->sway ? joint->arms[side] : joint->core.levers[side];
         wf reach = joint->layout.point ? joint->reach[side] : length(lever),
            size = mul(joint->pull, reach);
         /* A little is kept along the lever, or a thin link would spin up about it at any excuse. */
@@ -69,15 +91,19 @@ SN_INLINE void add_joint_stiffness(block *self, const block_joint *joint) {
     }
 }
 
-/* Inertia that arrives already spinning brings energy with it. A little is harmless and keeps a
- * sling's momentum, but on the whirling links of a chain that snaps taut it would be vast. So past
- * a small share of the block's own energy, it arrives at rest. */
-static void arrive_at_rest(block *self, wf brought) {
-    const double harmless = 2e-3;
-    wm excessive = less(times(self->energy, harmless), brought);
-    if (!any(excessive)) return;
-    wf stopped = only(
-        excessive, sub(one(), quot(times(self->energy, harmless), maximum(brought, splat(FAINT)))));
+/* The inertia that has just been added, and twice the energy that it has at the bodies' spins. */
+typedef struct {
+    wf inertia, energy;
+} arrival;
+
+/* Inertia that arrives already spinning brings energy with it. A little is harmless, and a rotor's
+ * is its due: in a steady turn the sum of f r is twice the kinetic energy. But on the whirling links
+ * of a chain that snaps taut it would be vast, so what is beyond both arrives at rest. */
+static void arrive_at_rest(block *self, arrival brought) {
+    const double harmless = 2e-3, h = self->tick->h;
+    wf allowed = maximum(quot(splat(harmless), maximum(brought.energy, splat(FAINT))), quot(splat(3 * h * h), maximum(brought.inertia, splat(FAINT))));
+    wf stopped = only(less(zero(), brought.energy), maximum(zero(), minus(one(), self->energy, allowed)));
+    if (!any(less(zero(), stopped))) return;
     for (member *body = self->members; body < self->members + self->size; body++) {
         wf share = mul(stopped, body->new_share);
         body->change.angular =
@@ -87,20 +113,19 @@ static void arrive_at_rest(block *self, wf brought) {
 }
 
 /* Adopts the last measure_strain in `lanes`. What the new inertia would have resisted of the motion
- * since `start` is taken back. Returns twice the energy that it brings. */
-static wf stiffen(block *self, wm lanes) {
+ * since `start` is taken back. */
+static arrival stiffen(block *self, wm lanes) {
     wm strained = no_lanes();
     for (member *body = self->members; body < self->members + self->moving; body++) {
         strained = either(strained, less(one(), body->new_strain));
         body->stiffness = ws_zero();
         body->stiffness_size = zero();
     }
-    for (const block_joint *joint = self->joints; joint < self->joints + self->pattern.size.joints;
-         joint++) {
-        if (any(strained)) add_joint_stiffness(self, joint);
-        if (joint->sway) set_sway(self, joint, lanes);
+    for (block_joint *joint = self->joints; joint < self->joints + self->pattern.size.joints; joint++) {
+ if (any(strained)) add_joint_stiffness(self, joint);
+        if (GENERAL && joint->sway) set_sway(self, joint, lanes);
     }
-    wf brought = zero();
+    arrival brought = {zero(), zero()};
     self->strained = no_lanes();
     for (member *body = self->members; body < self->members + self->size; body++) {
         wf share = times(sub(one(), inverse(maximum(body->new_strain, one()))), self->tick->h);
@@ -111,7 +136,8 @@ static wf stiffen(block *self, wm lanes) {
                                                   wv_sub(body->v.angular, body->start)));
         body->new_share =
             quot(maximum(zero(), sub(size, body->added_size)), maximum(size, splat(FAINT)));
-        brought = plus(brought, body->new_share, dot(body->start, ws_apply(added, body->start)));
+        brought.inertia = plus(brought.inertia, body->new_share, size);
+ brought.energy = plus(brought.energy, body->new_share, dot(body->start, ws_apply(added, body->start)));
         body->added_inertia = added;
         body->added_size = size;
         self->strained = either(self->strained, less(zero(), size));

@@ -75,12 +75,6 @@ static void take_biases(block *self, bool relax) {
             start_group(state, &group->impulse, group->bias);
             if (rigid && layout.type == SN_GROUP_LOCK) state->curvature = group->relax_bias;
         }
-        if (joint->sway && !relax) {
-            wv sideways =
-                wmat_project(joint->sway->groups->axes, link_speed(self, joint->sway).linear);
-            start_group(joint->sway->states, &joint->sway->groups->impulse,
-                        wv_scale(sideways, splat(-0.9)));
-        }
     }
     for (block_gear *gear = self->gears; gear < self->gears + gear_count(self); gear++) {
         if (relax)
@@ -192,6 +186,7 @@ SN_INLINE wv start_gyroscopic(member *body, double h) {
 
 static void begin_substep(block *self) {
     take_biases(self, false);
+ if (GENERAL && self->pattern.distances) start_sway(self);
     self->energy = zero();
     for (member *body = self->members; body < self->members + self->size; body++) {
         body->v.linear = wv_plus(body->push, body->v.linear, body->kept[0]);
@@ -226,8 +221,11 @@ static void forget_correction(block *self, wm torn) {
         body->change = (lane_velocity){wv_pick(torn, body->applied.linear, body->change.linear),
                                        wv_pick(torn, angular, body->change.angular)};
     }
-    for (uint32_t i = 0; i < self->pattern.size.joints; i++)
-        self->joints[i].core.impulse = wv_pick(torn, wv_zero(), self->joints[i].core.impulse);
+    for (block_joint *joint = self->joints; joint < self->joints + self->pattern.size.joints; joint++) {
+ joint->core.impulse = wv_pick(torn, wv_zero(), joint->core.impulse);
+ group_state *sway = GENERAL && joint->sway ? joint->sway->states : NULL;
+ if (sway) sway->offset = sway->bias = wv_pick(torn, wv_zero(), sway->bias);
+}
     for (uint32_t i = 0; i < gear_count(self); i++)
         self->gears[i].group.impulse = wv_pick(torn, wv_zero(), self->gears[i].group.impulse);
     for (const link *joined = self->links; joined < self->links + self->link_count; joined++)

@@ -16,7 +16,7 @@ static bool colour_joints(sn_sweep *sweep, sn_memory *memory) {
             slot, {sn_sweep_entry(sweep, bodies[0]), sn_sweep_entry(sweep, bodies[1])}, kind};
     }
     sweep->joints.input.count = count;
-    return sn_colour(&sweep->joints, memory, sweep->fixed_entry, sweep->kernels->lanes);
+    return sn_colour(&sweep->joints, memory, sweep->fixed_entry, sweep->kernels->lanes, sweep->workers);
 }
 
 bool sn_sweep_plan(sn_sweep *sweep, sn_memory *memory) {
@@ -49,7 +49,7 @@ bool sn_sweep_prepare(sn_sweep *sweep, sn_memory *memory, uint32_t border_count)
     if (!SN_RESERVE(memory, sweep->velocities, entries) ||
         !SN_RESERVE(memory, sweep->places, entries) || !SN_RESERVE(memory, sweep->turns, entries) ||
         !SN_RESERVE(memory, sweep->centers, entries) ||
-        !sn_colour(&sweep->contacts, memory, entries, sweep->kernels->lanes))
+        !sn_colour(&sweep->contacts, memory, entries, sweep->kernels->lanes, sweep->workers))
         return false;
     sweep->velocities.data[sweep->fixed_entry] = (sn_entry_velocity){0};
     sweep->places.data[sweep->fixed_entry] = (sn_entry_place){.orientation = quat_identity()};

@@ -50,7 +50,8 @@ typedef struct {
     const sn_tick *tick;
     const uint32_t *block_of; /* by body slot: the direct block that moves it instead, or SN_NONE */
     sn_tally *tallies;
-    bool replanned;
+    uint32_t workers;
+ bool replanned;
     uint32_t first; /* the bundle that item 0 of the running loop stands for */
 
     uint32_t body_bundles, fixed_entry;
