@@ -129,7 +129,10 @@ typedef struct {
     joint_core core;
     wv arms[2]; /* with a distance: the levers to its own two anchors */
     wf reach[2];
-    wf pull, bend;                    /* the sizes of its impulses */
+    /* A step's solves see between half and all of a centripetal force. Inertia that followed them
+ * would pump a rotor, so the load that the step began with is a floor. */
+ wf first_pull;
+ wf pull, bend;                    /* the sizes of its impulses */
     wf leverage[2], bend_leverage[2]; /* the strain that a unit of each gives */
     wf reduced_mass, sway_mass;
  wv line; /* of its distance */

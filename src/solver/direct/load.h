@@ -242,6 +242,7 @@ static void weigh_joint(const block *self, block_joint *joint, bool weld) {
              clamp(times(add(joint->reach[0], joint->reach[1]), 2e-4), splat(4e-6), splat(2e-5)));
     double rigid = joint->in_loop ? LOOP_SOFTNESS : TREE_SOFTNESS;
     joint->point.last_correction = wv_zero();
+ joint->first_pull = zero();
     if (joined->point) {
         init_state(&joint->point, mobility[0], times(mobility[0], rigid));
     }
@@ -430,7 +431,8 @@ static void guess_states(block *self) {
         for (uint32_t g = 0; g < group_count(joint); g++)
             joint->link->states[g].bias = joint->rows.groups[g].bias;
     measure_strain(self);
-    renew_block(self, true);
+ for (uint32_t i = 0; i < self->pattern.size.joints; i++) self->joints[i].first_pull = self->joints[i].pull;
+ renew_block(self, true);
     stiffen(self, all_lanes());
 }
 

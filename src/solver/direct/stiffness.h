@@ -29,7 +29,7 @@ static wm measure_strain(block *self) {
          joint++) {
         lane_velocity impulse = is_plain(joint) ? (lane_velocity){joint->core.impulse, wv_zero()}
                                                 : joint_impulse(&joint->rows);
-        joint->pull = length(impulse.linear);
+        joint->pull = maximum(length(impulse.linear), joint->first_pull);
  if (GENERAL && joint->sway) snapped = either(snapped, less(plus(joint->reduced_mass, joint->sway_mass, splat(2)), needed_sway_mass(self, joint)));
         if (!is_plain(joint)) joint->bend = length(bending_impulse(joint, impulse.angular));
         for (int side = 0; side < 2; side++) {
@@ -96,13 +96,19 @@ typedef struct {
     wf inertia, energy;
 } arrival;
 
+/* How much of some added inertia a steady turn accounts for: there, the sum of f r is twice the
+ * kinetic energy. */
+SN_INLINE wf steady_share(const block *self, wf inertia) {
+ return quot(times(self->energy, 3 * self->tick->h * self->tick->h), maximum(inertia, splat(FAINT)));
+}
+
 /* Inertia that arrives already spinning brings energy with it. A little is harmless, and a rotor's
- * is its due: in a steady turn the sum of f r is twice the kinetic energy. But on the whirling links
+ * is its due. But on the whirling links
  * of a chain that snaps taut it would be vast, so what is beyond both arrives at rest. */
 static void arrive_at_rest(block *self, arrival brought) {
-    const double harmless = 2e-3, h = self->tick->h;
-    wf allowed = maximum(quot(splat(harmless), maximum(brought.energy, splat(FAINT))), quot(splat(3 * h * h), maximum(brought.inertia, splat(FAINT))));
-    wf stopped = only(less(zero(), brought.energy), maximum(zero(), minus(one(), self->energy, allowed)));
+    const double harmless = 2e-3;
+    wf allowed = maximum(quot(times(self->energy, harmless), maximum(brought.energy, splat(FAINT))), steady_share(self, brought.inertia));
+    wf stopped = only(less(zero(), brought.energy), maximum(zero(), sub(one(), allowed)));
     if (!any(less(zero(), stopped))) return;
     for (member *body = self->members; body < self->members + self->size; body++) {
         wf share = mul(stopped, body->new_share);

@@ -210,14 +210,17 @@ static void begin_substep(block *self) {
 }
 
 /* Puts some lanes' velocities back as they were before the rows acted in this substep, with the
- * added inertia at rest. */
+ * added inertia at rest but for what a steady turn accounts for. */
 static void forget_correction(block *self, wm torn) {
+ wf added = zero();
+ for (const member *body = self->members; body < self->members + self->size; body++) added = add(added, body->added_size);
+ wf spinning = minimum(one(), steady_share(self, added));
     for (member *body = self->members; body < self->members + self->size; body++) {
         body->v = (lane_velocity){wv_pick(torn, body->origin.linear, body->v.linear),
                                   wv_pick(torn, body->origin.angular, body->v.angular)};
-        body->start = wv_pick(torn, wv_zero(), body->start);
+        body->start = wv_pick(torn, wv_scale(body->origin.angular, spinning), body->start);
         wv angular =
-            wv_sub(body->applied.angular, ws_apply(body->added_inertia, body->origin.angular));
+            wv_sub(body->applied.angular, ws_apply(body->added_inertia, wv_sub(body->origin.angular, body->start)));
         body->change = (lane_velocity){wv_pick(torn, body->applied.linear, body->change.linear),
                                        wv_pick(torn, angular, body->change.angular)};
     }
@@ -307,11 +310,10 @@ static void move_block(block *self) {
  * the energy was real, from a motor or a spring, that gives the same answer. */
 static void relax_block(block *self) {
     resolve_block(self, self->must_relax, false);
-    wm suspect = gained_energy(self, 1.03);
+    wm suspect = both(self->must_relax, gained_energy(self, 1.03));
     if (!any(suspect)) return;
     forget_correction(self, suspect);
-    for (member *body = self->members; body < self->members + self->size; body++)
-        body->postponed = wv_pick(suspect, wv_zero(), body->postponed);
+    
     resolve_block(self, suspect, false);
 }
 
