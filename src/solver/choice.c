@@ -68,11 +68,13 @@ bool sn_is_pressed(const sn_plan *plan, const sn_model *model, const sn_mechanis
 }
 
 /* The speed that the joint's load would give a body in a second, by SN_LINEAR and SN_ANGULAR. */
-static void add_acceleration(const sn_model *model, const sn_joint_data *joint, int side, float sums[2]) {
+static void add_acceleration(const sn_model *model, const sn_joint_data *joint, int side,
+                             float sums[2]) {
     if (!sn_is_moved_by_forces(model, joint->bodies[side])) return;
     const sn_body_data *body = &model->bodies.data[joint->bodies[side]];
     sums[SN_LINEAR] += v3_length(joint->force) / body->mass;
-    sums[SN_ANGULAR] += v3_length(joint->torque) / sn_max(body->inertia.x, sn_max(body->inertia.y, body->inertia.z));
+    sums[SN_ANGULAR] += v3_length(joint->torque) /
+                        sn_max(body->inertia.x, sn_max(body->inertia.y, body->inertia.z));
 }
 
 /* A wide joint is a spring at a quarter of the tick rate, so it gives by load * mobility / omega^2.
@@ -84,9 +86,11 @@ void sn_watch_strain(const sn_plan *plan, sn_model *model, const sn_mechanism *m
         sn_joint_data *joint = &model->joints.data[plan->joints.data[mechanism->joints.first + i]];
         float sums[2] = {0, 0};
         for (int side = 0; side < 2; side++) add_acceleration(model, joint, side, sums);
-        float strain = sn_max(sums[SN_LINEAR] / LINEAR_GIVE, sums[SN_ANGULAR] / ANGULAR_GIVE) / (omega * omega);
-        /* A ragdoll's landing is over before a switch could help, but a net must catch what falls in. */
- float patience = joint->strained ? TIME_TO_RECOVER : mechanism->dense ? dt : TIME_TO_STRAIN;
+        float strain = sn_max(sums[SN_LINEAR] / LINEAR_GIVE, sums[SN_ANGULAR] / ANGULAR_GIVE) /
+                       (omega * omega);
+        /* A ragdoll's landing is over before a switch could help, but a net must catch what falls
+         * in. */
+        float patience = joint->strained ? TIME_TO_RECOVER : mechanism->dense ? dt : TIME_TO_STRAIN;
         bool looks_wrong = joint->strained ? strain < 0.25f : strain > 1;
         joint->strain_time = looks_wrong ? joint->strain_time + dt : 0;
         if (joint->strain_time < patience) continue;

@@ -104,8 +104,7 @@ bool sn_find_mechanisms(sn_plan *plan, sn_model *model) {
             continue;
         }
         plan->kinds.data[slot] = sn_joint_kind_of(model, joint);
-        if (sn_joint_may_break(joint))
-            plan->breakable.data[plan->breakable.count++] = slot;
+        if (sn_joint_may_break(joint)) plan->breakable.data[plan->breakable.count++] = slot;
     }
     for (uint32_t slot = 0; slot < model->gears.slots.count; slot++) join_gear(plan, model, slot);
     uint32_t roots = 0;

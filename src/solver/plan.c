@@ -78,10 +78,11 @@ static bool is_chain(const sn_plan *plan, const sn_model *model, const sn_mechan
            total < 1e9f;
 }
 
-/* Blocks welded to all their neighbours are one rigid lump, which a tree of those welds holds just as
- * well. A weld that may break has to carry its share, and stays. */
+/* Blocks welded to all their neighbours are one rigid lump, which a tree of those welds holds just
+ * as well. A weld that may break has to carry its share, and stays. */
 static void set_spare_welds_aside(sn_plan *plan, const sn_model *model, sn_mechanism *mechanism) {
-    uint32_t *parents = plan->parents.data, *joints = plan->joints.data + mechanism->joints.first, kept = 0;
+    uint32_t *parents = plan->parents.data, *joints = plan->joints.data + mechanism->joints.first,
+             kept = 0;
     for (uint32_t i = 0; i < mechanism->bodies.count; i++) {
         uint32_t body = plan->bodies.data[mechanism->bodies.first + i];
         parents[body] = body;
@@ -89,8 +90,11 @@ static void set_spare_welds_aside(sn_plan *plan, const sn_model *model, sn_mecha
     for (uint32_t i = 0; i < mechanism->joints.count; i++) {
         uint32_t slot = joints[i];
         const sn_joint_data *joint = &model->joints.data[slot];
-        if (sn_kind_is_weld(plan->kinds.data[slot]) && !sn_joint_may_break(joint) && sn_is_moved_by_forces(model, joint->bodies[0]) && sn_is_moved_by_forces(model, joint->bodies[1])) {
-            if (sn_set_of(parents, joint->bodies[0]) == sn_set_of(parents, joint->bodies[1])) continue;
+        if (sn_kind_is_weld(plan->kinds.data[slot]) && !sn_joint_may_break(joint) &&
+            sn_is_moved_by_forces(model, joint->bodies[0]) &&
+            sn_is_moved_by_forces(model, joint->bodies[1])) {
+            if (sn_set_of(parents, joint->bodies[0]) == sn_set_of(parents, joint->bodies[1]))
+                continue;
             sn_join_sets(parents, joint->bodies[0], joint->bodies[1]);
         }
         joints[i] = joints[kept];
@@ -101,7 +105,8 @@ static void set_spare_welds_aside(sn_plan *plan, const sn_model *model, sn_mecha
 }
 
 static bool try_direct(sn_plan *plan, sn_model *model, sn_mechanism *mechanism, uint32_t budget) {
-    return mechanism->pattern != SN_NONE || sn_find_block_pattern(plan, model, &plan->patterns, mechanism, NULL, 0, budget);
+    return mechanism->pattern != SN_NONE ||
+           sn_find_block_pattern(plan, model, &plan->patterns, mechanism, NULL, 0, budget);
 }
 
 static bool choose_path(sn_plan *plan, sn_model *model, sn_mechanism *mechanism) {
@@ -110,7 +115,8 @@ static bool choose_path(sn_plan *plan, sn_model *model, sn_mechanism *mechanism)
     mechanism->pressed = mechanism->watched && sn_is_pressed(plan, model, mechanism);
     if (path == SN_SOLVER_WIDE || (mechanism->watched && !mechanism->pressed)) return true;
 
-    uint32_t budget = BASE_BUDGET + joints * (path == SN_SOLVER_DIRECT ? FORCED_BUDGET : AUTO_BUDGET);
+    uint32_t budget =
+        BASE_BUDGET + joints * (path == SN_SOLVER_DIRECT ? FORCED_BUDGET : AUTO_BUDGET);
     if (!try_direct(plan, model, mechanism, budget)) return false;
     if (mechanism->pattern == SN_NONE) set_spare_welds_aside(plan, model, mechanism);
     if (mechanism->spare_welds && !try_direct(plan, model, mechanism, budget)) return false;
@@ -119,7 +125,8 @@ static bool choose_path(sn_plan *plan, sn_model *model, sn_mechanism *mechanism)
         mechanism->spare_welds = 0;
         mechanism->watched = mechanism->dense = joints <= MOST_DENSE_JOINTS;
         mechanism->pressed = mechanism->watched && sn_is_pressed(plan, model, mechanism);
-        if (mechanism->pressed && !try_direct(plan, model, mechanism, budget + PRESSED_BUDGET)) return false;
+        if (mechanism->pressed && !try_direct(plan, model, mechanism, budget + PRESSED_BUDGET))
+            return false;
     }
     *(mechanism->pattern == SN_NONE ? &plan->degraded_joints : &plan->direct_joints) += joints;
     mechanism->chain = mechanism->pattern != SN_NONE && is_chain(plan, model, mechanism);
@@ -184,12 +191,13 @@ void sn_adopt_plan(const sn_plan *plan, sn_model *model) {
     for (uint32_t m = 0; m < plan->mechanisms.count; m++) {
         const sn_mechanism *mechanism = &plan->mechanisms.data[m];
         for (uint32_t i = 0; i < mechanism->joints.count + mechanism->spare_welds; i++) {
- uint32_t slot = plan->joints.data[mechanism->joints.first + i];
- model->joints.data[slot].path =
+            uint32_t slot = plan->joints.data[mechanism->joints.first + i];
+            model->joints.data[slot].path =
                 mechanism->pattern == SN_NONE ? SN_SOLVER_WIDE : SN_SOLVER_DIRECT;
             bool spare = i >= mechanism->joints.count;
- sn_joint_forget_unused_loads(model, &model->joints.data[slot], spare ? 0 : plan->kinds.data[slot]);
- if (spare) model->joints.data[slot].force = model->joints.data[slot].torque = v3_zero();
+            sn_joint_forget_unused_loads(model, &model->joints.data[slot],
+                                         spare ? 0 : plan->kinds.data[slot]);
+            if (spare) model->joints.data[slot].force = model->joints.data[slot].torque = v3_zero();
         }
     }
 }
@@ -197,7 +205,7 @@ void sn_adopt_plan(const sn_plan *plan, sn_model *model) {
 void sn_plan_free(sn_plan *plan, sn_memory *memory) {
     sn_indices *lists[] = {&plan->bodies,   &plan->joints,    &plan->gears,     &plan->mechanism_of,
                            &plan->entry_of, &plan->number_of, &plan->entries,   &plan->wide_gears,
-                           &plan->direct,   &plan->watched,    &plan->breakable, &plan->carried,
+                           &plan->direct,   &plan->watched,   &plan->breakable, &plan->carried,
                            &plan->parents};
     for (size_t i = 0; i < SN_COUNT(lists); i++) SN_FREE_ARRAY(memory, *lists[i]);
     SN_FREE_ARRAY(memory, plan->mechanisms);

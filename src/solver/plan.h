@@ -15,12 +15,12 @@ typedef struct {
 /* Dynamic bodies joined by joints and gears. Each span is in slot order. */
 typedef struct {
     sn_span bodies, joints, gears;
- uint32_t spare_welds; /* after `joints`: those that other welds make needless, left unsolved */
-    uint32_t pattern; /* SN_NONE on the wide path */
-    bool chain;       /* see sn_block.chain */
-    bool watched;      /* its path depends on its loads and motors, which are watched every step */
-    bool dense; /* it has so many loops that direct is dear */
- bool pressed;     /* what that watch said when the plan was made */
+    uint32_t spare_welds; /* after `joints`: those that other welds make needless, left unsolved */
+    uint32_t pattern;     /* SN_NONE on the wide path */
+    bool chain;           /* see sn_block.chain */
+    bool watched; /* its path depends on its loads and motors, which are watched every step */
+    bool dense;   /* it has so many loops that direct is dear */
+    bool pressed; /* what that watch said when the plan was made */
 } sn_mechanism;
 
 typedef struct {
@@ -39,8 +39,8 @@ typedef struct {
     sn_indices wide_gears;
 
     sn_indices direct, watched; /* mechanisms */
-    sn_indices breakable;      /* joints */
-    sn_indices carried;        /* joints that only kinematic bodies move */
+    sn_indices breakable;       /* joints */
+    sn_indices carried;         /* joints that only kinematic bodies move */
     uint32_t direct_joints, degraded_joints;
 
     sn_patterns patterns;
@@ -63,7 +63,7 @@ void sn_adopt_plan(const sn_plan *plan, sn_model *model);
 void sn_plan_free(sn_plan *plan, sn_memory *memory);
 
 static inline bool sn_joint_may_break(const sn_joint_data *joint) {
- return joint->break_force < INFINITY || joint->break_torque < INFINITY;
+    return joint->break_force < INFINITY || joint->break_torque < INFINITY;
 }
 
 static inline bool sn_is_moved_by_forces(const sn_model *model, uint32_t body) {

@@ -74,7 +74,8 @@ bool sn_solver_prepare(sn_solver *solver, sn_model *model, const sn_solver_input
     if (!solver->simd || input->simd != solver->input.simd)
         solver->simd = sn_solver_resolve_simd(input->simd);
     kernel_set kernels = kernels_for(solver->simd);
-    bool planned = solver->planned && !model->replan && kernels.wide == sweep->kernels && sn_team_size(input->team) == sweep->workers &&
+    bool planned = solver->planned && !model->replan && kernels.wide == sweep->kernels &&
+                   sn_team_size(input->team) == sweep->workers &&
                    choices_stand(&solver->plan, model);
     solver->planned = false;
     solver->input = *input;
@@ -86,7 +87,7 @@ bool sn_solver_prepare(sn_solver *solver, sn_model *model, const sn_solver_input
     sweep->tick = &solver->tick;
     sweep->tallies = solver->tallies.data;
     sweep->workers = sn_team_size(input->team);
- sweep->replanned = !planned;
+    sweep->replanned = !planned;
     if (!planned && !(sn_make_plan(&solver->plan, model) && sn_sweep_plan(sweep, &model->memory) &&
                       sn_blocks_plan(&direct->blocks, &solver->plan, model)))
         return false;

@@ -58,6 +58,21 @@ static void an_unbalanced_rotor_keeps_spinning(void **state) {
     assert_between(spin_kept(VARIANT(state), 10, 0.5, 45 * DEGREE), 0.95, 1.001);
 }
 
+/* The ball's tiny inertia is stiffened by its own centripetal force, which must not brake it. */
+static void a_ball_whirled_on_a_long_arm_keeps_its_speed(void **state) {
+    const double spins[] = {30, 80};
+    for (size_t i = 0; i < 2; i++) {
+        scene s;
+        open_weightless(&s, VARIANT(state));
+        sn_body ball = scene_sphere(&s, dv(1, 0, 0), 0.05, 1);
+        scene_join(&s, SN_POINT, SN_WORLD, ball, ORIGIN);
+        scene_set_motion(&s, ball, dv(0, spins[i], 0), dv(0, 0, spins[i]));
+        run_for(&s, 5);
+        assert_between(dv_length(scene_velocity(&s, ball)) / spins[i], 0.97, 1.001);
+        close_world(&s);
+    }
+}
+
 static void spin_rigidly(scene *s, dvec velocity, dvec spin) {
     dvec center = scene_sum(s).center;
     for (int i = 0; i < s->body_count; i++) {
@@ -256,6 +271,7 @@ int main(int argc, char **argv) {
         TEST_ON_ALL(a_chaotic_pendulum_gains_no_energy),
         TEST_ON_ALL(a_balanced_rotor_keeps_spinning),
         TEST_ON_EXACT(an_unbalanced_rotor_keeps_spinning),
+        TEST_ON_EXACT(a_ball_whirled_on_a_long_arm_keeps_its_speed),
         TEST_ON_EXACT(a_welded_body_tumbles_without_losing_its_spin),
         TEST_ON_ALL(momentum_is_kept_whatever_the_joints_do),
         TEST_ON_ALL(a_changing_step_length_shakes_no_joint),

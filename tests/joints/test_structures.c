@@ -257,6 +257,43 @@ static void joints_work_the_same_far_from_the_origin(void **state) {
     }
 }
 
+static void beads_on_rods_swing_a_heavy_weight(void **state) {
+    scene s;
+    open_world(&s, VARIANT(state));
+    sn_body last = SN_WORLD;
+    for (int i = 1; i <= 20; i++) {
+        sn_body bead = scene_sphere(&s, dv(0.1 * i, 0, 0), 0.02, i < 20 ? 0.05 : 50);
+        scene_add_joint(
+            &s, scene_distance_def(&s, last, bead, dv(0.1 * (i - 1), 0, 0), dv(0.1 * i, 0, 0)));
+        last = bead;
+    }
+    while (!scene_after(&s, 3)) {
+        run_step(&s);
+        assert_at_most(scene_total_gap(&s), 0.001 * 2);
+        assert_at_most(scene_energy(&s), 0.001 * 50 * GRAVITY * 2);
+    }
+    close_world(&s);
+}
+
+/* Far too many loops to factor, but a tree of the welds holds the same lump. */
+static void a_lump_welded_in_all_directions_stays_rigid(void **state) {
+    enum { SIDE = 6, COUNT = SIDE * SIDE * SIDE };
+    scene s;
+    open_world(&s, VARIANT(state));
+    for (int i = 0; i < COUNT; i++) {
+        int x = i % SIDE, y = i / SIDE % SIDE, z = i / (SIDE * SIDE);
+        sn_body block = scene_cube(&s, dv(0.3 * x, 0.3 * y, 0.3 * z), 0.3, i % 5 ? 2 : 50);
+        dpose at = scene_pose(&s, block);
+        if (i == 0) scene_join(&s, SN_WELD, SN_WORLD, block, at);
+        if (x) scene_join(&s, SN_WELD, s.bodies[i - 1], block, at);
+        if (y) scene_join(&s, SN_WELD, s.bodies[i - SIDE], block, at);
+        if (z) scene_join(&s, SN_WELD, s.bodies[i - SIDE * SIDE], block, at);
+    }
+    run_for(&s, 0.25);
+    assert_vector_near(scene_pose(&s, s.bodies[COUNT - 1]).p, dv(1.5, 1.5, 1.5), 0.1 * MM);
+    close_world(&s);
+}
+
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         TEST_ON_EXACT(a_welded_beam_stays_level_and_reports_its_loads),
@@ -264,6 +301,8 @@ int main(int argc, char **argv) {
         TEST_ON_EXACT(a_swinging_weight_pulls_twice_its_weight),
         TEST_ON_EXACT(a_loop_of_redundant_hinges_swings_true),
         TEST_ON_EXACT(doubled_joints_share_a_load),
+        TEST_ON_EXACT(beads_on_rods_swing_a_heavy_weight),
+        TEST_ON(a_lump_welded_in_all_directions_stays_rigid, auto),
         TEST_ON_EXACT(a_cap_just_over_the_need_holds_and_one_just_under_gives),
         TEST_ON_EXACT(limits_hold_a_heavy_load_on_light_links),
         TEST_ON_EXACT(a_heavy_crate_rests_on_a_light_arm),

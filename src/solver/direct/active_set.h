@@ -9,7 +9,7 @@
 
 #include "solver/direct/solve.h"
 
-enum { MOST_ROUNDS = 16, FRICTION_ROUNDS = 8, HALVINGS = 22 };
+enum { MOST_ROUNDS = 16, CROWDED_ROUNDS = 6, FRICTION_ROUNDS = 8, HALVINGS = 22 };
 
 /* Friction is bounded by the points' impulses. Moves its caps `share` of the way to what those now
  * allow, and returns their sum. */
@@ -207,7 +207,7 @@ static void settle_block(block *self, wm live) {
         advance_block(self, only(live, share));
         if (!bounded_count(self)) return;
         live = remodel_block(self, live, share, round);
-        if (round < MOST_ROUNDS || !any(live)) continue;
+        if (round < (is_crowded(self) ? CROWDED_ROUNDS : MOST_ROUNDS) || !any(live)) continue;
         live = both(live, either(gained_energy(self, 1.5), far_out_of_bounds(self)));
         if (any(live)) play_safe(self, live);
         return;

@@ -70,7 +70,7 @@ typedef struct {
     wv gyroscopic;         /* the impulse of half a substep, in principal axes */
 
     wv postponed; /* angular impulse left by a substep that did not relax */
-    wm precesses;
+    wm precesses, touched;
     wv half_spin; /* that it was found for */
     wv push, twist;
     wf kept[2];
@@ -130,12 +130,12 @@ typedef struct {
     wv arms[2]; /* with a distance: the levers to its own two anchors */
     wf reach[2];
     /* A step's solves see between half and all of a centripetal force. Inertia that followed them
- * would pump a rotor, so the load that the step began with is a floor. */
- wf first_pull;
- wf pull, bend;                    /* the sizes of its impulses */
+     * would pump a rotor, so the load that the step began with is a floor. */
+    wf first_pull;
+    wf pull, bend;                    /* the sizes of its impulses */
     wf leverage[2], bend_leverage[2]; /* the strain that a unit of each gives */
     wf reduced_mass, sway_mass;
- wv line; /* of its distance */
+    wv line;          /* of its distance */
     wf per_tolerance; /* h over the error in length that is worth correcting */
     wf error;
     group_state point;
@@ -219,6 +219,11 @@ SN_INLINE bool is_pinned(const block *self, uint32_t place) {
     return self->pattern.pins[place] != SN_NONE;
 }
 SN_INLINE bool turns_with_parent(const link *pin) { return GENERAL && pin->angular; }
+
+/* Short blocks are cheap, and get every care. Crowded ones, such as a rope in a heap, never settle
+ * exactly, and get few rounds. */
+SN_INLINE bool is_long(const block *self) { return self->size >= 16; }
+SN_INLINE bool is_crowded(const block *self) { return GENERAL && self->pattern.size.contacts > 32; }
 
 SN_INLINE uint32_t count_lanes(const block *self, wm mask) {
     uint32_t count = 0;

@@ -34,7 +34,7 @@ static void build_detailed_joint(block *self, block_joint *joint, double elapsed
             joined->states[g].values = group_values(joint->layout.groups[g], &pose, &detail->axes);
     if (joint->sway) {
         joint->arms[0] = pose.levers[0];
- joint->arms[1] = pose.levers[1];
+        joint->arms[1] = pose.levers[1];
         joint->line = pose.axes[SN_LENGTH];
     }
     joint->error = detail->errors[SN_LINEAR];

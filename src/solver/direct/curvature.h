@@ -7,8 +7,6 @@
 
 #define ANGLE_TOLERANCE 3e-5
 
-enum { FEWEST_LAX_BODIES = 16 };
-
 SN_INLINE bool follows_curvature(sn_group_layout layout) { return !layout.soft && !layout.spins; }
 
 /* Notes the correction that `values` call for, and returns its size as a speed. */
@@ -176,25 +174,60 @@ static void apply_corrections(block *self, wm forward, wm back) {
     }
 }
 
+/* The gyroscopic impulse of half a substep at the body's present spin, less that at `half_spin`,
+ * for which it was found. Past 1.5 radians a substep that is unstable, and is left out. */
+SN_INLINE wv gyroscopic_error(const member *body, wv spin, double h) {
+    wv guess = body->half_spin;
+    wv change = wv_sub(cross(wv_mul(body->moments, spin), spin),
+                       cross(wv_mul(body->moments, guess), guess));
+    wm slow = less(times(maximum(dot(spin, spin), dot(guess, guess)), h * h), splat(2.25));
+    return wv_only(both(slow, body->precesses), wv_scale(change, splat(0.5 * h)));
+}
+
+static wf find_gyroscopic_corrections(const block *self) {
+    wf error = zero();
+    for (const member *body = self->members; body < self->members + self->size; body++) {
+        if (!any(body->precesses)) continue;
+        wv impulse =
+            gyroscopic_error(body, wmat_project(body->axes, body->v.angular), self->tick->h);
+        error = maximum(error, quot(wv_largest(impulse), wv_largest(body->moments)));
+    }
+    return times(error, self->tick->h / ANGLE_TOLERANCE);
+}
+
+static void correct_gyroscopic(block *self, wm lanes) {
+    for (member *body = self->members; body < self->members + self->size; body++) {
+        if (!any(body->precesses)) continue;
+        wv spin = wmat_project(body->axes, body->v.angular);
+        wv change = wv_only(lanes, gyroscopic_error(body, spin, self->tick->h)),
+           impulse = wmat_apply(body->axes, change);
+        body->half_spin = wv_pick(lanes, spin, body->half_spin);
+        body->gyroscopic = wv_add(body->gyroscopic, change);
+        body->change.angular = wv_add(body->change.angular, impulse);
+        body->applied.angular = wv_add(body->applied.angular, impulse);
+    }
+}
+
 /* Leaves in `trial` the poses that the final velocities lead to. */
 static void follow_curvature(block *self) {
-    const int most_steps = 4;
+    const int most_steps = is_crowded(self) ? 1 : 5;
     wm live = all_lanes();
-    wm damped = self->size >= FEWEST_LAX_BODIES ? self->strained : no_lanes();
+    wm damped = is_long(self) ? self->strained : no_lanes();
     wf last_error = splat(1 / FAINT);
     for (int step = 0;; step++) {
         move_to_trial(self);
         if (!any(live)) return;
-        wf error = find_corrections(self);
+        wf error = maximum(find_corrections(self), find_gyroscopic_corrections(self));
         /* What is left to the next substep's bias adds a little energy. Only a long
          * mechanism whose wobble is being damped can afford that. */
-        wf tolerance = pick(damped, one(), splat(0.02));
+        wf tolerance = pick(damped, one(), splat(0.004));
         wm better = less(error, last_error), large = less(tolerance, error);
         wm forward = step < most_steps ? both(both(live, better), large) : no_lanes();
         wm back = step > 0 ? but_not(both(live, large), better) : no_lanes();
         if (step == 0 && is_bordered(self)) forward = all_lanes();
         if (!any(either(forward, back))) return;
         apply_corrections(self, forward, back);
+        correct_gyroscopic(self, forward);
         resolve_block(self, either(forward, back), true);
         /* A step leaves about a tenth of a small error, so with that tolerance it needs no check.
          */

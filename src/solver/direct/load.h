@@ -84,6 +84,7 @@ SN_INLINE void put_motion(member *body, uint32_t lane, const sn_body_data *data)
 SN_INLINE void start_member(member *body) {
     body->pose = (lane_pose){wv_zero(), wq_normalize(body->pose.q)};
     body->change = (lane_velocity){wv_zero(), wv_zero()};
+    body->touched = no_lanes();
 }
 
 SN_INLINE wv spindle_of(wv m) {
@@ -242,7 +243,7 @@ static void weigh_joint(const block *self, block_joint *joint, bool weld) {
              clamp(times(add(joint->reach[0], joint->reach[1]), 2e-4), splat(4e-6), splat(2e-5)));
     double rigid = joint->in_loop ? LOOP_SOFTNESS : TREE_SOFTNESS;
     joint->point.last_correction = wv_zero();
- joint->first_pull = zero();
+    joint->first_pull = zero();
     if (joined->point) {
         init_state(&joint->point, mobility[0], times(mobility[0], rigid));
     }
@@ -258,8 +259,8 @@ static void weigh_joint(const block *self, block_joint *joint, bool weld) {
     joint->reduced_mass = inverse(inverse_mass);
     init_state(joint->sway->states, mobility[0], mobility[0]);
     joint->sway->groups->impulse = wv_zero();
- joint->sway->groups->axes = ws_full(ws_diagonal(wv_all(one())));
- joint->sway_mass = zero();
+    joint->sway->groups->axes = ws_full(ws_diagonal(wv_all(one())));
+    joint->sway_mass = zero();
 }
 
 SN_INLINE sn_joint_data *joint_at(const loader *load, uint32_t lane, uint32_t index) {
@@ -285,9 +286,8 @@ static void load_block_joint(loader *load, uint32_t index) {
                            group_count(joint), pinned);
     joint->link->point = joint->layout.point && !pinned ? &joint->core : NULL;
     joint->link->point_state = &joint->point;
-    joint->sway = joint->layout.distance
-                      ? add_link(load, bodies, joint->arms, &sway_layout, 1, false)
-                      : NULL;
+    joint->sway =
+        joint->layout.distance ? add_link(load, bodies, joint->arms, &sway_layout, 1, false) : NULL;
     joint->in_loop = self->pattern.in_loop[index];
     self->looped |= joint->in_loop;
 
@@ -340,6 +340,9 @@ static void load_block_contact(loader *load, block_contact *contact, const uint3
     load_contact(rows, contact->data, contact->swapped, empty, self->tick);
     contact->links = self->links + self->link_count;
     contact->total = contact->approach_speed = zero();
+    for (int side = 0; side < 2; side++)
+        self->members[bodies[side]].touched =
+            either(self->members[bodies[side]].touched, rows->present[0]);
     self->has_bounds = either(self->has_bounds, rows->present[0]);
     for (uint32_t i = 0; i < rows->count; i++)
         add_link(load, bodies, rows->levers[i], &point_layout, 1, false);
@@ -431,8 +434,9 @@ static void guess_states(block *self) {
         for (uint32_t g = 0; g < group_count(joint); g++)
             joint->link->states[g].bias = joint->rows.groups[g].bias;
     measure_strain(self);
- for (uint32_t i = 0; i < self->pattern.size.joints; i++) self->joints[i].first_pull = self->joints[i].pull;
- renew_block(self, true);
+    for (uint32_t i = 0; i < self->pattern.size.joints; i++)
+        self->joints[i].first_pull = self->joints[i].pull;
+    renew_block(self, true);
     stiffen(self, all_lanes());
 }
 

@@ -18,19 +18,22 @@ SN_INLINE wv bending_impulse(const block_joint *joint, wv angular) {
 }
 
 SN_INLINE wf needed_sway_mass(const block *self, const block_joint *joint) {
- return quot(times(joint->pull, self->tick->h), maximum(joint->rows.detail->distance, splat(1e-3)));
+    return quot(times(joint->pull, self->tick->h),
+                maximum(joint->rows.detail->distance, splat(1e-3)));
 }
 
 /* Returns the lanes where a sudden load has left the added inertia far too small. */
 static wm measure_strain(block *self) {
- wm snapped = no_lanes();
+    wm snapped = no_lanes();
     for (uint32_t i = 0; i < self->moving; i++) self->members[i].new_strain = zero();
     for (block_joint *joint = self->joints; joint < self->joints + self->pattern.size.joints;
          joint++) {
         lane_velocity impulse = is_plain(joint) ? (lane_velocity){joint->core.impulse, wv_zero()}
                                                 : joint_impulse(&joint->rows);
         joint->pull = maximum(length(impulse.linear), joint->first_pull);
- if (GENERAL && joint->sway) snapped = either(snapped, less(plus(joint->reduced_mass, joint->sway_mass, splat(2)), needed_sway_mass(self, joint)));
+        if (GENERAL && joint->sway)
+            snapped = either(snapped, less(plus(joint->reduced_mass, joint->sway_mass, splat(2)),
+                                           needed_sway_mass(self, joint)));
         if (!is_plain(joint)) joint->bend = length(bending_impulse(joint, impulse.angular));
         for (int side = 0; side < 2; side++) {
             member *body = &self->members[joint->link->bodies[side]];
@@ -39,35 +42,40 @@ static wm measure_strain(block *self) {
                 body->new_strain = plus(body->new_strain, joint->bend, joint->bend_leverage[side]);
         }
     }
-    
+
     for (const member *body = self->members; body < self->members + self->size; body++)
         snapped = either(snapped, less(plus(splat(4), body->strain, splat(2)), body->new_strain));
     return snapped;
 }
 
-/* A taut distance joint likewise resists sideways motion, with f / length. What its bodies' own mass
- * cannot take of that becomes a mass between them. */
+/* A taut distance joint likewise resists sideways motion, with f / length. What its bodies' own
+ * mass cannot take of that becomes a mass between them. */
 static void set_sway(block *self, block_joint *joint, wm lanes) {
     group_state *state = joint->sway->states;
     joint->sway_mass = pick(lanes, needed_sway_mass(self, joint), joint->sway_mass);
     wf excess = maximum(zero(), minus(joint->sway_mass, splat(0.25), joint->reduced_mass));
-    state->gain = ws_pick(lanes, ws_add_identity(ws_outer(joint->line, neg(excess)), excess), state->gain);
+    state->gain =
+        ws_pick(lanes, ws_add_identity(ws_outer(joint->line, neg(excess)), excess), state->gain);
 }
 
-/* That mass keeps only most of the turning that all the taut joints share, so a chain of them swings freely
- * while its kinks are damped. */
+/* That mass keeps only most of the turning that all the taut joints share, so a chain of them
+ * swings freely while its kinks are damped. */
 static void start_sway(block *self) {
     wv turning = wv_zero();
     wf weight = splat(FAINT);
-    for (const block_joint *joint = self->joints; joint < self->joints + self->pattern.size.joints; joint++) {
+    for (const block_joint *joint = self->joints; joint < self->joints + self->pattern.size.joints;
+         joint++) {
         if (!joint->sway) continue;
         wf distance = joint->rows.detail->distance, moment = mul(joint->sway_mass, distance);
-        turning = wv_plus(turning, cross(joint->line, link_speed(self, joint->sway).linear), moment);
+        turning =
+            wv_plus(turning, cross(joint->line, link_speed(self, joint->sway).linear), moment);
         weight = plus(weight, moment, distance);
     }
-    for (const block_joint *joint = self->joints; joint < self->joints + self->pattern.size.joints; joint++) {
+    for (const block_joint *joint = self->joints; joint < self->joints + self->pattern.size.joints;
+         joint++) {
         if (!joint->sway) continue;
-        joint->sway->states->bias = wv_scale(cross(joint->line, turning), quot(times(joint->rows.detail->distance, 0.9), weight));
+        joint->sway->states->bias = wv_scale(
+            cross(joint->line, turning), quot(times(joint->rows.detail->distance, 0.9), weight));
         joint->sway->groups->impulse = wv_zero();
     }
 }
@@ -78,8 +86,9 @@ SN_INLINE void add_joint_stiffness(block *self, const block_joint *joint) {
         wv lever = GENERAL && joint->sway ? joint->arms[side] : joint->core.levers[side];
         wf reach = joint->layout.point ? joint->reach[side] : length(lever),
            size = mul(joint->pull, reach);
-        /* A little is kept along the lever, or a thin link would spin up about it at any excuse. */
-        ws stiffness = ws_outer(lever, times(quot(joint->pull, not_tiny(reach)), -0.98));
+        /* A little is kept along the lever, or friction would spin up a thin link about it. */
+        ws stiffness = ws_outer(lever, mul(quot(joint->pull, not_tiny(reach)),
+                                           pick(body->touched, splat(-0.98), splat(-1))));
         if (!is_plain(joint)) {
             wf bend = only(less(zero(), joint->bend_leverage[side]), joint->bend);
             size = add(size, bend);
@@ -99,7 +108,8 @@ typedef struct {
 /* How much of some added inertia a steady turn accounts for: there, the sum of f r is twice the
  * kinetic energy. */
 SN_INLINE wf steady_share(const block *self, wf inertia) {
- return quot(times(self->energy, 3 * self->tick->h * self->tick->h), maximum(inertia, splat(FAINT)));
+    return quot(times(self->energy, 1.5 * self->tick->h * self->tick->h),
+                maximum(inertia, splat(FAINT)));
 }
 
 /* Inertia that arrives already spinning brings energy with it. A little is harmless, and a rotor's
@@ -107,7 +117,8 @@ SN_INLINE wf steady_share(const block *self, wf inertia) {
  * of a chain that snaps taut it would be vast, so what is beyond both arrives at rest. */
 static void arrive_at_rest(block *self, arrival brought) {
     const double harmless = 2e-3;
-    wf allowed = maximum(quot(times(self->energy, harmless), maximum(brought.energy, splat(FAINT))), steady_share(self, brought.inertia));
+    wf allowed = maximum(quot(times(self->energy, harmless), maximum(brought.energy, splat(FAINT))),
+                         steady_share(self, brought.inertia));
     wf stopped = only(less(zero(), brought.energy), maximum(zero(), sub(one(), allowed)));
     if (!any(less(zero(), stopped))) return;
     for (member *body = self->members; body < self->members + self->size; body++) {
@@ -127,8 +138,9 @@ static arrival stiffen(block *self, wm lanes) {
         body->stiffness = ws_zero();
         body->stiffness_size = zero();
     }
-    for (block_joint *joint = self->joints; joint < self->joints + self->pattern.size.joints; joint++) {
- if (any(strained)) add_joint_stiffness(self, joint);
+    for (block_joint *joint = self->joints; joint < self->joints + self->pattern.size.joints;
+         joint++) {
+        if (any(strained)) add_joint_stiffness(self, joint);
         if (GENERAL && joint->sway) set_sway(self, joint, lanes);
     }
     arrival brought = {zero(), zero()};
@@ -143,7 +155,8 @@ static arrival stiffen(block *self, wm lanes) {
         body->new_share =
             quot(maximum(zero(), sub(size, body->added_size)), maximum(size, splat(FAINT)));
         brought.inertia = plus(brought.inertia, body->new_share, size);
- brought.energy = plus(brought.energy, body->new_share, dot(body->start, ws_apply(added, body->start)));
+        brought.energy =
+            plus(brought.energy, body->new_share, dot(body->start, ws_apply(added, body->start)));
         body->added_inertia = added;
         body->added_size = size;
         self->strained = either(self->strained, less(zero(), size));

@@ -186,7 +186,7 @@ SN_INLINE wv start_gyroscopic(member *body, double h) {
 
 static void begin_substep(block *self) {
     take_biases(self, false);
- if (GENERAL && self->pattern.distances) start_sway(self);
+    if (GENERAL && self->pattern.distances) start_sway(self);
     self->energy = zero();
     for (member *body = self->members; body < self->members + self->size; body++) {
         body->v.linear = wv_plus(body->push, body->v.linear, body->kept[0]);
@@ -212,23 +212,26 @@ static void begin_substep(block *self) {
 /* Puts some lanes' velocities back as they were before the rows acted in this substep, with the
  * added inertia at rest but for what a steady turn accounts for. */
 static void forget_correction(block *self, wm torn) {
- wf added = zero();
- for (const member *body = self->members; body < self->members + self->size; body++) added = add(added, body->added_size);
- wf spinning = minimum(one(), steady_share(self, added));
+    wf added = zero();
+    for (const member *body = self->members; body < self->members + self->size; body++)
+        added = add(added, body->added_size);
+    wf spinning = minimum(one(), steady_share(self, added));
     for (member *body = self->members; body < self->members + self->size; body++) {
         body->v = (lane_velocity){wv_pick(torn, body->origin.linear, body->v.linear),
                                   wv_pick(torn, body->origin.angular, body->v.angular)};
         body->start = wv_pick(torn, wv_scale(body->origin.angular, spinning), body->start);
         wv angular =
-            wv_sub(body->applied.angular, ws_apply(body->added_inertia, wv_sub(body->origin.angular, body->start)));
+            wv_sub(body->applied.angular,
+                   ws_apply(body->added_inertia, wv_sub(body->origin.angular, body->start)));
         body->change = (lane_velocity){wv_pick(torn, body->applied.linear, body->change.linear),
                                        wv_pick(torn, angular, body->change.angular)};
     }
-    for (block_joint *joint = self->joints; joint < self->joints + self->pattern.size.joints; joint++) {
- joint->core.impulse = wv_pick(torn, wv_zero(), joint->core.impulse);
- group_state *sway = GENERAL && joint->sway ? joint->sway->states : NULL;
- if (sway) sway->offset = sway->bias = wv_pick(torn, wv_zero(), sway->bias);
-}
+    for (block_joint *joint = self->joints; joint < self->joints + self->pattern.size.joints;
+         joint++) {
+        joint->core.impulse = wv_pick(torn, wv_zero(), joint->core.impulse);
+        group_state *sway = GENERAL && joint->sway ? joint->sway->states : NULL;
+        if (sway) sway->offset = sway->bias = wv_pick(torn, wv_zero(), sway->bias);
+    }
     for (uint32_t i = 0; i < gear_count(self); i++)
         self->gears[i].group.impulse = wv_pick(torn, wv_zero(), self->gears[i].group.impulse);
     for (const link *joined = self->links; joined < self->links + self->link_count; joined++)
@@ -245,15 +248,11 @@ static void forget_correction(block *self, wm torn) {
 }
 
 /* Half the gyroscopic impulse acts before the move and half after, and together they must be the
- * one for the spin that the body moved with: that keeps energy and angular momentum. The first half
- * was found for a free body's spin, so the second makes up the difference. */
+ * one for the spin that the body moved with: that keeps energy and angular momentum. The second
+ * half makes up what the first is still off by, and the whole does no work. */
 SN_INLINE void finish_gyroscopic(member *body, double h) {
-    wv spin = wmat_project(body->axes, body->v.angular), guess = body->half_spin;
-    wv change = wv_sub(cross(wv_mul(body->moments, spin), spin),
-                       cross(wv_mul(body->moments, guess), guess));
-    /* Past a radian a substep that is unstable, and the impulse is only kept from doing work. */
-    wm slow = less(times(maximum(dot(spin, spin), dot(guess, guess)), h * h), one());
-    wv whole = wv_plus(wv_add(body->gyroscopic, body->gyroscopic), change, only(slow, splat(h)));
+    wv spin = wmat_project(body->axes, body->v.angular);
+    wv whole = wv_scale(wv_add(body->gyroscopic, gyroscopic_error(body, spin, h)), splat(2));
     whole = wv_minus(whole, spin, quot(dot(whole, spin), not_tiny(dot(spin, spin))));
     body->gyroscopic = wv_only(body->precesses, wv_sub(whole, body->gyroscopic));
 }
@@ -294,11 +293,12 @@ static void move_block(block *self) {
     }
     arrive_at_rest(self, stiffen(self, all_lanes()));
     if (any(torn)) forget_correction(self, torn);
-    /* The next solve projects along the same rows, so a block of exact equalities needs relaxing
-     * only for the velocities that the step ends with. */
+    /* The next solve projects along the same rows, so a long block of exact equalities needs
+     * relaxing only for the velocities that the step ends with. */
     bool last = ++self->substep == self->tick->count;
-    self->must_relax =
-        last ? all_lanes() : either(self->has_bounds, less(one(), maximum(old_error, self->error)));
+    self->must_relax = last || !is_long(self)
+                           ? all_lanes()
+                           : either(self->has_bounds, less(one(), maximum(old_error, self->error)));
     for (member *body = self->members; body < self->members + self->size; body++) {
         body->postponed = wv_pick(self->must_relax, wv_zero(), body->change.angular);
         body->change.angular = wv_only(self->must_relax, body->change.angular);
@@ -313,7 +313,7 @@ static void relax_block(block *self) {
     wm suspect = both(self->must_relax, gained_energy(self, 1.03));
     if (!any(suspect)) return;
     forget_correction(self, suspect);
-    
+
     resolve_block(self, suspect, false);
 }
 

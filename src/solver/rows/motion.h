@@ -54,10 +54,10 @@ SN_INLINE wv gyroscopic_change(wv spin, wv moments, wv inverse_moments, wf h) {
     wv unevenness =
         vec(sub(moments.y, moments.z), sub(moments.z, moments.x), sub(moments.x, moments.y));
     wv gain = wv_scale(wv_mul(unevenness, inverse_moments), h);
-    /* The shears are stable up to two radians of precession; stay at one. */
+    /* The shears are stable up to two radians of precession; stay at 1.5. */
     wv precession = wv_mul(wv_mul(spin, spin),
                            vec(mul(gain.y, gain.z), mul(gain.z, gain.x), mul(gain.x, gain.y)));
-    gain = wv_scale(gain, inverse(root(maximum(one(), wv_largest(precession)))));
+    gain = wv_scale(gain, inverse(root(maximum(one(), times(wv_largest(precession), 1 / 2.25)))));
 
     wv s = spin, half = wv_scale(gain, splat(0.5));
     s.x = plus(s.x, half.x, mul(s.y, s.z));

@@ -16,7 +16,8 @@ static uint32_t take_colour(uint32_t *used, const sn_constraint *constraint) {
     return colour;
 }
 
-static bool cut_bundles(sn_colouring *colouring, sn_memory *memory, const uint32_t ends[BUCKETS], uint32_t per_colour, uint32_t lanes) {
+static bool cut_bundles(sn_colouring *colouring, sn_memory *memory, const uint32_t ends[BUCKETS],
+                        uint32_t per_colour, uint32_t lanes) {
     const sn_constraint *sorted = colouring->sorted.data;
     uint32_t at = 0;
     colouring->bundles.count = 0;
@@ -37,11 +38,13 @@ static bool cut_bundles(sn_colouring *colouring, sn_memory *memory, const uint32
     return true;
 }
 
-bool sn_colour(sn_colouring *colouring, sn_memory *memory, uint32_t entry_count, uint32_t lanes, uint32_t workers) {
- uint32_t regions = workers < MOST_REGIONS ? workers : MOST_REGIONS, per_colour = regions * SN_GRADES;
- uint32_t count = colouring->input.count, buckets = (SN_COLOURS + 1) * per_colour, next[BUCKETS];
- memset(next, 0, buckets * sizeof *next);
- uint64_t to_region = ((uint64_t)regions << 32) / (entry_count + 1);
+bool sn_colour(sn_colouring *colouring, sn_memory *memory, uint32_t entry_count, uint32_t lanes,
+               uint32_t workers) {
+    uint32_t regions = workers < MOST_REGIONS ? workers : MOST_REGIONS,
+             per_colour = regions * SN_GRADES;
+    uint32_t count = colouring->input.count, buckets = (SN_COLOURS + 1) * per_colour, next[BUCKETS];
+    memset(next, 0, buckets * sizeof *next);
+    uint64_t to_region = ((uint64_t)regions << 32) / (entry_count + 1);
     if (count) {
         if (!SN_RESERVE(memory, colouring->used, entry_count) ||
             !SN_RESERVE(memory, colouring->colours, count) ||
@@ -52,9 +55,10 @@ bool sn_colour(sn_colouring *colouring, sn_memory *memory, uint32_t entry_count,
     for (uint32_t i = 0; i < count; i++) {
         const sn_constraint *constraint = &colouring->input.data[i];
         uint32_t colour = take_colour(colouring->used.data, constraint);
- uint32_t entry = constraint->entries[constraint->entries[0] & SN_SHARED_ENTRY ? 1 : 0];
- uint32_t region = colour < SN_COLOURS ? (uint32_t)(entry * to_region >> 32) : 0;
- colouring->colours.data[i] = colour * per_colour + region * SN_GRADES + (colouring->graded ? constraint->kind : 0);
+        uint32_t entry = constraint->entries[constraint->entries[0] & SN_SHARED_ENTRY ? 1 : 0];
+        uint32_t region = colour < SN_COLOURS ? (uint32_t)(entry * to_region >> 32) : 0;
+        colouring->colours.data[i] =
+            colour * per_colour + region * SN_GRADES + (colouring->graded ? constraint->kind : 0);
         next[colouring->colours.data[i]]++;
     }
     for (uint32_t bucket = 0, total = 0; bucket < buckets; bucket++) {

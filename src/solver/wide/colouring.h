@@ -35,5 +35,6 @@ typedef struct {
 
 /* Each constraint has an entry that is not shared. A colour is laid out as a run of bodies for each
  * of the `workers`, so that a thread keeps meeting the same bodies; that changes no result. */
-bool sn_colour(sn_colouring *colouring, sn_memory *memory, uint32_t entry_count, uint32_t lanes, uint32_t workers);
+bool sn_colour(sn_colouring *colouring, sn_memory *memory, uint32_t entry_count, uint32_t lanes,
+               uint32_t workers);
 void sn_colouring_free(sn_colouring *colouring, sn_memory *memory);

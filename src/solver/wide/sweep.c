@@ -16,7 +16,8 @@ static bool colour_joints(sn_sweep *sweep, sn_memory *memory) {
             slot, {sn_sweep_entry(sweep, bodies[0]), sn_sweep_entry(sweep, bodies[1])}, kind};
     }
     sweep->joints.input.count = count;
-    return sn_colour(&sweep->joints, memory, sweep->fixed_entry, sweep->kernels->lanes, sweep->workers);
+    return sn_colour(&sweep->joints, memory, sweep->fixed_entry, sweep->kernels->lanes,
+                     sweep->workers);
 }
 
 bool sn_sweep_plan(sn_sweep *sweep, sn_memory *memory) {

@@ -51,7 +51,7 @@ typedef struct {
     const uint32_t *block_of; /* by body slot: the direct block that moves it instead, or SN_NONE */
     sn_tally *tallies;
     uint32_t workers;
- bool replanned;
+    bool replanned;
     uint32_t first; /* the bundle that item 0 of the running loop stands for */
 
     uint32_t body_bundles, fixed_entry;
