@@ -12,9 +12,9 @@ typedef struct {
     const exhibit *exhibit; /* NULL for a measured scene */
     bool disturbed;         /* by the user, so that its figures no longer count */
     sn_joint drag;          /* null unless the mouse holds a body */
-} session;
+} showing;
 
-extern session current;
+extern showing current;
 
 /* Scenes are numbered through the exhibits, and on through the scenes that have figures. Returns
  * NULL past the last. */

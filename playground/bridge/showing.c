@@ -3,7 +3,7 @@
 #include "catalog.h"
 #include "everything/everything.h"
 
-session current;
+showing current;
 
 const scene_def *scene_numbered(int number, const exhibit **shown) {
     for (size_t i = 0; (*shown = exhibit_by_index(i)); i++)
@@ -16,7 +16,7 @@ const scene_def *scene_numbered(int number, const exhibit **shown) {
 
 void open_scene(int number, uint32_t solver) {
     scene_close(&current.scene);
-    current = (session){.number = number};
+    current = (showing){.number = number};
     const scene_def *def = scene_numbered(number, &current.exhibit);
     scene_variant variant = {.solver = solver, .sleep = current.exhibit != NULL};
     if (current.exhibit) {
