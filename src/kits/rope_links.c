@@ -21,6 +21,9 @@ bool sn_rope_add_link(sn_kit_call *call, const sn_rope_head *head, sn_body_state
     sn_shape_def_init(&shape, sizeof shape);
     fit_shape(&shape, head, link->length);
     shape.friction = (float)head->friction;
+    /* Rope flattens where it lies. Without that, links would roll on like beads, and tip over a bar
+     * sooner than they slide. */
+    shape.rolling_resistance = (float)(0.15 * head->friction * head->radius);
     shape.group = (uint32_t)head->group;
     shape.category = (uint32_t)head->category;
     shape.mask = (uint32_t)head->mask;
