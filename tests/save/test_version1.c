@@ -18,6 +18,21 @@ static blob file;
 static sn_world *loaded, *built;
 static sampler s;
 
+/* The file's rope has no rolling resistance, which the kit gives to new ones. */
+static void match_saved_rope(sn_world *world) {
+    sn_rope rope;
+    sn_body links[MOST];
+    sn_world_ropes(world, &rope, 1);
+    for (size_t i = sn_rope_links(world, rope, links, MOST); i > 0; i--) {
+        sn_shape shape;
+        sn_shape_def def;
+        sn_body_shapes(world, links[i - 1], &shape, 1);
+        sn_shape_get(world, shape, &def, sizeof def);
+        def.rolling_resistance = 0;
+        sn_shape_set(world, shape, &def);
+    }
+}
+
 static int set_up(void **state) {
     (void)state;
     static uint8_t bytes[1 << 17];
@@ -27,6 +42,7 @@ static int set_up(void **state) {
     fclose(in);
     built = sn_world_create(NULL);
     s = sampler_build(built);
+    match_saved_rope(built);
     sampler_run(built, &s);
     loaded = sn_world_create(NULL);
     sn_status status = sn_world_load(loaded, file.bytes, file.size);
