@@ -61,7 +61,7 @@ bool sn_find_block_pattern(sn_plan *plan, sn_model *model, sn_patterns *patterns
 }
 
 static bool is_chain(const sn_plan *plan, const sn_model *model, const sn_mechanism *mechanism) {
-    const float most_mass_ratio = 3000;
+    const float most_mass_ratio = 20000;
     sn_pattern pattern = sn_pattern_at(&plan->patterns, mechanism->pattern);
     if (pattern.detailed_joints || pattern.size.gears || pattern.size.joints < FEWEST_CHAIN_JOINTS)
         return false;
