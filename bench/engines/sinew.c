@@ -20,6 +20,7 @@ static void *create(const blueprint *plan, const engine_settings *settings) {
     def.on_error = stop_on_error;
     def.gravity = plan->gravity;
     def.substeps *= settings->substeps;
+    if (def.substeps > SN_MAX_SUBSTEPS) def.substeps = SN_MAX_SUBSTEPS;
     def.threads = settings->threads;
     def.simd = settings->simd;
     def.solver = settings->solver;

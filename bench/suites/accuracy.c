@@ -4,6 +4,7 @@
 
 #include "catalog.h"
 #include "measure.h"
+#include "parts.h"
 #include "suites/suites.h"
 #include "support.h"
 
@@ -38,8 +39,12 @@ typedef struct {
     double (*error)(const blueprint *plan, const sn_pose *poses);
 } trial;
 
+/* The catalogue's scene has two more cranes, one of them meant to give way. */
+static void build_crane(scene *s) { add_crane(s, crane_defaults()); }
+static const scene_def one_crane = {.name = "crane", .seconds = 5, .build = build_crane};
+
 static const trial trials[] = {{&chain_swing_scene, 0, chain_stretch},
-                               {&crane_scene, 0, crane_droop},
+                               {&one_crane, 0, crane_droop},
                                {&car_scene, 5, wheel_play}};
 
 typedef struct {

@@ -38,4 +38,7 @@ void describe_setup(const bench_options *options, report *r) {
              solver_names[options->settings.solver], options->settings.threads,
              options->thread_time ? "thread" : "wall");
     add_item(r, "settings", text);
+    if (!options->rounds) return;
+    snprintf(text, sizeof text, "%u, instead of the usual number", options->rounds);
+    add_item(r, "rounds", text);
 }
