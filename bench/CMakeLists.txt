@@ -1,11 +1,16 @@
 file(GLOB bench_sources CONFIGURE_DEPENDS *.c report/*.c suites/*.c)
-add_executable(sinew_bench ${bench_sources})
+list(FILTER bench_sources EXCLUDE REGEX "/main[.]c$")
+add_library(bench_harness STATIC ${bench_sources})
+sinew_set_flags(bench_harness)
+target_include_directories(bench_harness PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(bench_harness PUBLIC sinew_scenes)
+target_compile_definitions(bench_harness PRIVATE
+  BUILD_DESCRIPTION="${CMAKE_C_COMPILER_ID} ${CMAKE_C_COMPILER_VERSION}, $<CONFIG>")
+
+add_executable(sinew_bench main.c)
 sinew_set_flags(sinew_bench)
 set_target_properties(sinew_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-target_include_directories(sinew_bench PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(sinew_bench PRIVATE sinew_scenes)
-target_compile_definitions(sinew_bench PRIVATE
-  BUILD_DESCRIPTION="${CMAKE_C_COMPILER_ID} ${CMAKE_C_COMPILER_VERSION}, $<CONFIG>")
+target_link_libraries(sinew_bench PRIVATE bench_harness)
 
 # Each adapter is a library of its own, so that a peer's flags reach nothing else.
 function(add_engine source version)
@@ -16,8 +21,8 @@ function(add_engine source version)
   target_compile_definitions(bench_${name} PRIVATE ENGINE_VERSION="${version}")
   target_link_libraries(bench_${name} PRIVATE sinew::sinew ${ARGN})
   set_target_properties(bench_${name} PROPERTIES CXX_STANDARD 17)
-  target_link_libraries(sinew_bench PRIVATE bench_${name})
-  target_compile_definitions(sinew_bench PRIVATE HAVE_${name})
+  target_link_libraries(bench_harness PRIVATE bench_${name})
+  target_compile_definitions(bench_harness PRIVATE HAVE_${name})
   message(STATUS "The benchmark runs ${name}")
 endfunction()
 
@@ -51,4 +56,13 @@ if(BULLET_FOUND)
   string(REGEX REPLACE ".* ([0-9]+)([0-9][0-9]).*" "\\1.\\2" version "${version}")
   add_engine(bullet.cpp ${version} ${BULLET_LIBRARIES})
   target_include_directories(bench_bullet SYSTEM PRIVATE ${BULLET_INCLUDE_DIRS})
+endif()
+
+if(SINEW_TESTS)
+  add_executable(bench_adapters ${PROJECT_SOURCE_DIR}/tests/bench/adapters.c)
+  sinew_set_flags(bench_adapters)
+  target_link_libraries(bench_adapters PRIVATE bench_harness)
+  add_test(NAME bench_adapters COMMAND bench_adapters)
+  add_test(NAME bench_reports COMMAND ${PROJECT_SOURCE_DIR}/tests/bench/reports.sh
+    $<TARGET_FILE:sinew_bench>)
 endif()

@@ -1,0 +1,34 @@
+#!/bin/sh
+# reports.sh BENCHMARK: runs it briefly, and checks what it reports. No time is judged.
+set -eu
+bench=$1
+docs=$(cd "$(dirname "$0")/../../docs" && pwd)
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+cd "$work"
+
+fail() {
+    echo "$*" >&2
+    exit 1
+}
+
+"$bench" speed --count 2 --steps 5 --rounds 1 --json results.json >printed
+grep -q '"scene": "ragdolls", "bodies": 28, "joints": 26,' results.json ||
+    fail "two ragdolls are 28 bodies and 26 joints"
+
+# In five steps nothing has landed, so a wide gap is a joint that an adapter has put in a wrong place.
+awk -F '"gap mm": ' '/"ragdolls"/ && NF > 1 { seen = 1; if (!($2 + 0 < 1) || $2 ~ /^"/) exit 1 }
+                     END { if (!seen) exit 1 }' results.json || fail "a falling ragdoll came apart"
+
+printf '<!-- table detail -->\nstale\n<!-- end -->\n' | "$bench" --page results.json | grep '^|' >read
+sed -n '/^detail$/,/^$/p' printed | grep '^|' | cmp - read || fail "the JSON lost something"
+
+head -c 200 results.json >cut.json
+for mistake in "--chart cut.json" "nonesuch" "net --threads 0" "net --engines nonesuch" "net --simd"; do
+    ! "$bench" $mistake >/dev/null 2>message && grep -q '^sinew_bench: ' message ||
+        fail "'$mistake' was not refused with a message"
+done
+
+"$bench" --page "$docs/benchmarks.json" <"$docs/benchmarks.md" | cmp - "$docs/benchmarks.md" &&
+    "$bench" --chart "$docs/benchmarks.json" | cmp - "$docs/benchmarks.svg" ||
+    fail "the benchmark page differs from its JSON: run ./dev bench publish docs/benchmarks.json"
