@@ -60,7 +60,7 @@ static sn_joint_kind drive_bits(const sn_drive_data *data, uint32_t drive, uint3
 sn_joint_kind sn_joint_kind_of(const sn_model *model, const sn_joint_data *joint) {
     uint32_t locked = 0;
     for (int i = 0; i < SN_ELLIPSE; i++)
-        locked |= (uint32_t)(joint->ranges[i].lower == joint->ranges[i].upper) << i;
+        locked |= (uint32_t)sn_range_is_locked(joint->ranges[i]) << i;
     /* A distance of exactly zero has no direction to hold along: it is a point. */
     if ((locked & LENGTH) && joint->ranges[SN_LENGTH].upper == 0 && joint->winch == SN_NONE)
         locked |= XYZ;

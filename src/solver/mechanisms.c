@@ -1,6 +1,7 @@
 /* Finds the awake mechanisms. Everything goes in slot order, never in the order of a body's list of
  * joints, which a save does not keep. */
 #include "base/sets.h"
+#include "model/model.h"
 #include "solver/plan.h"
 
 static bool reserve(sn_plan *plan, sn_model *model) {
@@ -21,8 +22,7 @@ static void meet_joints(sn_plan *plan, const sn_model *model) {
     SN_EACH_BIT (slot, &model->awake) {
         plan->parents.data[slot] = slot;
         plan->mechanism_of.data[slot] = SN_NONE;
-        for (uint32_t end = model->bodies.data[slot].first_joint; end != SN_NONE;
-             end = model->joints.data[end / 2].next[end % 2])
+        SN_EACH_END (end, model, slot)
             if (!(model->joints.data[end / 2].flags & SN_JOINT_OFF))
                 sn_bits_add(&plan->met, end / 2);
     }

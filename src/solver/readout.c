@@ -116,7 +116,7 @@ void sn_joint_follow_twist(const sn_model *model, sn_joint_data *joint, float dt
 
 double sn_gear_sum(const sn_model *model, const sn_gear_data *gear) {
     double sum = 0;
-    for (int t = 0; t < 3 && gear->joints[t] != SN_NONE; t++) {
+    for (uint32_t t = 0; t < sn_gear_terms(gear); t++) {
         const sn_joint_data *joint = &model->joints.data[gear->joints[t]];
         joint_reading reading;
         read_joint(model, joint, (sn_joint_layout){.counts_turns = true}, 0, &reading);

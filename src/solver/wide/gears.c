@@ -84,7 +84,7 @@ static void load_gears(void *context, uint32_t begin, uint32_t end, uint32_t wor
     for (uint32_t i = begin; i < end; i++) {
         sn_gear_data *data = data_at(sweep, i);
         uint32_t ends[GEAR_ENDS] = {0};
-        for (uint32_t at = 0; at < GEAR_ENDS && data->joints[at / 2] != SN_NONE; at++)
+        for (uint32_t at = 0; at < 2 * sn_gear_terms(data); at++)
             ends[at] = sn_sweep_entry(
                 sweep, sweep->model->joints.data[data->joints[at / 2]].bodies[at % 2]);
         load_gear(&gear_at(sweep, i)->rows, sweep->model, &data, ends, sweep->tick);
