@@ -37,7 +37,7 @@ static void print_usage(void) {
          "  --engines    some of sinew,box3d,jolt,bullet; by default all that are installed\n"
          "  --threads    1 by default; Bullet always uses one\n"
          "  --solver     auto, wide or direct\n"
-         "  --simd       best, portable, sse2, avx2 or neon\n"
+         "  --simd       best, portable, sse2, avx2, avx512 or neon\n"
          "  --clock      wall, or thread for CPU time on a busy machine\n"
          "  --steps      in each round, instead of the scene's own number\n"
          "  --rounds     turns that each engine takes\n"

@@ -7,7 +7,8 @@
 
 #include "support.h"
 
-const char *const simd_names[] = {"best", "portable", "SSE2", "AVX2", "NEON", "wasm", NULL};
+const char *const simd_names[] = {"best", "portable", "SSE2",   "AVX2",
+                                  "NEON", "wasm",     "AVX512", NULL};
 const char *const solver_names[] = {"auto", "wide", "direct", NULL};
 static const char *const clock_names[] = {"wall", "thread", NULL};
 

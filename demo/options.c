@@ -12,7 +12,7 @@ void print_usage(void) {
          "  --list            the scenes and their variants\n"
          "  --variant NAME    one variant, or all of them one by one\n"
          "  --solver NAME     auto, wide or direct\n"
-         "  --simd NAME       best, portable, sse2, avx2, neon or wasm\n"
+         "  --simd NAME       best, portable, sse2, avx2, avx512, neon or wasm\n"
          "  --substeps N, --rate STEPS_A_SECOND, --threads N\n"
          "  --mass X, --load X, --size X, --count N\n"
          "                    scale all masses, the payload or the lengths; set the links\n"
@@ -42,7 +42,8 @@ static bool parse_number(const char *name, const char *text, scene_variant *v) {
 
 static bool parse_setting(const char *name, const char *text, demo_options *options) {
     static const char *const solvers[] = {"auto", "wide", "direct", NULL};
-    static const char *const sets[] = {"best", "portable", "sse2", "avx2", "neon", "wasm", NULL};
+    static const char *const sets[] = {"best", "portable", "sse2",   "avx2",
+                                       "neon", "wasm",     "avx512", NULL};
     if (strcmp(name, "--solver") == 0) return parse_word(text, solvers, &options->overrides.solver);
     if (strcmp(name, "--simd") == 0) return parse_word(text, sets, &options->overrides.simd);
     if (strcmp(name, "--variant") != 0) return parse_number(name, text, &options->overrides);

@@ -39,7 +39,7 @@ const scene_variant *scene_variant_by_index(const scene_def *def, size_t index) 
 
 bool scene_repeats(const scene_def *def, const scene_trial *trial) {
     scene_variant variant = trial->variant;
-    for (variant.simd = SN_SIMD_BEST; variant.simd <= SN_SIMD_WASM; variant.simd++)
+    for (variant.simd = SN_SIMD_BEST; variant.simd <= SN_SIMD_AVX512; variant.simd++)
         if (sn_simd_available(variant.simd) && scene_try(def, variant, NULL).hash != trial->hash)
             return false;
     return true;

@@ -151,7 +151,15 @@ SN_API sn_frame sn_pose_to_frame(sn_pose pose, sn_pose at);
 /* World ---------------------------------------------------------------------------------------- */
 
 /* Instruction sets. Results are the same on all. */
-enum { SN_SIMD_BEST, SN_SIMD_PORTABLE, SN_SIMD_SSE2, SN_SIMD_AVX2, SN_SIMD_NEON, SN_SIMD_WASM };
+enum {
+    SN_SIMD_BEST,
+    SN_SIMD_PORTABLE,
+    SN_SIMD_SSE2,
+    SN_SIMD_AVX2,
+    SN_SIMD_NEON,
+    SN_SIMD_WASM,
+    SN_SIMD_AVX512
+};
 
 /* 1 if this build can use the instruction set on this CPU. */
 SN_API int32_t sn_simd_available(uint32_t simd);

@@ -15,7 +15,7 @@ typedef float real;
 typedef __m256 wf;
 #endif
 
-#include "simd/x86.h"
+#include "simd/x86_masks.h"
 
 SN_INLINE wm less(wf a, wf b) { return OP(cmp)(a, b, _CMP_LT_OQ); }
 SN_INLINE wf pick(wm mask, wf yes, wf no) { return OP(blendv)(no, yes, mask); }

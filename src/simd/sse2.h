@@ -15,7 +15,7 @@ typedef float real;
 typedef __m128 wf;
 #endif
 
-#include "simd/x86.h"
+#include "simd/x86_masks.h"
 
 SN_INLINE wm less(wf a, wf b) { return OP(cmplt)(a, b); }
 SN_INLINE wf pick(wm mask, wf yes, wf no) { return either(both(mask, yes), but_not(no, mask)); }

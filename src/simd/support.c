@@ -2,6 +2,7 @@
 
 #ifndef SN_HAS_AVX2
 bool sn_cpu_has_avx2(void) { return false; }
+bool sn_cpu_has_avx512(void) { return false; }
 #else
 
 #ifdef _MSC_VER
@@ -26,16 +27,26 @@ static uint64_t state_saved_by_system(void) {
 }
 #endif
 
-bool sn_cpu_has_avx2(void) {
-    const int xsave_and_avx = 3 << 27, avx2 = 1 << 5;
-    const uint64_t vector_registers = 6;
+/* `features` are bits of leaf 7's EBX, and `state` the registers that the system must preserve. */
+static bool cpu_has(uint32_t features, uint64_t state) {
+    const int xsave_and_avx = 3 << 27;
     int registers[4];
     ask_cpu(0, registers);
     if (registers[0] < 7) return false;
     ask_cpu(1, registers);
     if ((registers[2] & xsave_and_avx) != xsave_and_avx) return false;
-    if ((state_saved_by_system() & vector_registers) != vector_registers) return false;
+    if ((state_saved_by_system() & state) != state) return false;
     ask_cpu(7, registers);
-    return registers[1] & avx2;
+    return ((uint32_t)registers[1] & features) == features;
+}
+
+enum { AVX2 = 1 << 5, XMM_AND_YMM = 3 << 1, MASKS_AND_ZMM = 7 << 5 };
+
+bool sn_cpu_has_avx2(void) { return cpu_has(AVX2, XMM_AND_YMM); }
+
+/* All five parts that MSVC's /arch:AVX512 may use. */
+bool sn_cpu_has_avx512(void) {
+    const uint32_t f = 1u << 16, dq = 1u << 17, cd = 1u << 28, bw = 1u << 30, vl = 1u << 31;
+    return cpu_has(AVX2 | f | dq | cd | bw | vl, XMM_AND_YMM | MASKS_AND_ZMM);
 }
 #endif

@@ -18,4 +18,10 @@
 #define SN_BASELINE_HEADER "simd/wasm.h"
 #endif
 
+/* The build defines SN_HAS_AVX512 if it gives the *_avx512.c files their flags. */
+#ifndef SN_HAS_AVX2
+#undef SN_HAS_AVX512
+#endif
+
 bool sn_cpu_has_avx2(void);
+bool sn_cpu_has_avx512(void);

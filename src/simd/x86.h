@@ -1,9 +1,7 @@
-/* What SSE2 and AVX2 share. OP names an intrinsic at the includer's width and precision. */
+/* What all x86 sets share. OP names an intrinsic at the includer's width and precision. */
 #pragma once
 
 #include "base/compiler.h"
-
-typedef wf wm;
 
 SN_INLINE wf splat(double x) { return OP(set1)((real)x); }
 SN_INLINE wf add(wf a, wf b) { return OP(add)(a, b); }
@@ -15,14 +13,9 @@ SN_INLINE wf neg(wf a) { return OP(xor)(splat(-0.0), a); }
 SN_INLINE wf absolute(wf a) { return OP(andnot)(splat(-0.0), a); }
 SN_INLINE wf minimum(wf a, wf b) { return OP(min)(a, b); }
 SN_INLINE wf maximum(wf a, wf b) { return OP(max)(a, b); }
-SN_INLINE wm both(wm a, wm b) { return OP(and)(a, b); }
-SN_INLINE wm either(wm a, wm b) { return OP(or)(a, b); }
-SN_INLINE wm but_not(wm a, wm b) { return OP(andnot)(b, a); }
-SN_INLINE wf only(wm mask, wf a) { return OP(and)(mask, a); }
-SN_INLINE unsigned lane_bits(wm mask) { return (unsigned)OP(movemask)(mask); }
 
 #ifndef SN_DOUBLE_LANES
-/* Transposes four rows of four, in each 128-bit half. */
+/* Transposes four rows of four, in each 128-bit part. */
 SN_INLINE void transpose4(const wf in[4], wf out[4]) {
     wf low01 = OP(unpacklo)(in[0], in[1]), high01 = OP(unpackhi)(in[0], in[1]);
     wf low23 = OP(unpacklo)(in[2], in[3]), high23 = OP(unpackhi)(in[2], in[3]);

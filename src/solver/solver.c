@@ -34,6 +34,10 @@ void sn_solver_destroy(sn_solver *solver, sn_memory *memory) {
 }
 
 uint32_t sn_solver_resolve_simd(uint32_t simd) {
+#ifdef SN_HAS_AVX512
+    if ((simd == SN_SIMD_BEST || simd == SN_SIMD_AVX512) && sn_cpu_has_avx512())
+        return SN_SIMD_AVX512;
+#endif
     if ((simd == SN_SIMD_BEST || simd == SN_SIMD_AVX2) && sn_cpu_has_avx2()) return SN_SIMD_AVX2;
 #ifdef SN_BASELINE
     if (simd == SN_SIMD_BEST || simd == SN_BASELINE) return SN_BASELINE;
@@ -48,6 +52,10 @@ typedef struct {
 
 static kernel_set kernels_for(uint32_t simd) {
     (void)simd;
+#ifdef SN_HAS_AVX512
+    if (simd == SN_SIMD_AVX512)
+        return (kernel_set){sn_wide_avx512(), sn_direct_avx512(), sn_chain_avx512()};
+#endif
 #ifdef SN_HAS_AVX2
     if (simd == SN_SIMD_AVX2)
         return (kernel_set){sn_wide_avx2(), sn_direct_avx2(), sn_chain_avx2()};

@@ -47,6 +47,7 @@ static const way ways[] = {
     {"portable", SN_SIMD_PORTABLE, 1, NULL, FE_TONEAREST, false},
     {"SSE2", SN_SIMD_SSE2, 1, NULL, FE_TONEAREST, false},
     {"AVX2", SN_SIMD_AVX2, 1, NULL, FE_TONEAREST, false},
+    {"AVX-512", SN_SIMD_AVX512, 1, NULL, FE_TONEAREST, false},
     {"NEON", SN_SIMD_NEON, 1, NULL, FE_TONEAREST, false},
     {"7 tasks in reverse", SN_SIMD_BEST, 7, run_backwards, FE_TONEAREST, false},
     {"2 threads, flush to zero", SN_SIMD_BEST, 2, NULL, FE_TONEAREST, true},

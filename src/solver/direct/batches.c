@@ -1,6 +1,6 @@
 #include "solver/direct/batches.h"
 
-enum { MOST_LANES = 8 };
+enum { MOST_LANES = 16 };
 
 unsigned sn_next_outer_contacts(const sn_direct *direct, const sn_batch *batch, uint32_t *cursors,
                                 uint32_t *place) {

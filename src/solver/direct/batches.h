@@ -43,9 +43,11 @@ struct sn_direct_kernels {
 const sn_direct_kernels *sn_direct_portable(void);
 const sn_direct_kernels *sn_direct_baseline(void);
 const sn_direct_kernels *sn_direct_avx2(void);
+const sn_direct_kernels *sn_direct_avx512(void);
 const sn_direct_kernels *sn_chain_portable(void);
 const sn_direct_kernels *sn_chain_baseline(void);
 const sn_direct_kernels *sn_chain_avx2(void);
+const sn_direct_kernels *sn_chain_avx512(void);
 
 bool sn_direct_prepare(sn_direct *direct, const sn_direct_kernels *general,
                        const sn_direct_kernels *chain, uint32_t workers);

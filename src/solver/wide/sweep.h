@@ -81,6 +81,7 @@ struct sn_wide_kernels {
 const sn_wide_kernels *sn_wide_portable(void);
 const sn_wide_kernels *sn_wide_baseline(void);
 const sn_wide_kernels *sn_wide_avx2(void);
+const sn_wide_kernels *sn_wide_avx512(void);
 
 /* Gears are solved one at a time, in double: their loops go over sn_plan.wide_gears. */
 const sn_constraint_loops *sn_wide_gear_loops(void);

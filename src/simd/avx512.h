@@ -1,0 +1,54 @@
+/* The operations of portable.h in AVX-512. */
+#pragma once
+
+#include <immintrin.h>
+
+#ifdef SN_DOUBLE_LANES
+#define LANES 8
+#define OP(name) _mm512_##name##_pd
+#define COMPARE _mm512_cmp_pd_mask
+typedef double real;
+typedef __m512d wf;
+typedef __mmask8 wm;
+#else
+#define LANES 16
+#define OP(name) _mm512_##name##_ps
+#define COMPARE _mm512_cmp_ps_mask
+typedef float real;
+typedef __m512 wf;
+typedef __mmask16 wm;
+#endif
+
+#include "simd/x86.h"
+
+SN_INLINE wm less(wf a, wf b) { return COMPARE(a, b, _CMP_LT_OQ); }
+SN_INLINE wm both(wm a, wm b) { return a & b; }
+SN_INLINE wm either(wm a, wm b) { return a | b; }
+SN_INLINE wm but_not(wm a, wm b) { return a & (wm)~b; }
+SN_INLINE wf pick(wm mask, wf yes, wf no) { return OP(mask_blend)(mask, no, yes); }
+SN_INLINE wf only(wm mask, wf a) { return OP(maskz_mov)(mask, a); }
+SN_INLINE unsigned lane_bits(wm mask) { return mask; }
+
+#ifndef SN_DOUBLE_LANES
+SN_INLINE void gather4(float *const rows[LANES], int first, wf out[4]) {
+    wf in[4];
+    for (int i = 0; i < 4; i++) {
+        in[i] = _mm512_broadcast_f32x4(_mm_loadu_ps(rows[i] + first));
+        in[i] = _mm512_insertf32x4(in[i], _mm_loadu_ps(rows[i + 4] + first), 1);
+        in[i] = _mm512_insertf32x4(in[i], _mm_loadu_ps(rows[i + 8] + first), 2);
+        in[i] = _mm512_insertf32x4(in[i], _mm_loadu_ps(rows[i + 12] + first), 3);
+    }
+    transpose4(in, out);
+}
+
+SN_INLINE void scatter4(float *const rows[LANES], int first, const wf in[4]) {
+    wf out[4];
+    transpose4(in, out);
+    for (int i = 0; i < 4; i++) {
+        _mm_store_ps(rows[i] + first, _mm512_castps512_ps128(out[i]));
+        _mm_store_ps(rows[i + 4] + first, _mm512_extractf32x4_ps(out[i], 1));
+        _mm_store_ps(rows[i + 8] + first, _mm512_extractf32x4_ps(out[i], 2));
+        _mm_store_ps(rows[i + 12] + first, _mm512_extractf32x4_ps(out[i], 3));
+    }
+}
+#endif

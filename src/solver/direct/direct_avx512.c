@@ -1,0 +1,11 @@
+#include "simd/support.h"
+#include "solver/direct/batches.h"
+
+#ifdef SN_HAS_AVX512
+#define SN_DOUBLE_LANES
+#include "simd/avx512.h"
+
+#include "solver/direct/kernels.h"
+
+const sn_direct_kernels *sn_direct_avx512(void) { return &direct_kernels; }
+#endif
