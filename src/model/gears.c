@@ -33,8 +33,6 @@ static void link_terms(sn_model *model, uint32_t gear) {
         sn_joint_data *joint = &model->joints.data[data->joints[i]];
         data->next[i] = joint->first_gear;
         joint->first_gear = gear * 3 + i;
-        joint->gear_count++;
-        if (data->coordinates[i] == SN_LENGTH) joint->winch = gear;
     }
 }
 
@@ -80,12 +78,9 @@ void sn_gear_remove(sn_model *model, uint32_t gear) {
     const sn_gear_data *data = &model->gears.data[gear];
     sn_wake_gear(model, gear);
     for (uint32_t i = 0; i < sn_gear_terms(data); i++) {
-        sn_joint_data *joint = &model->joints.data[data->joints[i]];
-        uint32_t *link = &joint->first_gear;
+        uint32_t *link = &model->joints.data[data->joints[i]].first_gear;
         while (*link != gear * 3 + i) link = &model->gears.data[*link / 3].next[*link % 3];
         *link = data->next[i];
-        joint->gear_count--;
-        if (joint->winch == gear) joint->winch = SN_NONE;
     }
     sn_slots_give(&model->gears.slots, gear);
     model->replan = true;

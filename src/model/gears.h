@@ -6,6 +6,14 @@
 /* The one coordinate among x, y, z and twist that is not locked, or SN_NONE. */
 uint32_t sn_free_axis(const sn_range ranges[SN_ELLIPSE]);
 
+/* The gear that has the joint's rope length as a term, or SN_NONE. */
+static inline uint32_t sn_joint_winch(const sn_model *model, const sn_joint_data *joint) {
+    uint32_t term = joint->first_gear;
+    while (term != SN_NONE && model->gears.data[term / 3].coordinates[term % 3] != SN_LENGTH)
+        term = model->gears.data[term / 3].next[term % 3];
+    return term == SN_NONE ? SN_NONE : term / 3;
+}
+
 sn_gear_def sn_gear_describe(const sn_model *model, const sn_gear_data *gear);
 
 /* The pool has room. */

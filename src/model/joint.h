@@ -42,9 +42,7 @@ typedef struct {
     uint32_t drives[3];      /* by SN_LINEAR and so on; SN_NONE for the default */
     float break_force, break_torque;
     uint32_t flags;
-    uint32_t gear_count; /* gears with a term on it */
-    uint32_t first_gear; /* those terms form a list; a term is gear * 3 + 0, 1 or 2 */
-    uint32_t winch;      /* the gear that has its rope's length as a term, or SN_NONE */
+    uint32_t first_gear; /* the gears' terms on it form a list; a term is gear * 3 + 0, 1 or 2 */
 
     /* Each body's joints form a list of ends. An end is joint * 2 + side. */
     uint32_t next[2], previous[2];

@@ -132,8 +132,9 @@ static bool counts_turns(const sn_range ranges[SN_ELLIPSE]) {
            isfinite(ranges[SN_SWING_Z].lower) && isfinite(ranges[SN_SWING_Z].upper);
 }
 
-static bool check_coordinate(sn_call *call, const sn_joint_data *joint, uint32_t term,
-                             uint32_t asked, uint32_t self, uint32_t *coordinate) {
+static bool check_coordinate(sn_call *call, const sn_model *model, const sn_joint_data *joint,
+                             uint32_t term, uint32_t asked, uint32_t self, uint32_t *coordinate) {
+    uint32_t winch = asked == SN_ROPE_LENGTH ? sn_joint_winch(model, joint) : SN_NONE;
     *coordinate = asked == SN_ROPE_LENGTH ? SN_LENGTH : sn_free_axis(joint->ranges);
     const char *fault = NULL;
     if (*coordinate == SN_NONE)
@@ -142,7 +143,7 @@ static bool check_coordinate(sn_call *call, const sn_joint_data *joint, uint32_t
         fault = "must have its swing bounded, so that its twist counts turns";
     else if (*coordinate == SN_LENGTH && isinf(joint->ranges[SN_LENGTH].upper))
         fault = "must have a finite distance.upper, for SN_ROPE_LENGTH";
-    else if (*coordinate == SN_LENGTH && joint->winch != SN_NONE && joint->winch != self)
+    else if (winch != SN_NONE && winch != self)
         fault = "has its length on another gear already";
     return !fault || sn_fail(call, SN_INVALID_ARGUMENT, "joints[%d] %s", (int)term, fault);
 }
@@ -163,8 +164,8 @@ static bool check_term(sn_call *call, const sn_model *model, const sn_gear_def *
             return sn_fail(call, SN_INVALID_ARGUMENT, "%s and %s are the same joint", names[j][0],
                            names[i][0]);
     gear->weights[i] = def->weights[i];
-    return check_coordinate(call, &model->joints.data[gear->joints[i]], i, def->coordinates[i],
-                            self, &gear->coordinates[i]);
+    return check_coordinate(call, model, &model->joints.data[gear->joints[i]], i,
+                            def->coordinates[i], self, &gear->coordinates[i]);
 }
 
 bool sn_check_gear_def(sn_call *call, const sn_model *model, const sn_gear_def *def, uint32_t self,

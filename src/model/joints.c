@@ -118,7 +118,7 @@ uint32_t sn_joint_add(sn_model *model, const sn_joint_def *def, const uint32_t b
     sn_joint_data *joint = &model->joints.data[slot];
     memset(joint, 0, sizeof *joint);
     store_settings(joint, def);
-    joint->first_gear = joint->winch = SN_NONE;
+    joint->first_gear = SN_NONE;
     for (uint32_t side = 0; side < 2; side++) {
         joint->bodies[side] = bodies[side];
         link_end(model, slot * 2 + side);
@@ -190,7 +190,8 @@ bool sn_joint_edit(sn_model *model, uint32_t joint, const sn_joint_def *def) {
     if (jumped) sn_joint_find_twist(model, data);
     sn_wake_joint(model, joint);
     model->replan = true;
-    return jumped || (data->winch != SN_NONE && old.ranges[SN_LENGTH].upper != def->distance.upper);
+    return jumped || (old.ranges[SN_LENGTH].upper != def->distance.upper &&
+                      sn_joint_winch(model, data) != SN_NONE);
 }
 
 void sn_joint_remove(sn_model *model, uint32_t joint) {

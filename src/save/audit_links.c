@@ -82,7 +82,7 @@ static bool link_shape(sn_call *call, sn_model *model, uint32_t slot) {
 
 static bool link_joint(sn_call *call, sn_model *model, uint32_t slot) {
     sn_joint_data *joint = &model->joints.data[slot];
-    joint->winch = joint->previous[0] = SN_NONE;
+    joint->previous[0] = SN_NONE;
     return (joint->bodies[0] == SN_NONE ||
             names(call, "bodies[0]", &model->bodies.slots, joint->bodies[0])) &&
            names(call, "bodies[1]", &model->bodies.slots, joint->bodies[1]);
@@ -90,12 +90,8 @@ static bool link_joint(sn_call *call, sn_model *model, uint32_t slot) {
 
 static bool link_gear(sn_call *call, sn_model *model, uint32_t slot) {
     const sn_gear_data *gear = &model->gears.data[slot];
-    for (uint32_t i = 0; i < sn_gear_terms(gear); i++) {
+    for (uint32_t i = 0; i < sn_gear_terms(gear); i++)
         if (!names(call, "joints", &model->joints.slots, gear->joints[i])) return false;
-        sn_joint_data *joint = &model->joints.data[gear->joints[i]];
-        joint->gear_count++;
-        if (gear->coordinates[i] == SN_LENGTH) joint->winch = slot;
-    }
     return true;
 }
 

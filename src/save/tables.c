@@ -133,8 +133,6 @@ static const sn_field joint_fields[] = {
     FIELD("first_gear", SN_U32, first_gear, 0, ANY),
     FIELD("user_data", SN_U64, user_data, 0, ANY),
     DERIVED(previous),
-    DERIVED(gear_count),
-    DERIVED(winch),
 };
 #undef ROW
 

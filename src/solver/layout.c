@@ -1,5 +1,7 @@
 #include "solver/layout.h"
 
+#include "model/gears.h"
+
 /* Where each set of bits starts in a kind. The first four have a bit for each coordinate. */
 enum {
     LOCKED = 0,
@@ -58,16 +60,14 @@ static sn_joint_kind drive_bits(const sn_drive_data *data, uint32_t drive, uint3
 }
 
 sn_joint_kind sn_joint_kind_of(const sn_model *model, const sn_joint_data *joint) {
-    uint32_t locked = 0;
+    uint32_t locked = 0, winch = sn_joint_winch(model, joint);
     for (int i = 0; i < SN_ELLIPSE; i++)
         locked |= (uint32_t)sn_range_is_locked(joint->ranges[i]) << i;
     /* A distance of exactly zero has no direction to hold along: it is a point. */
-    if ((locked & LENGTH) && joint->ranges[SN_LENGTH].upper == 0 && joint->winch == SN_NONE)
-        locked |= XYZ;
+    if ((locked & LENGTH) && joint->ranges[SN_LENGTH].upper == 0 && winch == SN_NONE) locked |= XYZ;
     uint32_t limited = limited_coordinates(joint, locked), free = ALL & ~locked;
     if ((locked & XYZ) == XYZ) free &= ~(uint32_t)LENGTH;
-    bool winched =
-        joint->winch != SN_NONE && !(model->gears.data[joint->winch].flags & SN_GEAR_OFF);
+    bool winched = winch != SN_NONE && !(model->gears.data[winch].flags & SN_GEAR_OFF);
     if ((locked & XYZ) == XYZ || winched) {
         locked &= ~(uint32_t)LENGTH;
         limited &= ~(uint32_t)LENGTH;
