@@ -43,7 +43,8 @@ typedef struct {
     const sn_mesh *mesh;
 } sn_form;
 
-static inline bool sn_form_is_convex(const sn_form *form) { return form->type <= SN_HULL; }
+static inline bool sn_type_is_convex(uint32_t type) { return type <= SN_HULL; }
+static inline bool sn_form_is_convex(const sn_form *form) { return sn_type_is_convex(form->type); }
 
 /* Of the form placed at `frame`. A plane's bounds are infinite. */
 sn_aabb sn_form_bounds(const sn_form *form, sn_frame frame);

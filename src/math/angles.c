@@ -1,5 +1,7 @@
 #include "math/angles.h"
 
+#include "math/precise.h"
+
 void sn_sin_cos(double angle, double *sine, double *cosine) {
     double quarters = floor(angle * (2 / SN_PI) + 0.5);
     /* pi / 2 in two parts, the first short enough to multiply exactly. */
@@ -32,10 +34,8 @@ double sn_atan2(double y, double x) {
     return y < 0 ? -angle : angle;
 }
 
-static double length_of(double x, double y, double z) { return sqrt(x * x + y * y + z * z); }
-
 sn_quat sn_rotation_to_quat(sn_vec3 rotation) {
-    double angle = length_of(rotation.x, rotation.y, rotation.z), sine, cosine;
+    double angle = d3_length(d3_from(rotation)), sine, cosine;
     if (angle == 0) return quat_identity();
     sn_sin_cos(angle / 2, &sine, &cosine);
     double scale = sine / angle;
@@ -44,7 +44,7 @@ sn_quat sn_rotation_to_quat(sn_vec3 rotation) {
 }
 
 sn_vec3 sn_rotation_of_quat(sn_quat q) {
-    double sine = length_of(q.x, q.y, q.z);
+    double sine = d3_length(d3(q.x, q.y, q.z));
     if (sine == 0) return v3_zero();
     double scale = (q.w < 0 ? -2 : 2) * sn_atan2(sine, fabsf(q.w)) / sine;
     return v3((float)(q.x * scale), (float)(q.y * scale), (float)(q.z * scale));
@@ -55,8 +55,10 @@ sn_quat sn_angles_to_quat(sn_vec3 angles) {
                     sn_rotation_to_quat(v3(angles.x, 0, 0)));
 }
 
+double sn_twist_of_quat(sn_quat q) { return 2 * sn_atan2(q.w < 0 ? -q.x : q.x, fabsf(q.w)); }
+
 sn_vec3 sn_angles_of_quat(sn_quat q) {
-    float twist = (float)(2 * sn_atan2(q.w < 0 ? -q.x : q.x, fabsf(q.w)));
+    float twist = (float)sn_twist_of_quat(q);
     sn_vec3 swing = sn_rotation_of_quat(quat_mul(q, sn_rotation_to_quat(v3(-twist, 0, 0))));
     return v3(twist, swing.y, swing.z);
 }

@@ -12,3 +12,4 @@ sn_vec3 sn_rotation_of_quat(sn_quat q); /* the shortest */
 /* Angles are (twist, swing_y, swing_z), with rotation = swing * twist. */
 sn_quat sn_angles_to_quat(sn_vec3 angles);
 sn_vec3 sn_angles_of_quat(sn_quat q);
+double sn_twist_of_quat(sn_quat q); /* within half a turn */

@@ -1,4 +1,5 @@
 /* Geometries to and from the words that model/geometries.h lays out. */
+#include "base/bytes.h"
 #include "geometry/hull.h"
 #include "geometry/mesh.h"
 #include "model/geometries.h"
@@ -10,8 +11,7 @@ typedef struct {
 } writer;
 
 static void put_word(writer *w, uint32_t word) {
-    if (w->out)
-        for (size_t i = 0; i < 4; i++) w->out[w->size + i] = (uint8_t)(word >> 8 * i);
+    if (w->out) sn_store_le(w->out + w->size, word, 4);
     w->size += 4;
     w->hash = (w->hash ^ w->hash >> 32 ^ word) * 0x9e3779b97f4a7c15u + 1;
 }
@@ -80,8 +80,8 @@ typedef struct {
 /* Zero past the end, which check_rest then refuses. */
 static uint32_t take_word(reader *r) {
     if (r->left < 4) return 0;
-    uint32_t word = 0;
-    for (int i = 0; i < 4; i++) word |= (uint32_t)*r->next++ << 8 * i;
+    uint32_t word = (uint32_t)sn_load_le(r->next, 4);
+    r->next += 4;
     r->left -= 4;
     return word;
 }

@@ -74,8 +74,7 @@ void sn_joint_find_twist(const sn_model *model, sn_joint_data *joint) {
     sn_quat a = joint->frames[0].q;
     if (joint->bodies[0] != SN_NONE) a = quat_mul(model->bodies.data[joint->bodies[0]].pose.q, a);
     sn_quat b = quat_mul(model->bodies.data[joint->bodies[1]].pose.q, joint->frames[1].q);
-    sn_quat between = quat_mul(quat_inverse(a), b);
-    double twist = 2 * sn_atan2(between.w < 0 ? -between.x : between.x, fabsf(between.w));
+    double twist = sn_twist_of_quat(quat_mul(quat_inverse(a), b));
     twist += turn * floor((joint->twist - twist) / turn + 0.5);
 
     /* A twist that has only sunk a little into a stop belongs there, not a whole turn away. */

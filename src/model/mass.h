@@ -3,9 +3,6 @@
 
 #include "model/model.h"
 
-/* The tensor's principal moments, and the rotation from their axes to the tensor's. A diagonal
- * tensor gives exactly the identity. */
-void sn_principal_axes(const double tensor[3][3], double moments[3], sn_quat *axes);
 void sn_mass_tensor(const sn_mass *mass, double tensor[3][3]);
 
 /* Brings the mass, the principal frame and the reach up to date. The body's points keep their

@@ -2,10 +2,11 @@
 
 #include <float.h>
 
+#include "math/principal_axes.h"
 #include "model/mass.h"
 #include "model/shapes.h"
 
-bool sn_check_rotation(sn_call *call, const char *field, sn_quat *q) {
+static bool check_rotation(sn_call *call, const char *field, sn_quat *q) {
     float squared = quat_dot(*q, *q);
     if (!(squared >= 0.8099f && squared <= 1.2101f))
         return sn_fail(call, SN_INVALID_ARGUMENT,
@@ -25,12 +26,12 @@ static bool check_position(sn_call *call, const char *field, sn_point p, double 
 
 bool sn_check_pose(sn_call *call, const char *field, sn_pose *pose) {
     return check_position(call, field, pose->p, SN_MAX_DISTANCE) &&
-           sn_check_rotation(call, field, &pose->q);
+           check_rotation(call, field, &pose->q);
 }
 
 bool sn_check_frame(sn_call *call, const char *field, sn_frame *frame, float limit) {
     return check_position(call, field, (sn_point){frame->p.x, frame->p.y, frame->p.z}, limit) &&
-           sn_check_rotation(call, field, &frame->q);
+           check_rotation(call, field, &frame->q);
 }
 
 bool sn_check_handle(sn_call *call, const char *field, const sn_slots *slots, uint64_t handle,
@@ -173,7 +174,7 @@ bool sn_check_shape_def(sn_call *call, const sn_model *model, sn_shape_def *def,
 }
 
 bool sn_check_carrier(sn_call *call, uint32_t body_type, uint32_t shape_type) {
-    return body_type != SN_DYNAMIC || shape_type <= SN_HULL ||
+    return body_type != SN_DYNAMIC || sn_type_is_convex(shape_type) ||
            sn_fail(call, SN_INVALID_ARGUMENT,
                    "a shape of type %s needs a static or kinematic body, not a dynamic one",
                    type_names[shape_type]);

@@ -13,7 +13,6 @@ static inline sn_quat sn_unit_rotation(sn_quat q) {
     return fabsf(quat_dot(q, q) - 1) > 1e-6f ? quat_normalize(q) : q;
 }
 
-bool sn_check_rotation(sn_call *call, const char *field, sn_quat *q);
 bool sn_check_pose(sn_call *call, const char *field, sn_pose *pose);
 bool sn_check_frame(sn_call *call, const char *field, sn_frame *frame, float limit);
 

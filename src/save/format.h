@@ -1,8 +1,7 @@
 /* What the writer and the reader of saves agree on. */
 #pragma once
 
-#include <stddef.h>
-#include <stdint.h>
+#include "base/bytes.h"
 
 #define SN_SAVE_MAGIC "SINEWSAV"
 #define SN_SNAPSHOT_MAGIC "SINEWSNP"
@@ -17,16 +16,6 @@ enum { SN_NAME_SIZE = 16 };
 
 /* No table has more. */
 enum { SN_MOST_FIELDS = 64 };
-
-static inline void sn_store_le(uint8_t *at, uint64_t value, size_t size) {
-    for (size_t i = 0; i < size; i++) at[i] = (uint8_t)(value >> 8 * i);
-}
-
-static inline uint64_t sn_load_le(const uint8_t *at, size_t size) {
-    uint64_t value = 0;
-    for (size_t i = 0; i < size; i++) value |= (uint64_t)at[i] << 8 * i;
-    return value;
-}
 
 /* Writes a file's size and checksum into its header. */
 void sn_save_seal(uint8_t *file, size_t size);

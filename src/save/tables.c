@@ -7,13 +7,15 @@
 
 /* ROW is the struct that is being described. */
 #define SIZE_OF(member) sizeof(((ROW *)0)->member)
-#define WIDTH(type) ((type) == SN_U8 ? 1 : (type) == SN_U64 || (type) == SN_F64 ? 8 : 4)
 #define FIELD(name, type, member, flags, ...)                                                      \
-    { name, type, flags, offsetof(ROW, member), SIZE_OF(member) / WIDTH(type), 0, __VA_ARGS__ }
+    {                                                                                              \
+        name, type, flags, offsetof(ROW, member), SIZE_OF(member) / SN_TYPE_SIZE(type), 0,         \
+            __VA_ARGS__                                                                            \
+    }
 #define PER_POINT(name, type, array, member, flags, ...)                                           \
     {                                                                                              \
         name, type, (flags) | SN_PER_POINT, offsetof(ROW, member),                                 \
-            SN_MANIFOLD_POINTS *SIZE_OF(member) / WIDTH(type),                                     \
+            SN_MANIFOLD_POINTS *SIZE_OF(member) / SN_TYPE_SIZE(type),                              \
             SIZE_OF(array) / SN_MANIFOLD_POINTS, __VA_ARGS__                                       \
     }
 #define DERIVED(member) FIELD(#member, SN_U8, member, SN_DERIVED, ANY)

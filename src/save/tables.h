@@ -7,6 +7,8 @@
 /* How a value is written. These numbers are in files. */
 enum { SN_U8 = 1, SN_U32, SN_U64, SN_F32, SN_F64 };
 
+#define SN_TYPE_SIZE(type) ((type) == SN_U8 ? 1u : (type) == SN_U64 || (type) == SN_F64 ? 8u : 4u)
+
 enum {
     SN_HASHED = 1,    /* part of the state that sn_world_hash covers */
     SN_PER_POINT = 2, /* of a contact: a share for each point, meaningless past the points in use */
@@ -50,9 +52,7 @@ extern const sn_table sn_pool_tables[SN_POOLS];
 extern const sn_table sn_world_table;  /* its one row is the model itself */
 extern const sn_table sn_target_table; /* sn_model.targets */
 
-static inline size_t sn_type_size(uint32_t type) {
-    return type == SN_U8 ? 1 : type == SN_U64 || type == SN_F64 ? 8 : 4;
-}
+static inline size_t sn_type_size(uint32_t type) { return SN_TYPE_SIZE(type); }
 
 /* Like strchr, these hand back what is writable if the model is. */
 static inline sn_slots *sn_table_slots(const sn_table *table, const sn_model *model) {
