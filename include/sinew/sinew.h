@@ -111,7 +111,8 @@ enum {
 
 /* Input past one of these limits is refused with SN_LIMIT_EXCEEDED. */
 #define SN_MAX_OBJECTS 16000000  /* of each kind: bodies, shapes, joints and so on */
-#define SN_MAX_VERTICES 16000000 /* in a mesh, height field or point cloud; triangles too */
+#define SN_MAX_VERTICES 16000000 /* in a mesh or point cloud; triangles too */
+#define SN_MAX_SAMPLES 300000000 /* in a height field, with SN_MAX_VERTICES on a side */
 #define SN_MAX_RECORD_WORDS 64000000
 #define SN_MAX_SUBSTEPS 256
 #define SN_MAX_THREADS 64

@@ -96,11 +96,15 @@ static bool check_spacing(sn_call *call, const char *name, float spacing, uint32
                            SN_MAX_DISTANCE / (samples - 1));
 }
 
+/* A column's or row's number must be exact as a float, and a triangle's must stay under SN_NONE. */
+_Static_assert(SN_MAX_VERTICES <= 1 << 24 && SN_MAX_SAMPLES < SN_NONE / 2,
+               "the limits are too high");
+
 static bool check_samples(sn_call *call, const float *heights, uint32_t columns, uint32_t rows,
                           sn_vec3 scale) {
     if (!sn_check_count(call, "columns", columns, 2, SN_MAX_VERTICES) ||
         !sn_check_count(call, "rows", rows, 2, SN_MAX_VERTICES) ||
-        !sn_check_count(call, "columns * rows", (uint64_t)columns * rows, 4, SN_MAX_VERTICES) ||
+        !sn_check_count(call, "columns * rows", (uint64_t)columns * rows, 4, SN_MAX_SAMPLES) ||
         !check_spacing(call, "scale.x", scale.x, columns) ||
         !sn_check_number(call, "scale.y", (double)scale.y, 0, SN_MAX_DISTANCE) ||
         !check_spacing(call, "scale.z", scale.z, rows))

@@ -1,6 +1,8 @@
 /* Meshes and height fields: cleaning, wings, their trees and rays, against brute force. */
 #include "support/geometry.h"
 
+#include <stdlib.h>
+
 #include "geometry/mesh.h"
 #include "geometry/ray.h"
 
@@ -155,6 +157,31 @@ static void a_height_field_is_its_triangles(void **state) {
         assert_survives_encoding(&field);
         discard(&field);
     }
+}
+
+/* A ramp that rises 1 in 8 along X and 1 in 16 along Z. SINEW_LONG=1 makes it 16,385 square. */
+static void a_large_terrain_is_whole_to_its_far_corner(void **state) {
+    (void)state;
+    const uint32_t side = setting("SINEW_LONG", 0) ? 16385 : 4097, last = side - 2;
+    float *ramp = malloc(sizeof *ramp * side * side);
+    assert_non_null(ramp);
+    for (uint32_t row = 0; row < side; row++)
+        for (uint32_t column = 0; column < side; column++)
+            ramp[(size_t)row * side + column] = (float)(2 * column + row);
+    open_workbench(&w);
+    sn_geometry_data field =
+        built(sn_height_field_build(&w.call, &w.memory, ramp, side, side, v3(1, 0.0625f, 1)));
+    free(ramp);
+
+    sn_form form = {.type = SN_HEIGHT_FIELD, .mesh = field.mesh};
+    sn_ray_hit hit;
+    const double at = last + 0.75, top = side;
+    assert_true(sn_form_cast_ray(&form, dv(at, top, at), dv(0, -top, 0), 1, &hit));
+    assert_near(top * (1 - hit.fraction), at / 8 + at / 16, 1e-6);
+    assert_int_equal(hit.triangle, 2 * (last * (side - 1) + last) + 1);
+    assert_int_equal(hit.triangle, field.mesh->triangle_count - 1);
+    assert_survives_encoding(&field);
+    discard(&field);
 }
 
 static void storage_is_as_compact_as_documented(void **state) {
@@ -356,6 +383,7 @@ int main(void) {
         cmocka_unit_test(an_exported_mesh_is_cleaned),
         cmocka_unit_test(layout_makes_no_difference),
         cmocka_unit_test(a_height_field_is_its_triangles),
+        cmocka_unit_test(a_large_terrain_is_whole_to_its_far_corner),
         cmocka_unit_test(storage_is_as_compact_as_documented),
         cmocka_unit_test(walks_and_rays_match_brute_force),
         cmocka_unit_test(no_ray_slips_between_triangles),
