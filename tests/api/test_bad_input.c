@@ -512,7 +512,7 @@ static void only_changing_calls_are_remembered(void **state) {
     assert_memory_equal(f.message, "world_step: dt", 14);
 }
 
-int main(void) {
+int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(bad_world_defs_are_refused),
         cmocka_unit_test(bad_steps_are_refused_and_zero_does_nothing),
@@ -528,5 +528,5 @@ int main(void) {
         cmocka_unit_test(a_null_world_is_refused),
         cmocka_unit_test(only_changing_calls_are_remembered),
     };
-    return cmocka_run_group_tests(tests, set_up, tear_down);
+    return RUN_TESTS_BETWEEN(set_up, tear_down, tests, argc, argv);
 }

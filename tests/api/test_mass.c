@@ -14,6 +14,7 @@ static int set_up(void **state) {
 static int tear_down(void **state) {
     (void)state;
     sn_status status = sn_world_status(world);
+    if (status) print_error("%s\n", sn_world_error(world));
     sn_world_destroy(world);
     return status;
 }
@@ -223,7 +224,7 @@ static void a_moved_centre_keeps_the_places_and_velocities_of_points(void **stat
     assert_near(read_info(world, body).center.x, 1e6 + 0.35, 1e-6);
 }
 
-int main(void) {
+int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(primitives_have_their_closed_forms_and_unturned_axes),
         cmocka_unit_test(turned_and_offset_shapes_add_up),
@@ -233,5 +234,5 @@ int main(void) {
         cmocka_unit_test(extreme_shapes_give_usable_masses),
         cmocka_unit_test(a_moved_centre_keeps_the_places_and_velocities_of_points),
     };
-    return cmocka_run_group_tests(tests, set_up, tear_down);
+    return RUN_TESTS_BETWEEN(set_up, tear_down, tests, argc, argv);
 }

@@ -227,7 +227,7 @@ static void depart(sn_world *world, visitor v) {
 static void an_hour_of_churn_leaves_memory_flat(void **state) {
     (void)state;
     enum { MOST = 64 };
-    const bool is_long = getenv("SINEW_LONG") != NULL;
+    const bool is_long = setting("SINEW_LONG", 0);
     const int rate = is_long ? 60 : 3, crowd = is_long ? MOST : 8, few = is_long ? 8 : 1;
     ledger book = {0};
     uint64_t seed = 5;
@@ -248,7 +248,7 @@ static void an_hour_of_churn_leaves_memory_flat(void **state) {
     close_books(world, &book);
 }
 
-int main(void) {
+int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(creating_a_world_fails_cleanly),
         cmocka_unit_test(every_call_fails_cleanly),
@@ -256,5 +256,5 @@ int main(void) {
         cmocka_unit_test(a_full_world_refuses_more),
         cmocka_unit_test(an_hour_of_churn_leaves_memory_flat),
     };
-    return cmocka_run_group_tests(tests, set_up, tear_down);
+    return RUN_TESTS_BETWEEN(set_up, tear_down, tests, argc, argv);
 }

@@ -365,7 +365,7 @@ static void the_hosts_floating_point_mode_changes_nothing(void **state) {
 
 #define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
 
-int main(void) {
+int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         TEST(older_and_shorter_defs_still_work),
         TEST(poses_come_back_exactly_or_normalised),
@@ -381,5 +381,5 @@ int main(void) {
         TEST(rotation_helpers_agree_with_each_other),
         TEST(the_hosts_floating_point_mode_changes_nothing),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return RUN_TESTS(tests, argc, argv);
 }

@@ -55,12 +55,12 @@ static void swing_and_twist_rebuild_the_rotation(void **state) {
     }
 }
 
-int main(void) {
+int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(sorting_orders_and_keeps_every_key),
         cmocka_unit_test(a_reused_slot_refuses_its_old_handle),
         cmocka_unit_test(trigonometry_agrees_with_the_c_library),
         cmocka_unit_test(swing_and_twist_rebuild_the_rotation),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return RUN_TESTS(tests, argc, argv);
 }

@@ -1,15 +1,9 @@
 /* The fuzz targets on seeded random bytes. SINEW_COUNT sets the number of runs of each, and
  * SINEW_SEED the first; a broken promise aborts, and SINEW_TRACE=1 then shows which seed it was. */
 #include <stdio.h>
-#include <stdlib.h>
 
 #include "fuzz/fuzz.h"
-#include "support/scenes.h"
-
-static uint64_t setting(const char *name, uint64_t fallback) {
-    const char *text = getenv(name);
-    return text ? strtoull(text, NULL, 10) : fallback;
-}
+#include "support/check.h"
 
 static void run(void (*target)(const uint8_t *, size_t), uint64_t count, size_t most_bytes) {
     static uint8_t bytes[4096];

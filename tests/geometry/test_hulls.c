@@ -299,7 +299,7 @@ static void primitives_match_their_volume_elements(void **state) {
     }
 }
 
-int main(void) {
+int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_noisy_lattice_becomes_a_box),
         cmocka_unit_test(an_upright_box_has_exact_planes),
@@ -310,5 +310,5 @@ int main(void) {
         cmocka_unit_test(damaged_hulls_are_refused_or_whole),
         cmocka_unit_test(primitives_match_their_volume_elements),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return RUN_TESTS(tests, argc, argv);
 }

@@ -378,7 +378,7 @@ static void damaged_meshes_are_refused_or_whole(void **state) {
     }
 }
 
-int main(void) {
+int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_exported_mesh_is_cleaned),
         cmocka_unit_test(layout_makes_no_difference),
@@ -391,5 +391,5 @@ int main(void) {
         cmocka_unit_test(unusable_input_is_refused_by_cause),
         cmocka_unit_test(damaged_meshes_are_refused_or_whole),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return RUN_TESTS(tests, argc, argv);
 }

@@ -1,5 +1,5 @@
 /* What joints report, when they break, and what edits do to them. */
-#include "support/rigs.h"
+#include "support/happenings.h"
 
 static dvec force_of(const scene *s, sn_joint joint) {
     return dv_from(scene_joint_state(s, joint).force);
@@ -7,12 +7,6 @@ static dvec force_of(const scene *s, sn_joint joint) {
 
 static dvec torque_of(const scene *s, sn_joint joint) {
     return dv_from(scene_joint_state(s, joint).torque);
-}
-
-static bool is_awake(const scene *s, sn_body body) {
-    sn_body_info info;
-    assert_ok(sn_body_inspect(s->world, body, &info, sizeof info));
-    return info.awake;
 }
 
 enum { LOWER_STOP, UPPER_STOP, MOTOR, SPRING, MOTOR_AND_STOP, ROPE, SUPPORTS };

@@ -423,7 +423,7 @@ static void damaged_records_do_no_harm(void **state) {
     sn_world_destroy(p.world);
 }
 
-int main(void) {
+int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(kits_go_on_alike_after_a_load_or_rollback),
         cmocka_unit_test(records_keep_their_layouts),
@@ -436,5 +436,5 @@ int main(void) {
         cmocka_unit_test(a_winch_without_memory_keeps_its_rope_whole),
         cmocka_unit_test(damaged_records_do_no_harm),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return RUN_TESTS(tests, argc, argv);
 }

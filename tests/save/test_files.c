@@ -39,7 +39,8 @@ static int tear_down(void **state) {
     free(good.bytes);
     free(good_snapshot.bytes);
     free(target_before.bytes);
-    return (int)book.blocks;
+    if (book.blocks) print_error("refused loads have leaked %zu blocks\n", book.blocks);
+    return book.blocks != 0;
 }
 
 typedef sn_status reader(sn_world *world, const void *buffer, size_t size);
@@ -291,7 +292,7 @@ static void false_contents_under_a_right_checksum_are_refused(void **state) {
     assert_refused(sn_world_load, sealed(altered(good, free_list, 1, 4)), "free slots");
 }
 
-int main(void) {
+int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_tables_cover_every_field),
         cmocka_unit_test(the_header_is_as_documented),
@@ -304,5 +305,5 @@ int main(void) {
         cmocka_unit_test(a_field_that_the_file_lacks_is_zero),
         cmocka_unit_test(false_contents_under_a_right_checksum_are_refused),
     };
-    return cmocka_run_group_tests(tests, set_up, tear_down);
+    return RUN_TESTS_BETWEEN(set_up, tear_down, tests, argc, argv);
 }

@@ -79,7 +79,7 @@ static void a_car_among_crates_takes_the_same_path(void **state) {
     static uint64_t digests[LAST_STEP + 1];
     static blob kept[KEPT_STEPS + 1][2];
     const keeper *ways[2] = {&by_save, &by_snapshot};
-    const bool is_long = getenv("SINEW_LONG") != NULL;
+    const bool is_long = setting("SINEW_LONG", 0);
     scene yard;
     build_yard(&yard, is_long ? SN_SOLVER_AUTO : SN_SOLVER_WIDE);
     sn_point crate = read_state(yard.world, yard.bodies[yard.body_count - 28]).pose.p;

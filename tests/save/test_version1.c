@@ -160,7 +160,7 @@ static void it_is_in_mid_motion_and_goes_on(void **state) {
                      make_body(built, SN_STATIC, 0, 0, 0).id);
 }
 
-int main(void) {
+int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(it_is_the_file_and_its_own_version_writes_it_again),
         cmocka_unit_test(its_settings_and_objects_are_as_they_were_made),
@@ -168,5 +168,5 @@ int main(void) {
         cmocka_unit_test(its_kits_are_there),
         cmocka_unit_test(it_is_in_mid_motion_and_goes_on),
     };
-    return cmocka_run_group_tests(tests, set_up, tear_down);
+    return RUN_TESTS_BETWEEN(set_up, tear_down, tests, argc, argv);
 }

@@ -168,7 +168,7 @@ static void no_colour_has_a_body_twice_and_a_hub_overflows_in_order(void **state
     sn_colouring_free(&colouring, &memory);
 }
 
-int main(void) {
+int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(jacobians_match_finite_differences_up_to_nearly_half_a_turn),
         cmocka_unit_test(the_ellipse_is_zero_on_its_boundary_and_its_jacobian_exact_there),
@@ -176,5 +176,5 @@ int main(void) {
         cmocka_unit_test(trees_and_hubs_get_no_fill_and_a_ring_a_chord_for_each_body),
         cmocka_unit_test(no_colour_has_a_body_twice_and_a_hub_overflows_in_order),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return RUN_TESTS(tests, argc, argv);
 }

@@ -1,5 +1,7 @@
 #include "support/check.h"
 
+#include <stdlib.h>
+
 #include "math/rotation.h"
 
 void check_between(double value, double lower, double upper, const char *text, const char *file,
@@ -8,6 +10,13 @@ void check_between(double value, double lower, double upper, const char *text, c
     print_error("%s is %.9g, outside [%.9g, %.9g]\n", text, value, lower, upper);
     _fail(file, line);
 }
+
+uint64_t setting(const char *name, uint64_t otherwise) {
+    const char *text = getenv(name);
+    return text && *text ? strtoull(text, NULL, 10) : otherwise;
+}
+
+int case_count(int quick) { return setting("SINEW_LONG", 0) ? 20 * quick : quick; }
 
 /* SplitMix64. */
 uint64_t random_bits(uint64_t *seed) {

@@ -1,7 +1,5 @@
 #include "support/rigs.h"
 
-#include <stdlib.h>
-
 sn_joint_def rotor_def(scene *s, int32_t preset, double inertia) {
     dpose at = dp_at(0, 0, s->body_count);
     sn_body body = scene_lump(s, at, 1, dv(inertia, inertia, inertia));
@@ -12,7 +10,7 @@ sn_joint_def slider_def(scene *s, sn_body base, dvec at, dvec axis, double mass)
     return scene_joint_def(s, SN_SLIDER, base, scene_cube(s, at, 0.2, mass), dp_along(at, axis));
 }
 
-sn_body moving_body(const scene *s, sn_joint joint) { return scene_get_joint(s, joint).b; }
+static sn_body moving_body(const scene *s, sn_joint joint) { return scene_get_joint(s, joint).b; }
 
 void turn_about_x(scene *s, sn_joint joint, double torque) {
     scene_push(s, moving_body(s, joint), ZERO, dv(torque, 0, 0));
@@ -48,9 +46,4 @@ double top_speed(const scene *s) {
     for (int i = 0; i < s->body_count; i++)
         speed = worse(speed, dv_length(scene_velocity(s, s->bodies[i])));
     return speed;
-}
-
-uint64_t setting(const char *name, uint64_t otherwise) {
-    const char *text = getenv(name);
-    return text && *text ? strtoull(text, NULL, 10) : otherwise;
 }

@@ -15,7 +15,6 @@ sn_joint_def rotor_def(scene *s, int32_t preset, double inertia);
 sn_joint_def slider_def(scene *s, sn_body base, dvec at, dvec axis, double mass);
 
 /* Of a joint's body B. */
-sn_body moving_body(const scene *s, sn_joint joint);
 void turn_about_x(scene *s, sn_joint joint, double torque);
 double spin_about_x(const scene *s, sn_joint joint);
 
@@ -27,9 +26,6 @@ void add_one_of_each(scene *s);
 
 /* Of any body's centre. */
 double top_speed(const scene *s);
-
-/* An environment variable's value. SINEW_LONG=1 asks for the full-length runs. */
-uint64_t setting(const char *name, uint64_t otherwise);
 
 #define assert_vector_near(value, expected, tolerance)                                             \
     assert_at_most(dv_distance(value, expected), tolerance)

@@ -29,8 +29,3 @@ extern scene_variant on_auto, on_wide, on_direct;
 #define TEST_ON_EXACT(test) TEST_ON(test, auto), TEST_ON(test, direct)
 #define TEST_ON_BOTH(test) TEST_ON(test, wide), TEST_ON(test, direct)
 #define TEST_ON_ALL(test) TEST_ON_EXACT(test), TEST_ON(test, wide)
-
-/* Runs the tests whose names match the program's argument, if it has one: '*gear*'. */
-#define RUN_TESTS(tests, argc, argv)                                                               \
-    (cmocka_set_test_filter((argc) > 1 ? (argv)[1] : "*"),                                         \
-     cmocka_run_group_tests(tests, NULL, NULL))

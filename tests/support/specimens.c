@@ -2,9 +2,6 @@
 
 #include "geometry/hull.h"
 #include "geometry/mesh.h"
-#include "support/rigs.h"
-
-int case_count(int quick) { return setting("SINEW_LONG", 0) ? 20 * quick : quick; }
 
 enum { HULLS = 12 };
 

@@ -8,9 +8,6 @@
 
 #define CONVEX_TYPES 5
 
-/* How many cases a property test runs: `quick`, or twenty times that with SINEW_LONG=1. */
-int case_count(int quick);
-
 /* A convex form or a plane of about the given size, placed. Every fourth is square to the axes,
  * since parallel faces and edges are the hard cases. Hulls last as long as the program. */
 typedef struct {

@@ -9,7 +9,6 @@
 typedef struct {
     dvec ends[MOST_LINES][2];
     int lines, dots, shapes;
-    dvec last_dot;
 } sheet;
 
 /* One for each ink. */
@@ -24,8 +23,8 @@ static void note_line(void *context, sn_point from, sn_point to, uint32_t ink) {
 }
 
 static void note_dot(void *context, sn_point at, uint32_t ink) {
+    (void)context, (void)at;
     sheets[ink].dots++;
-    sheets[ink].last_dot = dv_sub(at, ((const scene *)context)->place.p);
 }
 
 static void note_shape(void *context, sn_shape shape, const sn_shape_def *def, const sn_pose *at,
