@@ -5,10 +5,13 @@
  * - A handle is 32 bits of slot and 32 of generation, and means something only in its own world or
  *   a load of it. Zero is null. A null or stale handle is an error.
  * - A def starts with its size, comes from its init function, and only ever grows at the end. The
- *   library copies what it is given. Structs that are filled in take their size as an argument.
+ *   library copies what it is given. The comment on a field starts with its default.
+ * - A struct that is filled in grows too if its call takes a size. Any other keeps its size, and
+ *   gains fields only in place of `reserved`, which must be zero.
  * - A cap of 0 is off and INFINITY is no cap. Hertz 0 is rigid.
  * - A call that fails changes nothing and says why, in release builds too.
- * - A call that lists writes at most `capacity` items and returns how many there are in all.
+ * - A call that lists writes at most `capacity` items and returns how many there are in all, or 0
+ *   if it fails. With a capacity of 0, `out` may be NULL.
  * - There is no global state. Calls that take a const world may run on many threads at once
  *   between steps. */
 #ifndef SINEW_SINEW_H
@@ -49,7 +52,8 @@ typedef struct {
     double x, y, z;
 } sn_point;
 
-/* A rotation. Lengths from 0.9 to 1.1 are accepted and normalised. */
+/* A rotation; {0, 0, 0, 1} is none. Lengths from 0.9 to 1.1 are accepted and normalised, so one
+ * left as zeros is an error. */
 typedef struct {
     float x, y, z, w;
 } sn_quat;
@@ -113,6 +117,7 @@ enum {
 #define SN_MAX_OBJECTS 16000000  /* of each kind: bodies, shapes, joints and so on */
 #define SN_MAX_VERTICES 16000000 /* in a mesh or point cloud; triangles too */
 #define SN_MAX_SAMPLES 300000000 /* in a height field, with SN_MAX_VERTICES on a side */
+#define SN_MAX_HULL_VERTICES 256
 #define SN_MAX_RECORD_WORDS 64000000
 #define SN_MAX_SUBSTEPS 256
 #define SN_MAX_THREADS 64
@@ -127,11 +132,13 @@ enum {
 #define SN_MAX_INERTIA 1.0e24f
 #define SN_MAX_FORCE 1.0e18f /* N and N m applied on each axis; stiffness and damping too */
 
-/* Rotations and frames ------------------------------------------------------------------------- */
+/* Rotations and frames -------------------------------------------------------------------------
+ * These give the same bits on every machine. They expect unit quaternions, and check nothing. */
 
-/* The rotation b, then a. Like all of this section it gives the same bits on every machine. */
+/* The rotation b, then a. */
 SN_API sn_quat sn_quat_mul(sn_quat a, sn_quat b);
 
+SN_API sn_quat sn_quat_inverse(sn_quat q);
 SN_API sn_vec3 sn_quat_rotate(sn_quat q, sn_vec3 v);
 
 /* The shortest rotation that takes X to `axis`: the frame of a hinge or slider along that axis. */
@@ -234,10 +241,12 @@ SN_API size_t sn_world_geometries(const sn_world *world, sn_geometry *out, size_
 SN_API size_t sn_world_joints(const sn_world *world, sn_joint *out, size_t capacity);
 SN_API size_t sn_world_gears(const sn_world *world, sn_gear *out, size_t capacity);
 
-/* 1 if the handle is live. Events may name what has since been destroyed; asking is no error. */
+/* 1 if the handle is live; asking is no error. Shapes, joints and gears go with what they are on,
+ * and events may name what has since been destroyed. */
 SN_API int32_t sn_body_exists(const sn_world *world, sn_body body);
 SN_API int32_t sn_shape_exists(const sn_world *world, sn_shape shape);
 SN_API int32_t sn_joint_exists(const sn_world *world, sn_joint joint);
+SN_API int32_t sn_gear_exists(const sn_world *world, sn_gear gear);
 
 /* What the last step did. */
 typedef struct {
@@ -322,8 +331,9 @@ SN_API sn_body sn_body_create(sn_world *world, const sn_body_def *def);
 /* Destroys its shapes and joints too. */
 SN_API sn_status sn_body_destroy(sn_world *world, sn_body body);
 
-/* Everything can be changed live. When the centre of mass moves, the body's points keep their
- * places and velocities, and so do its joints. */
+/* Everything can be changed live. The def has the present pose and velocity, so get it afresh for
+ * each change. When the centre of mass moves, the body's points keep their places and velocities,
+ * and so do its joints. */
 SN_API sn_status sn_body_get(const sn_world *world, sn_body body, sn_body_def *def, size_t size);
 SN_API sn_status sn_body_set(sn_world *world, sn_body body, const sn_body_def *def);
 SN_API sn_status sn_body_inspect(const sn_world *world, sn_body body, sn_body_info *info,
@@ -356,14 +366,17 @@ SN_API sn_status sn_body_set_awake(sn_world *world, sn_body body, int32_t awake)
  * lets them go from rest. */
 SN_API sn_status sn_body_freeze(sn_world *world, sn_body body, int32_t frozen);
 
+/* Lists what is on a body, oldest first. */
 SN_API size_t sn_body_shapes(const sn_world *world, sn_body body, sn_shape *out, size_t capacity);
 SN_API size_t sn_body_joints(const sn_world *world, sn_body body, sn_joint *out, size_t capacity);
 
 /* Hulls, meshes and height fields -------------------------------------------------------------- */
 
-/* The convex hull of `count` points, each three floats, `stride` bytes apart (0: packed). Like
- * meshes and height fields, any number of shapes can share it. */
-SN_API sn_geometry sn_hull_create(sn_world *world, const void *points, size_t count, size_t stride);
+/* The convex hull of `count` points, each three floats, `stride` bytes apart (0: packed). It keeps
+ * the `max_vertices` that stand out most (at least 4; 0: SN_MAX_HULL_VERTICES). Like meshes and
+ * height fields, any number of shapes can share it. */
+SN_API sn_geometry sn_hull_create(sn_world *world, const void *points, size_t count, size_t stride,
+                                  uint32_t max_vertices);
 
 /* Duplicate vertices are merged and triangles without area dropped. Both sides collide. */
 typedef struct {
@@ -413,8 +426,8 @@ typedef struct {
     /* 0.6, 0. A pair uses the geometric mean of its frictions and the larger restitution. */
     float friction, restitution;
     uint32_t group; /* 0; shapes of one nonzero group pass through each other */
-    uint32_t category,
-        mask; /* 1, all; two shapes meet if each one's category is in the other's mask */
+    /* 1, all. Two shapes meet if each one's category is in the other's mask. */
+    uint32_t category, mask;
     uint32_t flags;
     uint64_t user_data;
     sn_geometry geometry; /* hull, mesh, height field */
@@ -507,7 +520,8 @@ enum { SN_POINT, SN_BALL = SN_POINT, SN_DISTANCE, SN_WELD, SN_HINGE, SN_SLIDER, 
 
 /* Puts frame A at `at` and frame B at `at_b`, both in the world. With `at_b` NULL both are at `at`,
  * so the bodies' present relative pose is the joint's zero. SN_DISTANCE locks the distance between
- * the two. With `at` NULL it is body B's pose. */
+ * the two. With `at` NULL it is body B's pose. A failure leaves a def that sn_joint_create refuses.
+ */
 SN_API sn_status sn_joint_def_init(sn_joint_def *def, size_t size, const sn_world *world,
                                    int32_t preset, sn_body a, sn_body b, const sn_pose *at,
                                    const sn_pose *at_b);
@@ -570,11 +584,11 @@ typedef struct {
     /* All that the joint puts on body B, in world axes, the torque about frame B's origin. Body A
      * gets the opposite. */
     sn_vec3 force, torque;
-    sn_vec3 motor[3],
-        spring[3]; /* each drive's share, along its own axes, by SN_LINEAR and so on */
+    /* Each drive's share, along its own axes, indexed by SN_LINEAR, SN_ANGULAR and SN_RADIAL. */
+    sn_vec3 motor[3], spring[3];
     float linear_error, angular_error;      /* how far the pose is outside the ranges */
     uint32_t limits;                        /* SN_LIMIT_ bits: the limits that carry load */
-    uint32_t motors_capped, springs_capped; /* bit SN_LINEAR and so on: at its cap */
+    uint32_t motors_capped, springs_capped; /* 1 << SN_LINEAR and so on: at its cap */
     uint32_t flags;                         /* as in the def */
     uint32_t solver; /* SN_SOLVER_WIDE or SN_SOLVER_DIRECT; SN_SOLVER_AUTO before its first step */
 } sn_joint_state;
@@ -598,9 +612,9 @@ enum {
 
 typedef struct {
     uint32_t size;
-    float weights[3];
-    sn_joint joints[3]; /* the third may be null */
-    uint32_t coordinates[3];
+    float weights[3];                /* 1, 1, 0 */
+    sn_joint joints[3];              /* the third may be null */
+    uint32_t coordinates[3];         /* SN_FREE_AXIS */
     float slip_torque, break_torque; /* at joints[0], a force if that slides; INFINITY */
     uint32_t flags;
     uint64_t user_data;
@@ -629,7 +643,7 @@ enum { SN_FILTER_SENSORS = 1 /* find sensors too */ };
 
 /* Which shapes a query finds. A NULL filter finds all but sensors. */
 typedef struct {
-    uint32_t mask;  /* shapes whose category is in it */
+    uint32_t mask;  /* shapes whose category is in it: 0 finds none, UINT32_MAX all */
     uint32_t group; /* if not 0, skips this group */
     sn_body ignore; /* if not null, skips this body */
     uint32_t flags;
@@ -643,7 +657,7 @@ typedef struct {
     sn_vec3 normal;    /* out of the shape that was hit */
     float fraction;    /* of the translation; 0 if the cast starts in overlap */
     uint32_t triangle; /* of a mesh, as numbered in its def, or of a height field */
-    uint32_t reserved;
+    uint32_t reserved[7];
 } sn_hit;
 
 /* Finds the first shape on the way from `origin` to origin + translation. */
@@ -670,11 +684,13 @@ typedef struct {
     float impulse;        /* along the normal over the step, N s */
     float approach_speed; /* before the step */
     float slip_speed;     /* after it */
-    uint32_t reserved[2];
+    uint32_t reserved[8];
 } sn_contact;
 
 typedef struct {
     sn_shape sensor, visitor;
+    sn_body sensor_body, visitor_body;
+    uint32_t reserved[4];
 } sn_overlap;
 
 /* What happened in the last step, in the same order on every machine. The arrays last until the

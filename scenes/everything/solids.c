@@ -53,7 +53,7 @@ static void add_loose_shapes(sn_world *world) {
     for (int i = 0; i < 24; i++)
         cloud[i] = (sn_vec3){(float)(i * 5 % 17 - 8) / 32, (float)(i * i % 13 - 6) / 32,
                              (float)(i * 7 % 19 - 9) / 32};
-    sn_geometry rock = sn_hull_create(world, cloud, 24, 0);
+    sn_geometry rock = sn_hull_create(world, cloud, 24, 0, 0);
 
     for (int i = 0; i < LOOSE_COUNT; i++) {
         sn_shape_def shape = stage_shape((uint32_t)i % (SN_HULL + 1));

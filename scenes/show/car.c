@@ -49,7 +49,7 @@ static sn_geometry wedge(scene *s, const float profile[4][2], float bottom, floa
     for (int i = 0; i < 8; i++)
         points[i] = (sn_vec3){(i < 4 ? bottom : top) * (i % 2 ? 0.5f : -0.5f), profile[i / 2][0],
                               profile[i / 2][1]};
-    return sn_hull_create(s->world, points, 8, 0);
+    return sn_hull_create(s->world, points, 8, 0, 0);
 }
 
 static void add_scenery(scene *s) {

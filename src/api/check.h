@@ -19,10 +19,6 @@
 bool sn_begin(sn_call *call, const char *function, const sn_world *world, sn_world *changing);
 sn_status sn_end(sn_call *call);
 
-/* Validates a caller's shape def of any known size, into its form and its frame. */
-bool sn_check_form(sn_call *call, const sn_world *world, const sn_shape_def *def, sn_form *form,
-                   sn_frame *frame);
-
 /* Handles to slots, named as the arguments are. */
 static inline bool sn_find_body(sn_call *call, const sn_world *world, sn_body body,
                                 uint32_t *slot) {

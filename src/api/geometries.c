@@ -33,14 +33,18 @@ static sn_geometry finish(sn_call *call, sn_world *world, sn_hull *hull, sn_mesh
     return handle;
 }
 
-sn_geometry sn_hull_create(sn_world *world, const void *points, size_t count, size_t stride) {
+sn_geometry sn_hull_create(sn_world *world, const void *points, size_t count, size_t stride,
+                           uint32_t max_vertices) {
     sn_call call;
     sn_cloud cloud = {points, count, stride};
     sn_hull *hull = NULL;
+    if (max_vertices == 0) max_vertices = SN_MAX_HULL_VERTICES;
     if (SN_CHANGING(&call, world) && sn_check_pointer(&call, "points", points) &&
         sn_check_count(&call, "count", count, 4, SN_MAX_VERTICES) &&
-        check_stride(&call, "stride", &cloud) && check_room(&call, world))
-        hull = sn_hull_build(&call, &world->model.memory, cloud);
+        check_stride(&call, "stride", &cloud) &&
+        sn_check_count(&call, "max_vertices", max_vertices, 4, SN_MAX_HULL_VERTICES) &&
+        check_room(&call, world))
+        hull = sn_hull_build(&call, &world->model.memory, cloud, max_vertices);
     return finish(&call, world, hull, NULL);
 }
 

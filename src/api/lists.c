@@ -62,43 +62,44 @@ size_t sn_world_records(const sn_world *world, uint32_t kind, sn_record *out, si
     return count;
 }
 
-/* A body keeps its shapes and joints newest first, and these two list them oldest first. */
-size_t sn_body_shapes(const sn_world *world, sn_body body, sn_shape *out, size_t capacity) {
+/* Writes the entries of one of a body's lists from `end` backwards, and counts them. */
+typedef size_t body_walk(const sn_model *model, uint32_t body, list to, size_t end);
+
+static size_t walk_shapes(const sn_model *model, uint32_t body, list to, size_t end) {
+    size_t count = 0;
+    SN_EACH_SHAPE (shape, model, body) {
+        put(to, end - ++count, &model->shapes.slots, shape);
+    }
+    return count;
+}
+
+static size_t walk_joints(const sn_model *model, uint32_t body, list to, size_t end) {
+    size_t count = 0;
+    SN_EACH_END (side, model, body) {
+        put(to, end - ++count, &model->joints.slots, side / 2);
+    }
+    return count;
+}
+
+/* A body keeps its lists newest first, so one walk counts and a second writes oldest first. */
+static size_t list_on_body(const char *function, const sn_world *world, sn_body body,
+                           body_walk *walk, list to) {
     sn_call call;
     uint32_t slot;
     size_t count = 0;
-    if (SN_READING(&call, world) && sn_find_body(&call, world, body, &slot) &&
-        sn_check_array(&call, "out", out, capacity)) {
-        const sn_model *model = &world->model;
-        SN_EACH_SHAPE (shape, model, slot) {
-            count++;
-        }
-        size_t place = count;
-        SN_EACH_SHAPE (shape, model, slot) {
-            put((list){out, capacity}, --place, &model->shapes.slots, shape);
-        }
-    }
+    if (sn_begin(&call, function, world, NULL) && sn_find_body(&call, world, body, &slot) &&
+        sn_check_array(&call, "out", to.out, to.capacity))
+        count = walk(&world->model, slot, to, walk(&world->model, slot, (list){NULL, 0}, 0));
     sn_end(&call);
     return count;
 }
 
+size_t sn_body_shapes(const sn_world *world, sn_body body, sn_shape *out, size_t capacity) {
+    return list_on_body(__func__, world, body, walk_shapes, (list){out, capacity});
+}
+
 size_t sn_body_joints(const sn_world *world, sn_body body, sn_joint *out, size_t capacity) {
-    sn_call call;
-    uint32_t slot;
-    size_t count = 0;
-    if (SN_READING(&call, world) && sn_find_body(&call, world, body, &slot) &&
-        sn_check_array(&call, "out", out, capacity)) {
-        const sn_model *model = &world->model;
-        SN_EACH_END (end, model, slot) {
-            count++;
-        }
-        size_t place = count;
-        SN_EACH_END (end, model, slot) {
-            put((list){out, capacity}, --place, &model->joints.slots, end / 2);
-        }
-    }
-    sn_end(&call);
-    return count;
+    return list_on_body(__func__, world, body, walk_joints, (list){out, capacity});
 }
 
 size_t sn_body_contacts(const sn_world *world, sn_body body, sn_contact *out, size_t capacity) {
@@ -122,4 +123,8 @@ int32_t sn_shape_exists(const sn_world *world, sn_shape shape) {
 
 int32_t sn_joint_exists(const sn_world *world, sn_joint joint) {
     return world && sn_slots_find(&world->model.joints.slots, joint.id) != SN_NONE;
+}
+
+int32_t sn_gear_exists(const sn_world *world, sn_gear gear) {
+    return world && sn_slots_find(&world->model.gears.slots, gear.id) != SN_NONE;
 }

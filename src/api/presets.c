@@ -33,25 +33,34 @@ static void place(sn_joint_def *def, const sn_model *model, const uint32_t bodie
     if (v3_length(lost) > 1e-6f) def->frame_a_remainder = lost;
 }
 
+static bool fill(sn_call *call, const sn_model *model, int32_t preset, const sn_pose *at,
+                 const sn_pose *at_b, sn_joint_def *def) {
+    uint32_t bodies[2];
+    if (!sn_check_choice(call, "preset", (uint32_t)preset, SN_DRIVE + 1) ||
+        !sn_check_joint_bodies(call, model, def->a, def->b, bodies))
+        return false;
+    sn_pose poses[2] = {at ? *at : model->bodies.data[bodies[1]].pose};
+    poses[1] = at_b ? *at_b : poses[0];
+    if (!sn_check_pose(call, "at", &poses[0]) || !sn_check_pose(call, "at_b", &poses[1]))
+        return false;
+    place(def, model, bodies, poses);
+    lock(def, preset);
+    float distance = v3_length(point_sub(poses[1].p, poses[0].p));
+    if (preset == SN_DISTANCE) def->distance = (sn_range){distance, distance};
+    return true;
+}
+
 sn_status sn_joint_def_init(sn_joint_def *def, size_t size, const sn_world *world, int32_t preset,
                             sn_body a, sn_body b, const sn_pose *at, const sn_pose *at_b) {
     sn_call call;
-    uint32_t bodies[2];
-    if (SN_READING(&call, world) &&
-        sn_check_choice(&call, "preset", (uint32_t)preset, SN_DRIVE + 1) &&
-        sn_check_joint_bodies(&call, &world->model, a, b, bodies)) {
-        sn_pose poses[2] = {at ? *at : world->model.bodies.data[bodies[1]].pose};
-        poses[1] = at_b ? *at_b : poses[0];
-        if (sn_check_pose(&call, "at", &poses[0]) && sn_check_pose(&call, "at_b", &poses[1])) {
-            sn_joint_def full = *(const sn_joint_def *)sn_joint_layout.defaults;
-            full.a = a;
-            full.b = b;
-            place(&full, &world->model, bodies, poses);
-            lock(&full, preset);
-            float distance = v3_length(point_sub(poses[1].p, poses[0].p));
-            if (preset == SN_DISTANCE) full.distance = (sn_range){distance, distance};
-            sn_write_struct(&call, &sn_joint_layout, &full, def, size);
-        }
+    if (SN_READING(&call, world) && sn_check_pointer(&call, "def", def) &&
+        sn_check_size(&call, &sn_joint_layout, size)) {
+        sn_joint_def full = *(const sn_joint_def *)sn_joint_layout.defaults;
+        full.a = a;
+        full.b = b;
+        /* Left as it was, a def that is used again would make its last joint a second time. */
+        if (!fill(&call, &world->model, preset, at, at_b, &full)) full.frame_a.q.w = 0;
+        sn_write_struct(&call, &sn_joint_layout, &full, def, size);
     }
     return sn_end(&call);
 }

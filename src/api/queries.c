@@ -21,12 +21,14 @@ static bool read_shape(sn_call *call, const sn_world *world, const sn_shape_def 
                        const sn_pose *given, sn_query_shape *shape) {
     if (!sn_check_pointer(call, "pose", given)) return false;
     sn_pose pose = *given;
-    sn_frame frame;
-    if (!sn_check_pose(call, "pose", &pose) ||
-        !sn_check_form(call, world, def, &shape->form, &frame))
+    sn_shape_def full;
+    sn_shape_data data;
+    if (!sn_check_pose(call, "pose", &pose) || !sn_read_def(call, &sn_shape_layout, def, &full) ||
+        !sn_check_shape_def(call, &world->model, &full, &data))
         return false;
+    shape->form = sn_shape_form(&world->model, &data);
     shape->origin = pose.p;
-    shape->frame = frame_mul((sn_frame){v3_zero(), pose.q}, frame);
+    shape->frame = frame_mul((sn_frame){v3_zero(), pose.q}, data.frame);
     return sn_form_is_convex(&shape->form) ||
            sn_fail(call, SN_INVALID_ARGUMENT,
                    "shape.type must be convex, not a mesh, height field or plane");

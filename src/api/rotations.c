@@ -17,6 +17,8 @@ sn_quat sn_quat_mul(sn_quat a, sn_quat b) {
     RETURN_GUARDED(sn_quat, quat_mul(second, first));
 }
 
+sn_quat sn_quat_inverse(sn_quat q) { return quat_inverse(q); }
+
 sn_vec3 sn_quat_rotate(sn_quat q, sn_vec3 v) {
     volatile sn_quat rotation = q;
     volatile sn_vec3 vector = v;

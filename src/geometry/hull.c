@@ -36,7 +36,7 @@ double sn_face_thickness(const sn_hull_outline *outline, const uint16_t *corners
 
 /* Whether the faces share out the corners, none has a vertex twice, and three meet at each. */
 static bool has_proper_loops(const sn_hull_outline *outline) {
-    uint16_t last_face[SN_HULL_MAX_VERTICES] = {0}, uses[SN_HULL_MAX_VERTICES] = {0};
+    uint16_t last_face[SN_MAX_HULL_VERTICES] = {0}, uses[SN_MAX_HULL_VERTICES] = {0};
     uint32_t next = 0;
     for (uint32_t face = 0; face < outline->face_count; face++) {
         uint32_t end = next + outline->sides[face];

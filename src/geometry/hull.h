@@ -5,8 +5,7 @@
 #include "geometry/cloud.h"
 #include "geometry/form.h"
 
-#define SN_HULL_MAX_VERTICES 256
-#define SN_HULL_MAX_FACES (2 * SN_HULL_MAX_VERTICES - 4)
+#define SN_HULL_MAX_FACES (2 * SN_MAX_HULL_VERTICES - 4)
 #define SN_HULL_MAX_CORNERS (3 * SN_HULL_MAX_FACES)
 
 /* Detail below this fraction of a cloud's extent, in the same direction, is left out. */
@@ -15,14 +14,14 @@
 /* What defines a hull; all else follows from it. */
 typedef struct {
     uint32_t vertex_count, face_count, corner_count;
-    sn_vec3 vertices[SN_HULL_MAX_VERTICES];
+    sn_vec3 vertices[SN_MAX_HULL_VERTICES];
     sn_vec3 normals[SN_HULL_MAX_FACES];
     uint16_t sides[SN_HULL_MAX_FACES];     /* how many corners each face has */
     uint16_t corners[SN_HULL_MAX_CORNERS]; /* face after face */
 } sn_hull_outline;
 
 /* These return NULL after failing the call. */
-sn_hull *sn_hull_build(sn_call *call, sn_memory *memory, sn_cloud points);
+sn_hull *sn_hull_build(sn_call *call, sn_memory *memory, sn_cloud points, uint32_t max_vertices);
 
 /* Trusts nothing but that the three counts fit the arrays. */
 sn_hull *sn_hull_assemble(sn_call *call, sn_memory *memory, const sn_hull_outline *outline);

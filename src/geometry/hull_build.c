@@ -75,7 +75,7 @@ typedef struct {
     const sn_polytope *polytope;
     const stretch *grid;
     bool taken[SN_HULL_MAX_FACES];
-    uint16_t degrees[SN_HULL_MAX_VERTICES]; /* edges left at each vertex */
+    uint16_t degrees[SN_MAX_HULL_VERTICES]; /* edges left at each vertex */
 
     /* The face being grown, which keeps to the plane of its first facet. */
     sn_point normal, anchor; /* on the grid */
@@ -160,7 +160,7 @@ static void trace_outline(const sn_polytope *polytope, sn_cloud cloud, const str
     }
 }
 
-sn_hull *sn_hull_build(sn_call *call, sn_memory *memory, sn_cloud points) {
+sn_hull *sn_hull_build(sn_call *call, sn_memory *memory, sn_cloud points, uint32_t max_vertices) {
     stretch grid;
     if (!sn_check_cloud(call, "points", points, SN_MAX_LENGTH) || !fit_grid(call, points, &grid))
         return NULL;
@@ -176,6 +176,7 @@ sn_hull *sn_hull_build(sn_call *call, sn_memory *memory, sn_cloud points) {
     for (size_t i = 0; i < points.count; i++)
         snapped[i] = to_grid(&grid, sn_cloud_point(points, i));
     work->polytope.points = snapped;
+    work->polytope.max_vertices = max_vertices;
     work->polytope.next_outside = (uint32_t *)(snapped + points.count);
     sn_hull *hull = NULL;
     if (sn_polytope_wrap(&work->polytope, (uint32_t)points.count)) {

@@ -77,7 +77,7 @@ static void file_point(sn_polytope *polytope, uint32_t point, uint32_t first) {
 
 /* The facets that a new vertex sees: their rim, and their lists of points. */
 typedef struct {
-    uint16_t rim[SN_HULL_MAX_VERTICES][2];
+    uint16_t rim[SN_MAX_HULL_VERTICES][2];
     uint32_t lists[SN_HULL_MAX_FACES];
     uint32_t rim_count, list_count;
 } hole;
@@ -134,7 +134,7 @@ static bool start(sn_polytope *polytope, const sn_spread *spread, const uint32_t
 }
 
 static void grow(sn_polytope *polytope, double tolerance) {
-    while (polytope->vertex_count < SN_HULL_MAX_VERTICES) {
+    while (polytope->vertex_count < polytope->max_vertices) {
         const sn_facet *best = &polytope->facets[0];
         for (uint32_t i = 1; i < polytope->facet_count; i++)
             if (polytope->facets[i].furthest_height > best->furthest_height)
@@ -172,7 +172,7 @@ static bool is_needless(const sn_point *ring, uint32_t count) {
 /* Never drops two neighbours at once, since each may be needless only because of the other. */
 static bool can_drop(const sn_polytope *polytope, uint32_t vertex, uint32_t first_neighbour,
                      const bool *dropped) {
-    sn_point ring[SN_HULL_MAX_VERTICES], center = sn_polytope_vertex(polytope, vertex);
+    sn_point ring[SN_MAX_HULL_VERTICES], center = sn_polytope_vertex(polytope, vertex);
     uint32_t count = 0, neighbour = first_neighbour;
     do {
         if (dropped[neighbour]) return false;
@@ -185,8 +185,8 @@ static bool can_drop(const sn_polytope *polytope, uint32_t vertex, uint32_t firs
 
 /* Lists the points of the vertices that are worth keeping. */
 static uint32_t choose_corners(const sn_polytope *polytope, uint32_t *kept) {
-    uint32_t neighbours[SN_HULL_MAX_VERTICES], count = 0;
-    bool dropped[SN_HULL_MAX_VERTICES] = {false};
+    uint32_t neighbours[SN_MAX_HULL_VERTICES], count = 0;
+    bool dropped[SN_MAX_HULL_VERTICES] = {false};
     memset(neighbours, 0xff, sizeof neighbours);
     for (uint32_t i = 0; i < polytope->facet_count; i++)
         for (int k = 0; k < 3; k++)
@@ -200,7 +200,7 @@ static uint32_t choose_corners(const sn_polytope *polytope, uint32_t *kept) {
 }
 
 static bool rewrap(sn_polytope *polytope, const uint32_t *kept, uint32_t count) {
-    sn_vec3 places[SN_HULL_MAX_VERTICES];
+    sn_vec3 places[SN_MAX_HULL_VERTICES];
     if (count < 4) return false;
     for (uint32_t i = 0; i < count; i++) places[i] = polytope->points[kept[i]];
     sn_spread spread = sn_spread_of((sn_cloud){places, count, sizeof *places});
@@ -218,7 +218,7 @@ bool sn_polytope_wrap(sn_polytope *polytope, uint32_t count) {
     for (uint32_t i = 0; i < count; i++) file_point(polytope, i, 0);
     grow(polytope, SN_GRID_TOLERANCE);
     for (;;) {
-        uint32_t kept[SN_HULL_MAX_VERTICES], kept_count = choose_corners(polytope, kept);
+        uint32_t kept[SN_MAX_HULL_VERTICES], kept_count = choose_corners(polytope, kept);
         if (kept_count == polytope->vertex_count) return true;
         if (!rewrap(polytope, kept, kept_count)) return false;
     }

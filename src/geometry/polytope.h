@@ -24,12 +24,13 @@ typedef struct {
 typedef struct {
     const sn_vec3 *points;
     uint32_t *next_outside; /* for each point */
+    uint32_t max_vertices;
 
     uint32_t vertex_count, facet_count;
-    uint32_t vertices[SN_HULL_MAX_VERTICES]; /* points; later ones may have swallowed some */
+    uint32_t vertices[SN_MAX_HULL_VERTICES]; /* points; later ones may have swallowed some */
     sn_facet facets[SN_HULL_MAX_FACES];
     /* The facet that has a side from one vertex to another; unset where none has. */
-    uint16_t facet_along[SN_HULL_MAX_VERTICES][SN_HULL_MAX_VERTICES];
+    uint16_t facet_along[SN_MAX_HULL_VERTICES][SN_MAX_HULL_VERTICES];
 } sn_polytope;
 
 /* Four points far apart, and how they spread: along the first two, across that line to the third,

@@ -39,7 +39,7 @@ bool sn_kit_joint_state(const sn_world *world, sn_joint joint, sn_joint_state *s
 
 sn_joint_def sn_kit_preset(const sn_world *world, int32_t preset, sn_body a, sn_body b,
                            const sn_pose *at) {
-    sn_joint_def def = {0}; /* if init refuses the bodies, create refuses this */
+    sn_joint_def def;
     sn_joint_def_init(&def, sizeof def, world, preset, a, b, at, NULL);
     return def;
 }

@@ -121,7 +121,7 @@ static bool check_rest(const reader *r, uint64_t words) {
 
 static sn_hull *take_hull(reader *r) {
     sn_hull_outline o;
-    if (!take_count(r, "vertex count", 4, SN_HULL_MAX_VERTICES, &o.vertex_count) ||
+    if (!take_count(r, "vertex count", 4, SN_MAX_HULL_VERTICES, &o.vertex_count) ||
         !take_count(r, "face count", 4, SN_HULL_MAX_FACES, &o.face_count) ||
         !take_count(r, "corner count", 12, SN_HULL_MAX_CORNERS, &o.corner_count) ||
         !check_rest(r, 3 * o.vertex_count + 4 * o.face_count + o.corner_count))

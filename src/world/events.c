@@ -144,7 +144,10 @@ static void report(sn_world *world, uint32_t change) {
         pair->flags ^= SN_PAIR_TOUCHING;
         if (pair->flags & SN_PAIR_SENSOR) {
             step->overlaps.data[step->overlaps.count++] =
-                (sn_overlap){{handle_of(model, pair, 0)}, {handle_of(model, pair, 1)}};
+                (sn_overlap){.sensor.id = handle_of(model, pair, 0),
+                             .visitor.id = handle_of(model, pair, 1),
+                             .sensor_body.id = handle_of(model, pair, 2),
+                             .visitor_body.id = handle_of(model, pair, 3)};
         } else {
             step->touches.data[step->touches.count++] = describe(model, pair);
         }

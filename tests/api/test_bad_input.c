@@ -366,6 +366,15 @@ static void bad_joint_defs_are_refused(void **state) {
     REFUSED(sn_joint_def_init(&def, size, f.world, SN_WELD, f.a, f.a, NULL, NULL), INVALID, "same");
     REFUSED(sn_joint_def_init(&def, size, f.world, SN_WELD, f.a, f.b, &at, NULL), INVALID, "at.q");
     REFUSED(sn_joint_def_init(&def, 8, f.world, SN_WELD, f.a, f.b, NULL, NULL), INVALID, "size");
+
+    /* A def that is used again must not make its last joint a second time. */
+    assert_ok(sn_joint_def_init(&def, size, f.world, SN_WELD, f.a, f.b, NULL, NULL));
+    REFUSED(sn_joint_def_init(&def, size, f.world, SN_WELD, f.a, f.b, &at, NULL), INVALID, "at.q");
+    assert_int_equal(sn_joint_create(f.world, &def).id, 0);
+    assert_non_null(strstr(sn_world_error(f.world), "frame_a.q is (0, 0, 0, 0)"));
+    sn_joint_def_init(&def, size, f.world, SN_WELD, f.a, (sn_body){0}, NULL, NULL);
+    assert_int_equal(sn_joint_create(f.world, &def).id, 0);
+    assert_non_null(strstr(sn_world_error(f.world), "b is a null handle"));
 }
 
 static void bad_curves_are_refused(void **state) {

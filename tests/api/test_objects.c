@@ -263,16 +263,18 @@ static void destroying_a_body_takes_its_shapes_joints_and_gears(void **state) {
     (void)state;
     sn_body hub = make_solid(world, SN_BOX, 0, 0, 0), others[4];
     sn_joint joints[4], listed[4] = {{0}};
+    sn_gear gears[4] = {{0}};
     for (int i = 0; i < 4; i++) {
         others[i] = make_solid(world, SN_SPHERE, 2 + i, 0, 0);
         joints[i] = make_joint(world, SN_HINGE, hub, others[i]);
         sn_gear_def def = gear_def_of(joints[0], joints[i], 1);
-        if (i) sn_gear_create(world, &def);
+        if (i) gears[i] = sn_gear_create(world, &def);
     }
     sn_body_destroy(world, others[1]);
     assert_int_equal(sn_body_joints(world, hub, listed, 2), 3);
     assert_true(listed[0].id == joints[0].id && listed[1].id == joints[2].id && !listed[2].id);
     assert_int_equal(sn_world_gears(world, NULL, 0), 2);
+    assert_true(sn_gear_exists(world, gears[2]) && !sn_gear_exists(world, gears[1]));
     assert_false(sn_joint_exists(world, joints[1]) || sn_body_exists(world, others[1]));
     sn_body_destroy(world, hub);
     sn_stats stats = read_stats(world);
@@ -313,7 +315,7 @@ static void rotation_helpers_agree_with_each_other(void **state) {
         assert_at_most(v3_length(v3_sub(back.p, frame.p)), 1e-5);
         assert_near(fabsf(quat_dot(sn_quat_from_angles(sn_quat_to_angles(back.q)), frame.q)), 1,
                     1e-5);
-        sn_vec3 rotation = sn_quat_to_rotation(sn_quat_mul(quat_inverse(back.q), frame.q));
+        sn_vec3 rotation = sn_quat_to_rotation(sn_quat_mul(sn_quat_inverse(back.q), frame.q));
         assert_at_most(v3_length(rotation), 1e-5);
     }
 }

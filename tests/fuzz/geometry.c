@@ -62,7 +62,7 @@ static sn_geometry build(sn_world *world, uint32_t type, input *in, const cloud 
     blob points = blob_copy(c->points, c->count * sizeof(sn_vec3));
     uint32_t columns = 1 + c->count % 11;
     sn_geometry made =
-        type == SN_HULL ? sn_hull_create(world, points.bytes, c->count, 0)
+        type == SN_HULL ? sn_hull_create(world, points.bytes, c->count, 0, 0)
         : type == SN_MESH
             ? build_mesh(world, in, c, points.bytes)
             : sn_height_field_create(world, (const float *)(void *)points.bytes, columns,

@@ -11,7 +11,8 @@ static workbench w;
 
 static sn_hull *try_wrap(size_t count) {
     open_workbench(&w);
-    return sn_hull_build(&w.call, &w.memory, (sn_cloud){points, count, sizeof *points});
+    return sn_hull_build(&w.call, &w.memory, (sn_cloud){points, count, sizeof *points},
+                         SN_MAX_HULL_VERTICES);
 }
 
 static sn_geometry_data wrap(size_t count) {
@@ -218,10 +219,27 @@ static void a_huge_cloud_is_cut_to_the_budget(void **state) {
     (void)state;
     uint64_t seed = 4;
     sn_geometry_data ball = wrap(on_sphere(&seed, MOST_POINTS));
-    assert_int_equal(ball.hull->vertex_count, SN_HULL_MAX_VERTICES);
+    assert_int_equal(ball.hull->vertex_count, SN_MAX_HULL_VERTICES);
     assert_wraps(ball.hull, MOST_POINTS, 1e-3, 0.025);
     assert_between(ball.hull->inner_radius, 0.975, 1);
     discard(&ball);
+}
+
+/* The best n points on a sphere leave caps of angle^2 = 4.84 / n uncovered, and so a hull that is
+ * 2.42 / n inside it. Furthest first is within twice the best angle, four times that depth. */
+static void a_hull_keeps_as_many_vertices_as_asked(void **state) {
+    (void)state;
+    uint64_t seed = 8;
+    const uint32_t wanted[] = {4, 5, 32, 100};
+    for (size_t i = 0; i < sizeof wanted / sizeof *wanted; i++) {
+        open_workbench(&w);
+        sn_cloud cloud = {points, on_sphere(&seed, 5000), sizeof *points};
+        sn_geometry_data ball =
+            sn_geometry_of(sn_hull_build(&w.call, &w.memory, cloud, wanted[i]), NULL);
+        assert_int_equal(ball.hull->vertex_count, wanted[i]);
+        assert_wraps(ball.hull, cloud.count, 1e-3, wanted[i] == 32 ? 0.2 : 4 * 2.42 / wanted[i]);
+        discard(&ball);
+    }
 }
 
 static void degenerate_clouds_are_refused_by_cause(void **state) {
@@ -306,6 +324,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(prisms_and_cones_keep_their_faces),
         cmocka_unit_test(awkward_clouds_give_sound_hulls),
         cmocka_unit_test(a_huge_cloud_is_cut_to_the_budget),
+        cmocka_unit_test(a_hull_keeps_as_many_vertices_as_asked),
         cmocka_unit_test(degenerate_clouds_are_refused_by_cause),
         cmocka_unit_test(damaged_hulls_are_refused_or_whole),
         cmocka_unit_test(primitives_match_their_volume_elements),

@@ -61,7 +61,7 @@ void add_ground(scene *s, ground_kind kind, dpose pose, double length, double wi
         for (int i = 0; i < 8; i++)
             corners[i] = dv_narrow(
                 dv((i & 1 ? 0.5 : -0.5) * length, i & 2 ? 0 : -1, (i & 4 ? 0.5 : -0.5) * width));
-        add_geometry(s, pose, SN_HULL, sn_hull_create(s->world, corners, 8, 0), SN_STATIC);
+        add_geometry(s, pose, SN_HULL, sn_hull_create(s->world, corners, 8, 0, 0), SN_STATIC);
     } else {
         bool coarse = kind == GROUND_TWO_TRIANGLES;
         add_grid(s, kind == GROUND_HEIGHT_FIELD, pose, level, coarse ? 1 : COLUMNS,
@@ -91,7 +91,7 @@ sn_body add_pebble(scene *s, uint32_t type, dpose pose, double radius, uint64_t 
         sn_vec3 points[14];
         for (size_t i = 0; i < COUNT_OF(points); i++)
             points[i] = dv_narrow(dv_scale(dv_unit(dv_from(random_vector(seed, 1))), radius));
-        geometry = sn_hull_create(s->world, points, COUNT_OF(points), 0);
+        geometry = sn_hull_create(s->world, points, COUNT_OF(points), 0, 0);
     }
     double share = random_between(seed, 0.4f, 0.7f);
     s->shape.radius = (float)(radius * (type == SN_SPHERE ? 1 : share));

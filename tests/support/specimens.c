@@ -23,7 +23,8 @@ static const sn_hull *hull_number(uint32_t number) {
     }
     sn_call call = {.function = "test"};
     sn_memory memory = {0};
-    hulls[number] = sn_hull_build(&call, &memory, (sn_cloud){points, count, sizeof *points});
+    hulls[number] = sn_hull_build(&call, &memory, (sn_cloud){points, count, sizeof *points},
+                                  SN_MAX_HULL_VERTICES);
     assert_non_null(hulls[number]);
     return hulls[number];
 }

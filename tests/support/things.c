@@ -62,7 +62,7 @@ sn_geometry make_geometry(sn_world *world, uint32_t type) {
                                     {0, 0, 2}, {1, 0.1f, 2}, {2, 0, 2}};
     static const uint32_t indices[] = {0, 3, 1, 1, 3, 4, 1, 4, 2, 2, 4, 5};
     static const float heights[] = {0, 1, 0, 0, 1, 0};
-    if (type == SN_HULL) return sn_hull_create(world, corners, 6, 0);
+    if (type == SN_HULL) return sn_hull_create(world, corners, 6, 0, 0);
     if (type == SN_HEIGHT_FIELD)
         return sn_height_field_create(world, heights, 3, 2, (sn_vec3){1, 0.1f, 2});
     sn_mesh_def def;

@@ -86,7 +86,7 @@ static void each_edge_is_drawn_once(void **state) {
     const float heights[12] = {0, 1, 0, 2};
     const sn_vec3 pyramid[5] = {{1, 0, 0}, {0, 0, 1}, {-1, 0, 0}, {0, 0, -1}, {0, 1, 0}};
     s.shape.type = SN_HULL;
-    s.shape.geometry = sn_hull_create(s.world, pyramid, 5, 0);
+    s.shape.geometry = sn_hull_create(s.world, pyramid, 5, 0, 0);
     scene_shape(&s, scene_body(&s, dp_at(0, 0, 0)), 1);
     s.body.type = SN_STATIC;
     s.shape.type = SN_HEIGHT_FIELD;

@@ -119,6 +119,7 @@ static void a_sensor_reports_the_very_steps_of_entry_and_exit(void **state) {
                 s.steps == 5 ? events.overlaps_begun : events.overlaps_ended;
             assert_true(overlap->sensor.id == shape_of(&s, zone).id);
             assert_true(overlap->visitor.id == shape_of(&s, ball).id);
+            assert_true(overlap->sensor_body.id == zone.id && overlap->visitor_body.id == ball.id);
         }
         assert_true(scene_velocity(&s, ball).x == 6);
         close_world(&s);

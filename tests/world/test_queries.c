@@ -25,7 +25,7 @@ static void add_geometries(yard *y, uint64_t *seed) {
     mesh.vertices = points;
     mesh.vertex_count = 30;
     mesh.triangle_count = 10;
-    y->geometries[0] = sn_hull_create(y->s.world, points, 30, 0);
+    y->geometries[0] = sn_hull_create(y->s.world, points, 30, 0, 0);
     y->geometries[1] = sn_mesh_create(y->s.world, &mesh);
     y->geometries[2] = sn_height_field_create(y->s.world, heights, 5, 5, v3(0.5f, 1, 0.4f));
 }
@@ -342,15 +342,17 @@ static void geometries_are_listed_shared_and_guarded(void **state) {
     open_weightless(&s, on_auto);
     sn_world *w = s.world;
     const float points[4][4] = {{0, 0, 0, 9}, {1, 0, 0, 9}, {0, 2, 0, 9}, {0, 0, 3, 9}};
-    assert_refused(&s, !sn_hull_create(w, points, 3, 16).id, "sn_hull_create: count is 3");
-    assert_refused(&s, !sn_hull_create(w, points, 4, 8).id, "stride is 8");
+    assert_refused(&s, !sn_hull_create(w, points, 3, 16, 0).id, "sn_hull_create: count is 3");
+    assert_refused(&s, !sn_hull_create(w, points, 4, 8, 0).id, "stride is 8");
+    assert_refused(&s, !sn_hull_create(w, points, 4, 16, 3).id, "max_vertices is 3");
+    assert_refused(&s, !sn_hull_create(w, points, 4, 16, 257).id, "max_vertices is 257");
     assert_refused(&s, !sn_height_field_create(w, NULL, 2, 2, v3(1, 1, 1)).id, "heights is NULL");
     sn_mesh_def mesh = {sizeof mesh, 4, 16, 1, 3, 0, points, NULL};
     assert_refused(&s, !sn_mesh_create(w, &mesh).id, "index_size is 3");
     assert_int_equal(sn_world_geometries(w, NULL, 0), 0);
 
     s.shape.type = SN_HULL;
-    s.shape.geometry = sn_hull_create(w, points, 4, sizeof *points);
+    s.shape.geometry = sn_hull_create(w, points, 4, sizeof *points, 0);
     sn_vec3 corners[13] = {[3] = {7, 7, 7}};
     assert_int_equal(sn_geometry_triangles(w, s.shape.geometry, corners, 1), 4);
     assert_near(corners[3].x, 7, 0);
