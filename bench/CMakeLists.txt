@@ -1,5 +1,4 @@
-file(GLOB bench_sources CONFIGURE_DEPENDS *.c report/*.c suites/*.c)
-list(FILTER bench_sources EXCLUDE REGEX "/main[.]c$")
+file(GLOB bench_sources CONFIGURE_DEPENDS common/*.c race/*.c report/*.c suites/*.c)
 add_library(bench_harness STATIC ${bench_sources})
 sinew_set_flags(bench_harness)
 target_include_directories(bench_harness PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})

@@ -2,8 +2,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/support.h"
 #include "suites/suites.h"
-#include "support.h"
 
 static void measure_all_speeds(const bench_options *options, report *r) {
     for (const scene_def *const *def = speed_scenes; *def; def++) measure_speed(options, *def, r);

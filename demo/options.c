@@ -1,6 +1,7 @@
 #include "options.h"
 
 #include "catalog.h"
+#include "names.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -19,12 +20,6 @@ void print_usage(void) {
          "  --trace           print the figures, energy and statistics after every step");
 }
 
-static bool parse_word(const char *text, const char *const *words, uint32_t *out) {
-    for (*out = 0; words[*out]; ++*out)
-        if (strcmp(text, words[*out]) == 0) return true;
-    return false;
-}
-
 static bool parse_number(const char *name, const char *text, scene_variant *v) {
     char *end;
     double number = strtod(text, &end);
@@ -35,17 +30,15 @@ static bool parse_number(const char *name, const char *text, scene_variant *v) {
     const char *const names[] = {"--rate", "--mass", "--load", "--size", NULL};
     double *fields[] = {&v->rate, &v->mass, &v->load, &v->size};
     uint32_t index;
-    if (!parse_word(name, names, &index)) return false;
+    if (!find_name(names, name, &index)) return false;
     *fields[index] = number;
     return true;
 }
 
 static bool parse_setting(const char *name, const char *text, demo_options *options) {
-    static const char *const solvers[] = {"auto", "wide", "direct", NULL};
-    static const char *const sets[] = {"best", "portable", "sse2",   "avx2",
-                                       "neon", "wasm",     "avx512", NULL};
-    if (strcmp(name, "--solver") == 0) return parse_word(text, solvers, &options->overrides.solver);
-    if (strcmp(name, "--simd") == 0) return parse_word(text, sets, &options->overrides.simd);
+    if (strcmp(name, "--solver") == 0)
+        return find_name(solver_names, text, &options->overrides.solver);
+    if (strcmp(name, "--simd") == 0) return find_name(simd_names, text, &options->overrides.simd);
     if (strcmp(name, "--variant") != 0) return parse_number(name, text, &options->overrides);
     options->variant = text;
     return true;

@@ -72,15 +72,15 @@ static scene_trial worst_variant(const scene_def *def) {
 }
 
 bool print_all_runs(const scene_def *def) {
-    bool spike = def->kind == SCENE_SPIKE;
+    bool also_wide = def->kind == SCENE_JOINT;
     scene_trial written = scene_try(def, *scene_variant_by_index(def, 0), NULL);
     scene_trial worst = worst_variant(def), wide = written;
-    if (spike)
+    if (also_wide)
         wide = scene_try(def, (scene_variant){.name = "wide", .solver = SN_SOLVER_WIDE}, NULL);
     for (int i = 0; i < scene_figure_count(def); i++) {
         print_figure(def, &written, i);
         print_value(worst.values[i], worst.met[i]);
-        if (spike) {
+        if (also_wide) {
             print_bound(def->figures[i].lower, wide.upper[i]);
             print_value(wide.values[i], wide.met[i]);
             if (i == 0) printf(" %u", (unsigned)wide.variant.substeps);

@@ -5,7 +5,7 @@
 
 void print_heading(const demo_options *options);
 
-/* As written, the worst of its variants and, for a spike, on the wide solver. */
+/* As written, the worst of its variants and, for a single joint, on the wide solver. */
 bool print_all_runs(const scene_def *def);
 
 /* Each run that the options ask for, by itself. */

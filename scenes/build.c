@@ -24,6 +24,8 @@ sn_pose scene_to_world(const scene *s, dpose pose) {
     return (sn_pose){placed.p, dq_narrow(placed.q)};
 }
 
+sn_point scene_point(const scene *s, dvec p) { return dp_point(s->place, p); }
+
 sn_vec3 scene_direction(const scene *s, dvec v) { return dv_narrow(dq_rotate(s->place.q, v)); }
 
 static sn_body add_body(scene *s, sn_body_def def, dpose pose) {

@@ -5,6 +5,7 @@
 
 /* Between the scene's space and the world's. */
 sn_pose scene_to_world(const scene *s, dpose pose);
+sn_point scene_point(const scene *s, dvec p);
 sn_vec3 scene_direction(const scene *s, dvec v);
 
 /* A body from s->body, and a shape from s->shape with the given mass (0: by density). */

@@ -1,6 +1,6 @@
 /* One line for each scene, in the demo's order: SCENE(x) lists x_scene. */
 
-/* Spikes */
+/* Single joints */
 SCENE(weld)
 SCENE(weld_capture)
 SCENE(soft_weld)
@@ -48,5 +48,3 @@ SCENE(grab_carry)
 SCENE(grab_throw)
 SCENE(grab_two_hands)
 SCENE(grab_climb)
-
-/* To look at */

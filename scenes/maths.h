@@ -80,6 +80,8 @@ static inline dvec unit_circle(double angle) {
     return dq_rotate(dq_about(dv(0, 0, angle - 2 * PI * floor(angle / (2 * PI)))), dv(1, 0, 0));
 }
 
+static inline double wave(double t, double hertz) { return unit_circle(2 * PI * hertz * t).y; }
+
 /* The angle of the rotation from a to b. */
 static inline double dq_angle(dquat a, dquat b) {
     dquat q = dq_mul(dq_inverse(a), b);

@@ -21,7 +21,7 @@ static scene_variant filled(const scene_def *def, scene_variant v) {
     if (v.load == 0) v.load = 1;
     if (v.size == 0) v.size = 1;
     if (v.rate == 0) v.rate = 60;
-    if (def->kind != SCENE_SPIKE && def->kind != SCENE_LOAD) v.reversed = false;
+    if (def->kind != SCENE_JOINT && def->kind != SCENE_LOAD) v.reversed = false;
     if (!v.count) v.count = def->count;
     if (!v.threads) v.threads = 1;
     if (!v.substeps && v.solver == SN_SOLVER_WIDE) v.substeps = def->wide_substeps;
@@ -99,8 +99,6 @@ bool scene_advance(scene *s, double seconds) {
         if (!scene_step(s)) break;
     return !s->error[0];
 }
-
-bool scene_finish(scene *s) { return scene_advance(s, s->def->seconds - s->time); }
 
 void scene_record(scene *s, int figure, double value) {
     if (!isnan(s->values[figure])) s->values[figure] = value;

@@ -35,7 +35,8 @@ typedef struct {
     double wide_upper; /* if not 0, replaces `upper` when the wide solver is forced */
 } scene_figure;
 
-typedef enum { SCENE_SPIKE, SCENE_LOAD, SCENE_KIT, SCENE_SHOW } scene_kind;
+/* Of single joints, under load, of the kits, or with no figures: to watch or to time. */
+typedef enum { SCENE_JOINT, SCENE_LOAD, SCENE_KIT, SCENE_SHOW } scene_kind;
 
 typedef struct scene scene;
 
@@ -86,10 +87,9 @@ struct scene {
 bool scene_open(scene *s, const scene_def *def, const scene_variant *variant);
 void scene_close(scene *s);
 
-/* Controls, steps and measures: once, for a time, or to the scene's end. False after any error. */
+/* Controls, steps and measures: once, or for a time. False after any error. */
 bool scene_step(scene *s);
 bool scene_advance(scene *s, double seconds);
-bool scene_finish(scene *s);
 
 /* Whether `seconds` is the present time, or has been reached, to the nearest step. */
 bool scene_at(const scene *s, double seconds);

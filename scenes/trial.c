@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "names.h"
+
 scene_trial scene_try(const scene_def *def, scene_variant variant, void (*watch)(const scene *s)) {
     scene s;
     scene_open(&s, def, &variant);
@@ -39,7 +41,7 @@ const scene_variant *scene_variant_by_index(const scene_def *def, size_t index) 
 
 bool scene_repeats(const scene_def *def, const scene_trial *trial) {
     scene_variant variant = trial->variant;
-    for (variant.simd = SN_SIMD_BEST; variant.simd <= SN_SIMD_AVX512; variant.simd++)
+    for (variant.simd = SN_SIMD_BEST; variant.simd < SIMD_CHOICES; variant.simd++)
         if (sn_simd_available(variant.simd) && scene_try(def, variant, NULL).hash != trial->hash)
             return false;
     return true;

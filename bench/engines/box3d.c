@@ -2,8 +2,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "common/support.h"
 #include "engines/engine.h"
-#include "support.h"
 
 /* Box3D has no cylinder. */
 #define CYLINDER_SIDES 32

@@ -3,8 +3,8 @@
 #include <memory>
 #include <vector>
 
+#include "common/support.h"
 #include "engines/class_engine.hpp"
-#include "support.h"
 
 namespace {
 

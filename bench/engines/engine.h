@@ -1,7 +1,7 @@
 /* The small interface through which the benchmark drives each physics engine. */
 #pragma once
 
-#include "blueprint.h"
+#include "common/blueprint.h"
 
 #ifdef __cplusplus
 extern "C" {

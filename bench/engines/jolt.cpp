@@ -21,8 +21,8 @@
 #include <numeric>
 #include <vector>
 
+#include "common/support.h"
 #include "engines/class_engine.hpp"
-#include "support.h"
 
 namespace {
 using namespace JPH;

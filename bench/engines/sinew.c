@@ -1,7 +1,7 @@
 #include <stdlib.h>
 
+#include "common/support.h"
 #include "engines/engine.h"
-#include "support.h"
 
 typedef struct {
     sn_world *world;

@@ -1,8 +1,8 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "common/support.h"
 #include "report/report.h"
-#include "support.h"
 
 static void write_string(const char *text, FILE *out) {
     fputc('"', out);

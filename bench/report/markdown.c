@@ -1,7 +1,7 @@
 #include <string.h>
 
+#include "common/support.h"
 #include "report/report.h"
-#include "support.h"
 
 #define MAX_COLUMNS 16
 

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "support.h"
+#include "common/support.h"
 
 void report_free(report *r) { free(r->cells); }
 

@@ -3,10 +3,10 @@
 #include <stdlib.h>
 
 #include "catalog.h"
+#include "common/support.h"
 #include "measure.h"
 #include "parts.h"
 #include "suites/suites.h"
-#include "support.h"
 
 /* Multiples of an engine's defaults. */
 static const uint32_t substep_ladder[] = {1,  2,  3,  4,  6,   8,   12,  16,  24,

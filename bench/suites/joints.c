@@ -96,7 +96,7 @@ static void add_row(const bench_options *options, const joint_kind *kind, double
 
 void measure_joints(const bench_options *options, report *r) {
     show_progress("joints", "each kind on each instruction set");
-    double bodies_alone[SN_SIMD_AVX512 + 1] = {0};
+    double bodies_alone[SIMD_CHOICES] = {0};
     add_row(options, NULL, bodies_alone, r);
     for (size_t i = 0; i < COUNT_OF(kinds); i++) add_row(options, &kinds[i], bodies_alone, r);
 }

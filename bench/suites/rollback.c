@@ -1,8 +1,8 @@
 /* A snapshot and a restore against a step of the same world. */
 #include <stdlib.h>
 
+#include "common/support.h"
 #include "suites/suites.h"
-#include "support.h"
 
 enum { SAMPLES = 15 };
 enum { STEP, SNAPSHOT, RESTORE, REPLAY, PHASES };

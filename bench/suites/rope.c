@@ -1,11 +1,9 @@
 /* A long rope from the kit, carrying a heavy load, with its mesh rebuilt after every step. */
-#include <sinew/rope.h>
 #include <stdlib.h>
 
-#include "build.h"
-#include "measure.h"
+#include "common/support.h"
+#include "kits/kits.h"
 #include "suites/suites.h"
-#include "support.h"
 
 enum { LINKS = 1000, LOAD = 100, STEPS = 180 };
 #define LINK_LENGTH 0.1
@@ -33,15 +31,6 @@ static sn_rope_mesh_def prepare_mesh(const sn_world *world, sn_rope rope) {
     return mesh;
 }
 
-static double stretch(const scene *s, sn_rope rope) {
-    sn_joint joints[LINKS + 1];
-    require(sn_rope_joints(s->world, rope, joints, LINKS + 1) == LINKS + 1,
-            "a rope of other links");
-    double gaps = 0;
-    for (int i = 0; i <= LINKS; i++) gaps += scene_joint_strain(s, joints[i]).gap;
-    return gaps / (LINKS * LINK_LENGTH);
-}
-
 void measure_rope(const bench_options *options, report *r) {
     show_progress("rope", "1000 links and their mesh");
     scene s;
@@ -60,14 +49,14 @@ void measure_rope(const bench_options *options, report *r) {
         sn_rope_mesh(s.world, rope, &mesh, NULL, NULL);
         mesh_times[i] = clock_now(options->thread_time) - stepped;
         step_times[i] = stepped - start;
-        worst_stretch = worse(worst_stretch, stretch(&s, rope));
+        worst_stretch = worse(worst_stretch, scene_rope_stretch(&s, rope));
     }
     require(!s.error[0], s.error);
 
     double step = median(step_times, STEPS);
     double meshing = median(mesh_times, STEPS);
     report_row(r, "rope");
-    report_count(r, "links", LINKS);
+    report_count(r, "links", sn_rope_links(s.world, rope, NULL, 0));
     report_count(r, "load kg", LOAD);
     report_number(r, "stretch %", 100 * worst_stretch);
     report_count(r, "vertices", mesh.vertex_capacity);

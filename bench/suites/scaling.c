@@ -1,9 +1,9 @@
 /* Time and memory for each body at about 10,000 and 100,000 bodies, awake and asleep. */
 #include <stdlib.h>
 
+#include "common/support.h"
 #include "speed/speed.h"
 #include "suites/suites.h"
-#include "support.h"
 
 enum { STEPS = 24, STEPS_TO_SETTLE = 3 };
 

@@ -1,6 +1,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "common/support.h"
 #include "suites/suites.h"
 
 static void add_item(report *r, const char *item, const char *value) {
@@ -23,18 +24,24 @@ static void describe_processor(report *r) {
     add_item(r, "processor", text);
 }
 
+static uint32_t simd_in_use(uint32_t asked) {
+    scene s;
+    sn_stats stats = {0};
+    require(scene_open(&s, NULL, &(scene_variant){.simd = asked}), s.error);
+    sn_world_stats(s.world, &stats, sizeof stats);
+    scene_close(&s);
+    return stats.simd;
+}
+
 void describe_setup(const bench_options *options, report *r) {
     describe_processor(r);
     add_item(r, "build", BUILD_DESCRIPTION);
     for (size_t i = 0; i < options->engine_count; i++)
         add_item(r, options->engines[i]->name, options->engines[i]->version);
 
-    uint32_t simd = options->settings.simd;
-    for (uint32_t i = SN_SIMD_PORTABLE; options->settings.simd == SN_SIMD_BEST && simd_names[i];
-         i++)
-        if (sn_simd_available(i)) simd = i;
     char text[REPORT_TEXT_SIZE];
-    snprintf(text, sizeof text, "%s, solver %s, threads %u, %s clock", simd_names[simd],
+    snprintf(text, sizeof text, "%s, solver %s, threads %u, %s clock",
+             simd_names[simd_in_use(options->settings.simd)],
              solver_names[options->settings.solver], options->settings.threads,
              options->thread_time ? "thread" : "wall");
     add_item(r, "settings", text);

@@ -1,7 +1,7 @@
 /* Every engine on the same scene, on its default settings. */
 #include "speed/speed.h"
+#include "common/support.h"
 #include "suites/suites.h"
-#include "support.h"
 
 const scene_def *const speed_scenes[] = {&net_scene,  &ragdolls_scene, &ropes_scene,
                                          &cars_scene, &pyramids_scene, &one_ragdoll_scene,

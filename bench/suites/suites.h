@@ -1,7 +1,7 @@
 /* Each suite measures one thing and adds its tables to the report. */
 #pragma once
 
-#include "race.h"
+#include "race/race.h"
 #include "report/report.h"
 
 /* Ended by NULL. */

@@ -2,8 +2,6 @@
 
 #include <stdlib.h>
 
-sn_point scene_point(const scene *s, dvec p) { return dp_point(s->place, p); }
-
 sn_rope_def scene_rope_def(const scene *s, sn_body a, dvec at_a, sn_body b, dvec at_b) {
     sn_rope_def def;
     sn_rope_def_init(&def, sizeof def);

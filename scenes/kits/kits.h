@@ -13,8 +13,6 @@ sn_rope_def scene_rope_def(const scene *s, sn_body a, dvec at_a, sn_body b, dvec
 sn_ragdoll_def scene_ragdoll_def(const scene *s, dpose pose);
 sn_hand_def scene_hand_def(const scene *s, sn_body owner, dpose pose);
 
-sn_point scene_point(const scene *s, dvec p);
-
 sn_rope_info scene_rope_info(const scene *s, sn_rope rope);
 
 /* The centre line, which the caller frees. */
@@ -52,5 +50,3 @@ static inline double eased(double t, double start, double end) {
     double x = t <= start ? 0 : t >= end ? 1 : (t - start) / (end - start);
     return x * x * x * (10 + x * (6 * x - 15));
 }
-
-static inline double wave(double t, double hertz) { return unit_circle(2 * PI * hertz * t).y; }

@@ -4,7 +4,7 @@
 #include "kits.h"
 
 typedef struct {
-    sn_rope rope, other;
+    sn_rope rope;
     sn_body load, other_load;
     double last;
 } rigging;

@@ -60,7 +60,3 @@ void exhibit_soften(scene *s, double hertz, double damping_ratio) {
         scene_set_joint(s, s->joints[i], def);
     }
 }
-
-double exhibit_wave(const scene *s, double period) {
-    return unit_circle(2 * PI * s->time / period).y;
-}

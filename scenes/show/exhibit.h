@@ -66,6 +66,3 @@ void exhibit_set_mass(scene *s, sn_body body, double mass);
 
 /* Every joint of the scene gets this softness, linear and angular. */
 void exhibit_soften(scene *s, double hertz, double damping_ratio);
-
-/* sin(2 pi time / period), the same on every machine. */
-double exhibit_wave(const scene *s, double period);

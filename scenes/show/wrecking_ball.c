@@ -15,7 +15,7 @@ typedef struct {
 #define ROPE_LENGTH 4.6
 #define BALL_RADIUS 0.55
 
-static void add_crane(scene *s) {
+static void add_tower(scene *s) {
     const double mast_z = -4.2, half = 0.3, top = HOOK_HEIGHT + 0.2;
     exhibit_block(s, dv(0, 0.2, mast_z), dv(1.8, 0.4, 1.8), PAINT_STONE);
     s->shape.user_data = PAINT_ORANGE;
@@ -57,7 +57,7 @@ static void build(scene *s) {
     wrecker *state = s->state;
     scene_ground(s, dp_at(0, 0, 0));
     s->shape.group = 0;
-    add_crane(s);
+    add_tower(s);
     add_wall(s);
 
     dvec hook = dv(0, HOOK_HEIGHT, 0), away = unit_circle(-150 * DEGREE);

@@ -1,8 +1,8 @@
 /* Each installed engine must end a joint where its limit or servo says, or the benchmark would be
  * comparing different scenes. */
-#include "options.h"
 #include "parts.h"
-#include "race.h"
+#include "race/options.h"
+#include "race/race.h"
 
 #include <stdio.h>
 

@@ -1,4 +1,4 @@
-/* Every spike and every scene under load, against its bounds. */
+/* Every scene of a single joint or under load, against its bounds. */
 #include "catalog.h"
 #include "support/scenes.h"
 
@@ -26,7 +26,7 @@ int main(int argc, char **argv) {
     size_t count = 0;
     const scene_def *def;
     for (size_t i = 0; (def = scene_by_index(i)); i++) {
-        size_t check_count = def->kind == SCENE_SPIKE ? 4 : def->kind == SCENE_LOAD ? 2 : 0;
+        size_t check_count = def->kind == SCENE_JOINT ? 4 : def->kind == SCENE_LOAD ? 2 : 0;
         for (size_t k = 0; k < check_count; k++, count++) {
             if (count == MAX_TESTS) return 1;
             snprintf(names[count], sizeof names[count], "%s %s", def->name, checks[k].name);

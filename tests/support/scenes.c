@@ -1,5 +1,6 @@
 #include "support/scenes.h"
 
+#include "names.h"
 #include "trial.h"
 
 scene_variant on_auto = {.solver = SN_SOLVER_AUTO};
@@ -7,11 +8,10 @@ scene_variant on_wide = {.solver = SN_SOLVER_WIDE};
 scene_variant on_direct = {.solver = SN_SOLVER_DIRECT};
 
 static bool passes(const scene_def *def, scene_variant variant) {
-    static const char *const solvers[] = {"auto", "wide", "direct"};
     scene_trial trial = scene_try(def, variant, NULL);
     if (trial.passed) return true;
     print_error("./dev demo %s --variant %s --solver %s  %s\n", def->name,
-                variant.name ? variant.name : "written", solvers[variant.solver], trial.error);
+                variant.name ? variant.name : "written", solver_names[variant.solver], trial.error);
     for (int i = 0; i < scene_figure_count(def); i++) {
         const scene_figure *figure = &def->figures[i];
         if (!trial.met[i])

@@ -1,9 +1,9 @@
-#include "race.h"
+#include "race/race.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "support.h"
+#include "common/support.h"
 
 const char *const stage_names[STAGE_COUNT] = {"broad phase", "narrow phase", "plan",
                                               "wide",        "direct",       "finish"};

@@ -1,15 +1,11 @@
-#include "options.h"
+#include "race/options.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
-#include "support.h"
+#include "common/support.h"
 
-const char *const simd_names[] = {"best", "portable", "SSE2",   "AVX2",
-                                  "NEON", "wasm",     "AVX512", NULL};
-const char *const solver_names[] = {"auto", "wide", "direct", NULL};
 static const char *const clock_names[] = {"wall", "thread", NULL};
 
 static const engine *const installed[] = {&sinew_engine,
@@ -32,8 +28,7 @@ static void check(bool valid, const char *option, const char *value) {
 
 static uint32_t choice(const char *option, const char *value, const char *const *names) {
     uint32_t index = 0;
-    while (names[index] && strcasecmp(names[index], value) != 0) index++;
-    check(names[index] != NULL, option, value);
+    check(find_name(names, value, &index), option, value);
     return index;
 }
 
@@ -48,7 +43,7 @@ static void choose_engines(bench_options *options, char *list) {
     options->engine_count = 0;
     for (char *name = strtok(list, ","); name; name = strtok(NULL, ",")) {
         const engine *const *found = installed;
-        while (*found && strcasecmp((*found)->name, name) != 0) found++;
+        while (*found && !same_name((*found)->name, name)) found++;
         check(*found && options->engine_count < MAX_ENGINES, "--engines", name);
         options->engines[options->engine_count++] = *found;
     }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engines/engine.h"
+#include "names.h"
 
 #define MAX_ENGINES 4
 
@@ -15,10 +16,6 @@ typedef struct {
     char **names;                  /* of suites and scenes; none means all */
     size_t name_count;
 } bench_options;
-
-/* Indexed by SN_SIMD_ and SN_SOLVER_ values, and ended by NULL. */
-extern const char *const simd_names[];
-extern const char *const solver_names[];
 
 /* Ends the program on a mistake. Moves the names to the front of `arguments`. */
 bench_options parse_options(int count, char **arguments);

@@ -1,4 +1,4 @@
-#include "support.h"
+#include "common/support.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 /* Times engines on one scene, taking turns. */
 #pragma once
 
-#include "options.h"
+#include "race/options.h"
 #include "scene.h"
 
 enum { STAGE_COUNT = 6 };

@@ -1,9 +1,9 @@
-#include "blueprint.h"
+#include "common/blueprint.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-#include "support.h"
+#include "common/support.h"
 
 /* Few engines have planes, so each becomes a slab of this half width. */
 #define SLAB_REACH 500.0f
