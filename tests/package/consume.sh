@@ -14,13 +14,17 @@ fail() {
     exit 1
 }
 
+use_pkg_config_of() {
+    PKG_CONFIG_PATH=$(dirname "$(find "$work/$1" -name sinew.pc)")
+    export PKG_CONFIG_PATH
+}
+
 unpack_archive() {
     cpack --config "$build/CPackConfig.cmake" -B archive >/dev/null
     mkdir unpacked
     tar -xf archive/sinew-*.tar.gz -C unpacked --strip-components=1
     rm -r archive
-    PKG_CONFIG_PATH=$(dirname "$(find "$work/unpacked" -name sinew.pc)")
-    export PKG_CONFIG_PATH
+    use_pkg_config_of unpacked
 }
 
 # What a subproject needs, and no more.
@@ -29,17 +33,32 @@ copy_library() {
     for item in CMakeLists.txt LICENSE cmake include src; do cp -R "$source/$item" sinew; done
 }
 
+# allow_only PATTERN WORD...: fails on any flag among the words that the pattern does not match.
+allow_only() {
+    pattern=$1
+    shift
+    flags=$(printf '%s\n' "$@" | grep '^-' | grep -Ev "^-($pattern)\$" || true)
+    [ -z "$flags" ] || fail "the consumer inherited flags: $flags"
+}
+
 # With no build type, a library built from source is unoptimised and so quick to compile.
 build_with_cmake() {
     cmake -S consumer -B out --log-level=WARNING "$@"
-    cmake --build out -j 2 >/dev/null
+    cmake --build out -j 2 -v >log
     out/consumer
     ! grep -qi cmocka out/CMakeCache.txt || fail "the consumer looked for cmocka"
     grep -q '^CMAKE_BUILD_TYPE:STRING=$' out/CMakeCache.txt || fail "the build type was changed"
-    command=$(grep '"command"' out/compile_commands.json)
-    flags=$(echo "$command" | tr ' ' '\n' | grep '^-' |
-        grep -Ev '^-(o|c|isystem|I.*/include|DSN_SHARED)$' || true)
-    [ -z "$flags" ] || fail "the consumer inherited flags: $flags"
+    compile=$(grep '"command"' out/compile_commands.json)
+    allow_only 'o|c|isystem|I.*/include|DSN_SHARED' $compile
+    link=$(grep -e '-o consumer ' log)
+    allow_only 'o|lm|l?pthread|Wl,.*' $link
+}
+
+build_with_pkg_config() {
+    options=$(pkg-config --cflags --libs sinew)
+    allow_only '[IL].*|lsinew|lm|pthread|DSN_SHARED' $options
+    $CC -std=c99 -pedantic-errors consumer/main.c $options -o program
+    LD_LIBRARY_PATH=$(pkg-config --variable=libdir sinew) ./program
 }
 
 check_exports() {
@@ -56,8 +75,7 @@ find_package)
     ;;
 pkg_config)
     unpack_archive
-    $CC -std=c99 -pedantic-errors consumer/main.c $(pkg-config --cflags --libs sinew) -o program
-    ./program
+    build_with_pkg_config
     ;;
 cplusplus)
     unpack_archive
@@ -80,8 +98,16 @@ fetch_content)
     ;;
 subdirectory_shared)
     copy_library
-    build_with_cmake -DSINEW_SOURCE="$work/sinew" -DSINEW_SHARED=ON
-    [ "$(uname)" != Linux ] || check_exports
+    build_with_cmake -DSINEW_SOURCE="$work/sinew" -DSINEW_SHARED=ON -DSINEW_INSTALL=ON
+    [ "$(uname)" = Linux ] || exit 0
+    check_exports
+    # The same library, installed and then moved.
+    cmake --install out --prefix installed >/dev/null
+    mv installed moved
+    rm -rf out sinew
+    build_with_cmake -DCMAKE_PREFIX_PATH="$work/moved"
+    use_pkg_config_of moved
+    build_with_pkg_config
     ;;
 *) fail "unknown route: $1" ;;
 esac
