@@ -18,7 +18,9 @@ sn_leaf sn_describe_shape(const void *world, uint32_t shape) {
     bool is_static = !sn_bits_has(&w->step->tracked, data->body) &&
                      w->model.bodies.data[data->body].type == SN_STATIC;
     sn_traits traits = {data->category, data->mask, is_static ? STATIC_OWNER : data->body};
-    return (sn_leaf){data->box, traits, data->group, data->boxed_at == w->model.searches};
+    bool fresh =
+        data->boxed_at == w->model.searches || sn_bits_has(&w->broad_phase->unsearched, shape);
+    return (sn_leaf){data->box, traits, data->group, fresh};
 }
 
 uint32_t sn_tree_of_shape(const void *world, uint32_t shape) {
@@ -116,6 +118,7 @@ static void unlist_plane(sn_indices *planes, uint32_t shape) {
 }
 
 void sn_unplace_shape(sn_world *world, uint32_t shape) {
+    sn_bits_add(&world->broad_phase->unsearched, shape);
     sn_forest_take(&world->broad_phase->forest, shape);
     unlist_plane(&world->broad_phase->planes, shape);
 }

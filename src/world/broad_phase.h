@@ -1,10 +1,21 @@
-/* Each shape has a padded box, and every two whose boxes meet and that may collide are a pair.
- * Shapes of awake bodies are in one tree and all others in another; planes are in a list. */
+/* Each shape has a padded box, and every two whose boxes meet are neighbours, or a pair if they
+ * are near and may collide. Shapes of awake bodies are in one tree and all others in another;
+ * planes are in a list. */
 #pragma once
 
 #include "base/key_set.h"
 #include "collide/forest.h"
-#include "world/step_data.h"
+#include "world/sleeve.h"
+
+typedef SN_ARRAY(uint64_t) sn_keys;
+
+/* Lets threads fill one list. `count` runs on past its capacity, to say how much is needed. */
+static inline void sn_append_keys(const sn_keys *list, sn_atomic *count, const uint64_t *keys,
+                                  uint32_t added) {
+    if (!added) return;
+    uint64_t first = sn_atomic_add(count, added);
+    if (first + added <= list->capacity) memcpy(list->data + first, keys, added * sizeof *keys);
+}
 
 struct sn_broad_phase {
     sn_forest forest; /* its items are shape slots */
@@ -15,7 +26,16 @@ struct sn_broad_phase {
     sn_key_set pair_keys;
     sn_bits active; /* at least the pairs that have an awake body or were edited */
 
-    SN_ARRAY(uint64_t) found; /* keys of new pairs */
+    sn_keys neighbours;
+    /* Shapes whose neighbours are to be forgotten and found again, besides those with new boxes:
+     * those that were woken, loaded or removed. */
+    sn_bits unsearched;
+
+    /* Scratch for sifting the neighbours. */
+    sn_indices sleeved;          /* the shapes that have any */
+    SN_ARRAY(sn_sleeve) sleeves; /* in the same order */
+    sn_indices sleeve_places;    /* by shape slot */
+    sn_keys found;               /* of new pairs */
 };
 
 /* Boxes (boxes.c) ------------------------------------------------------------------------------ */
@@ -32,6 +52,13 @@ void sn_place_shape(sn_world *world, uint32_t shape);
 void sn_freshen_shape(sn_world *world, uint32_t shape);
 void sn_unplace_shape(sn_world *world, uint32_t shape);
 
+/* Has a body's neighbours found again, once its shapes have next been put in a tree. */
+static inline void sn_mark_unsearched(sn_world *world, uint32_t body) {
+    SN_EACH_SHAPE (shape, &world->model, body) {
+        sn_bits_add(&world->broad_phase->unsearched, shape);
+    }
+}
+
 /* Makes the boxes of an awake body's shapes hold all that `motion` sweeps, and notes in it whether
  * the body is round. Threads may do this for different bodies at once. True if the moving tree must
  * be refitted. */
@@ -47,8 +74,23 @@ void sn_predict_motion(sn_world *world, float dt);
 
 /* Finding pairs (pair_search.c) ---------------------------------------------------------------- */
 
-/* Adds the pairs of the shapes whose boxes have changed. False if memory runs out. */
+/* Finds the neighbours of the shapes whose boxes have changed, and then the new pairs. False if
+ * memory runs out. */
 bool sn_find_pairs(sn_world *world);
 
 /* Whether the boxes of two shapes meet, or one's box and the other's plane. */
 bool sn_shapes_are_near(const sn_world *world, uint32_t a, uint32_t b);
+
+/* Neighbours (neighbours.c) -------------------------------------------------------------------- */
+
+/* Drops those with an unsearched shape, and some that no longer matter. */
+void sn_forget_neighbours(sn_world *world);
+
+/* False if memory runs out. */
+bool sn_pair_near_neighbours(sn_world *world);
+
+/* Whether a pair would not have been made, with `slack` to spare. */
+bool sn_sleeves_have_parted(const sn_world *world, const sn_pair_data *pair, float slack);
+
+/* Turns a pair that has no contact back into neighbours. False if memory runs out. */
+bool sn_unpair(sn_world *world, uint32_t pair);

@@ -5,7 +5,7 @@
 
 enum { PAIRS_PER_CHUNK = 32 };
 
-/* Pairs whose boxes have parted are removed this seldom, since many soon meet again. */
+/* Pairs that have parted are removed this seldom, since many soon meet again. */
 enum { STEPS_BETWEEN_CULLS = 4 };
 
 /* Pairs are screened in batches, which gives time to fetch the shapes of those that need more. */
@@ -17,6 +17,7 @@ enum {
     WAVERING,  /* the same, but it may begin or end */
     DORMANT,   /* neither body moves */
     APART,     /* its boxes no longer meet */
+    DISTANT,   /* its boxes meet, but its sleeves are well apart */
     SENSING,   /* a sensor's, to be tested after the solver */
     CHANGED,   /* its manifolds must be found again */
     UNSETTLED, /* up to date, but in need of a closer look */
@@ -95,9 +96,11 @@ SN_INLINE uint32_t screen(sn_world *world, sn_pair_test *test) {
     bool stale = pair->flags & SN_PAIR_STALE, tested = !stale && pair->tested_at == model->steps;
     if (!stale && !tested && !a->awake && !b->awake) return DORMANT;
     if (pair->first_contact == SN_NONE && !(pair->flags & SN_PAIR_TOUCHING)) {
-        if (is_due_for_cull(model, test->pair) &&
-            !sn_shapes_are_near(world, pair->shapes[0], pair->shapes[1]))
-            return APART;
+        if (is_due_for_cull(model, test->pair)) {
+            if (!sn_shapes_are_near(world, pair->shapes[0], pair->shapes[1])) return APART;
+            if (sn_sleeves_have_parted(world, pair, 0.25f * sn_pair_margin(world->step, pair)))
+                return DISTANT;
+        }
         if (!pair->flags && stay_clear(pair, a, b)) return IDLE;
         if ((a->awake || b->awake) && !(pair->flags & SN_PAIR_SENSOR) && balls_stay_apart(a, b))
             return IDLE;
@@ -220,6 +223,7 @@ static bool settle_pair(sn_world *world, uint32_t place) {
     switch (test->verdict) {
     case DORMANT: sn_bits_remove(&world->broad_phase->active, test->pair); return true;
     case APART: sn_remove_pair(world, test->pair); return true;
+    case DISTANT: return sn_unpair(world, test->pair);
     case SENSING: step->watched_sensors++; break;
     default:
         if (test->verdict != UNSETTLED && !commit(world, test)) return false;

@@ -137,6 +137,11 @@ void sn_world_rebuild(sn_world *world) {
     world->events = (sn_events){0};
     broad->indexed = false;
     note_all_bodies(world);
+    broad->neighbours.count = 0;
+    sn_bits_clear(&broad->unsearched);
+    SN_EACH_BIT (body, &model->awake) {
+        sn_mark_unsearched(world, body);
+    }
     broad->planes.count = 0;
     for (uint32_t shape = 0; shape < model->shapes.slots.count; shape++)
         if (sn_slot_is_live(&model->shapes.slots, shape) &&

@@ -1,6 +1,4 @@
-/* Finds the new pairs. They are added in the order of their shapes' slots, so neither the trees'
- * shapes nor the threads' timing shows in the result. */
-#include "base/sort.h"
+/* Searches the trees and the planes for the neighbours of the shapes that need it. */
 #include "world/pairs.h"
 
 enum { NODES_PER_CHUNK = 32 };
@@ -50,7 +48,7 @@ bool sn_shapes_are_near(const sn_world *world, uint32_t a, uint32_t b) {
 
 typedef struct {
     const sn_world *world;
-    sn_atomic count; /* runs on past the room that there is, to say how much is needed */
+    sn_atomic count; /* of the neighbours; see sn_append_keys */
 } search;
 
 /* One thread's candidates. They wait in a batch while their cells of the key set are fetched. */
@@ -61,22 +59,14 @@ typedef struct {
 } candidates;
 
 static void keep_new_candidates(candidates *batch) {
-    const sn_world *world = batch->search->world;
-    const sn_broad_phase *broad = world->broad_phase;
-    uint32_t unknown = 0, kept = 0;
+    const sn_broad_phase *broad = batch->search->world->broad_phase;
+    uint32_t kept = 0;
     for (uint32_t i = 0; i < batch->count; i++) {
-        batch->keys[unknown] = batch->keys[i];
-        unknown += !sn_key_set_has(&broad->pair_keys, batch->keys[i]);
-    }
-    for (uint32_t i = 0; i < unknown; i++) {
-        uint64_t key = batch->keys[kept] = batch->keys[i];
-        kept += sn_shapes_may_pair(&world->model, (uint32_t)(key >> 32), (uint32_t)key);
+        batch->keys[kept] = batch->keys[i];
+        kept += !sn_key_set_has(&broad->pair_keys, batch->keys[i]);
     }
     batch->count = 0;
-    if (!kept) return;
-    uint64_t first = sn_atomic_add(&batch->search->count, kept);
-    if (first + kept <= broad->found.capacity)
-        memcpy(broad->found.data + first, batch->keys, kept * sizeof *batch->keys);
+    sn_append_keys(&broad->neighbours, &batch->search->count, batch->keys, kept);
 }
 
 static void consider(void *context, uint32_t a, uint32_t b) {
@@ -111,16 +101,13 @@ static void search_nodes(void *context, uint32_t begin, uint32_t end, uint32_t w
     keep_new_candidates(&batch);
 }
 
-/* A plane that is new or moving is tried against every shape. True if any was new. */
-static bool search_from_planes(search *s) {
+/* A plane that is new or moving is tried against every shape. */
+static void search_from_planes(search *s) {
     const sn_world *world = s->world;
     const sn_model *model = &world->model;
-    bool any_fresh = false;
     for (uint32_t i = 0; i < world->broad_phase->planes.count; i++) {
         uint32_t slot = world->broad_phase->planes.data[i];
-        bool fresh = model->shapes.data[slot].boxed_at == model->searches;
-        if (!fresh && !sn_bits_has(&model->awake, model->shapes.data[slot].body)) continue;
-        any_fresh |= fresh;
+        if (!sn_bits_has(&world->broad_phase->unsearched, slot)) continue;
         candidates batch = {.search = s};
         half_space plane = half_space_of(world, slot);
         for (uint32_t other = 0; other < model->shapes.slots.count; other++)
@@ -129,39 +116,57 @@ static bool search_from_planes(search *s) {
                 consider(&batch, slot, other);
         keep_new_candidates(&batch);
     }
-    return any_fresh;
 }
 
-static uint32_t sort_without_repeats(uint64_t *keys, uint32_t count) {
-    sn_sort_keys(keys, count);
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < count; i++)
-        if (!kept || keys[i] != keys[kept - 1]) keys[kept++] = keys[i];
-    return kept;
+/* Adds all that are about to be searched from to the unsearched. True if any has a new box. */
+static bool mark_unsearched(sn_world *world) {
+    sn_broad_phase *broad = world->broad_phase;
+    const sn_model *model = &world->model;
+    const sn_shape_data *shapes = model->shapes.data;
+    bool any_new = false;
+    for (uint32_t i = 0; i < broad->planes.count; i++) {
+        uint32_t slot = broad->planes.data[i];
+        bool is_new = shapes[slot].boxed_at == model->searches;
+        if (is_new || sn_bits_has(&model->awake, shapes[slot].body))
+            sn_bits_add(&broad->unsearched, slot);
+        any_new |= is_new;
+    }
+    for (uint32_t i = 0; i < broad->forest.fresh_nodes.count; i++) {
+        if (any_new && !broad->neighbours.count) break;
+        const sn_node *node = &broad->forest.nodes.data[broad->forest.fresh_nodes.data[i]];
+        SN_EACH_LANE (lane, node->fresh & ~(uint32_t)node->branches) {
+            sn_bits_add(&broad->unsearched, node->children[lane]);
+            any_new = any_new || shapes[node->children[lane]].boxed_at == model->searches;
+        }
+    }
+    return any_new;
+}
+
+static bool find_neighbours(sn_world *world) {
+    sn_broad_phase *broad = world->broad_phase;
+    uint64_t count = 0;
+    do {
+        if (count >= SN_NONE / 4 || !SN_RESERVE(&world->model.memory, broad->neighbours, count))
+            return false;
+        search s = {world, broad->neighbours.count};
+        sn_team_for(world->team, broad->forest.fresh_nodes.count, NODES_PER_CHUNK, search_nodes,
+                    &s);
+        search_from_planes(&s);
+        count = sn_atomic_load(&s.count);
+    } while (count > broad->neighbours.capacity);
+    broad->neighbours.count = (uint32_t)count;
+    return true;
 }
 
 bool sn_find_pairs(sn_world *world) {
     sn_broad_phase *broad = world->broad_phase;
     if (!broad->indexed && !sn_reserve_pairs(world, 0)) return false;
     sn_forest_gather_fresh(&broad->forest);
-    uint32_t nodes = broad->forest.fresh_nodes.count;
-    bool any_fresh = nodes > 0;
-    uint64_t count = 0;
-    do {
-        if (count >= SN_NONE / 4 || !SN_RESERVE(&world->model.memory, broad->found, count))
-            return false;
-        search s = {world, 0};
-        sn_team_for(world->team, nodes, NODES_PER_CHUNK, search_nodes, &s);
-        any_fresh |= search_from_planes(&s);
-        count = sn_atomic_load(&s.count);
-    } while (count > broad->found.capacity);
-
-    uint32_t added = sort_without_repeats(broad->found.data, (uint32_t)count);
-    if (added && !sn_reserve_pairs(world, added)) return false;
-    for (uint32_t i = 0; i < added; i++)
-        sn_key_set_prefetch(&broad->pair_keys, broad->found.data[i]);
-    for (uint32_t i = 0; i < added; i++) sn_add_pair(world, broad->found.data[i]);
+    bool any_new = mark_unsearched(world);
+    sn_forget_neighbours(world);
+    if (!find_neighbours(world) || !sn_pair_near_neighbours(world)) return false;
     sn_forest_settle(&broad->forest);
-    world->model.searches += any_fresh;
+    sn_bits_clear(&broad->unsearched);
+    world->model.searches += any_new;
     return true;
 }

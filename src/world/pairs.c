@@ -72,7 +72,7 @@ bool sn_reserve_pairs(sn_world *world, uint32_t extra) {
 void sn_add_pair(sn_world *world, uint64_t key) {
     sn_model *model = &world->model;
     uint32_t slot = sn_slots_take(&model->pairs.slots);
-    uint32_t shapes[2] = {(uint32_t)(key >> 32), (uint32_t)key};
+    uint32_t shapes[2] = {sn_key_shape(key, 0), sn_key_shape(key, 1)};
     bool swapped = is_sensor(&model->shapes.data[shapes[1]]);
     bool sensor = swapped || is_sensor(&model->shapes.data[shapes[0]]);
     sn_pair_data *pair = &model->pairs.data[slot];

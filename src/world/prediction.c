@@ -10,8 +10,11 @@ static void track(sn_world *world, uint32_t body, bool moves_shapes) {
         SN_EACH_PAIR_END (end, model, body) {
             sn_activate_pair(world, end / 2);
         }
+        sn_mark_unsearched(world, body);
     } else {
         sn_motion_reset(&world->step->motions.data[body], &model->bodies.data[body]);
+        /* A plane may have stopped a rounding error beyond where it was last searched from. */
+        if (model->bodies.data[body].type == SN_KINEMATIC) sn_mark_unsearched(world, body);
     }
     if (!moves_shapes) return;
     SN_EACH_SHAPE (shape, model, body) {

@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "world/broad_phase.h"
 #include "world/stages.h"
+#include "world/wide/table.h"
 
 /* Over less time than this, correcting a rounding error in a position would take a real kick. */
 #define SHORTEST_STEP 1e-5f
@@ -19,6 +20,13 @@ static void lap(step_run *run, float *time) {
     double now = sn_clock();
     *time += (float)(now - run->lap_start);
     run->lap_start = now;
+}
+
+static void pick_kernels(const sn_world *world) {
+    sn_step_data *step = world->step;
+    if (step->kernels && step->simd == world->simd) return;
+    step->kernels = sn_collision_kernels_for(world->simd);
+    step->simd = world->simd;
 }
 
 /* A contact may wake an island, whose bodies then need their own boxes and contacts. */
@@ -41,6 +49,7 @@ static void take_step(void *context) {
     sn_model *model = &world->model;
     const sn_indices *contacts = &world->step->contacts;
 
+    pick_kernels(world);
     sn_drive_kinematic_bodies(world, run->dt);
     if (!find_contacts(run)) return;
     sn_solver_input input = {run->dt, world->simd, world->team, contacts->data, contacts->count};

@@ -44,6 +44,7 @@ bool sn_world_reserve(sn_world *world, uint32_t bodies, uint32_t shapes) {
            sn_bits_cover(memory, &step->seen, bodies) &&
            sn_bits_cover(memory, &step->rested, bodies) &&
            SN_RESERVE(memory, broad->planes, shapes) &&
+           sn_bits_cover(memory, &broad->unsearched, shapes) &&
            sn_forest_reserve(&broad->forest, memory, shapes);
 }
 
@@ -73,6 +74,11 @@ static void free_broad_phase(sn_broad_phase *broad, sn_memory *memory) {
     sn_key_set_free(memory, &broad->pair_keys);
     SN_FREE_ARRAY(memory, broad->planes);
     SN_FREE_ARRAY(memory, broad->active);
+    SN_FREE_ARRAY(memory, broad->neighbours);
+    SN_FREE_ARRAY(memory, broad->unsearched);
+    SN_FREE_ARRAY(memory, broad->sleeved);
+    SN_FREE_ARRAY(memory, broad->sleeves);
+    SN_FREE_ARRAY(memory, broad->sleeve_places);
     SN_FREE_ARRAY(memory, broad->found);
     sn_release(memory, broad, sizeof *broad);
 }
