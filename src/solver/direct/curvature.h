@@ -3,6 +3,7 @@
  * same factor. Correcting velocities, not positions, is what keeps a swing's energy. */
 #pragma once
 
+#include "solver/direct/gyroscopic.h"
 #include "solver/direct/stiffness.h"
 
 #define ANGLE_TOLERANCE 3e-5
@@ -53,7 +54,12 @@ static wf find_joint_corrections(block *self, block_joint *joint) {
     return error;
 }
 
-/* Only the part of each lever that turns with its body's spindle moves along an arc. */
+/* Only the part of each lever that turns with its body's spindle moves along an arc. `bend` is the
+ * curvature, along the normal, of the tip of each spindle. */
+SN_INLINE wf point_curvature(const block_contact *contact, uint32_t point, const wf bend[2]) {
+    return minus(mul(bend[1], contact->along[1][point]), bend[0], contact->along[0][point]);
+}
+
 static wf find_contact_corrections(const block *self, const block_contact *contact) {
     wf bend[2] = {zero(), zero()}, error = zero();
     for (int side = 0; side < 2; side++) {
@@ -66,9 +72,9 @@ static wf find_contact_corrections(const block *self, const block_contact *conta
     }
     for (uint32_t i = 0; i < contact->rows.count; i++) {
         group_state *state = contact->links[i].states;
-        wf curvature = minus(mul(bend[1], contact->along[1][i]), bend[0], contact->along[0][i]);
-        state->correction =
-            vec(only(contact->rows.present[i], sub(curvature, state->curvature.x)), zero(), zero());
+        state->correction = vec(only(contact->rows.present[i],
+                                     sub(point_curvature(contact, i, bend), state->curvature.x)),
+                                zero(), zero());
         error = maximum(error, only(state->held, absolute(state->correction.x)));
     }
     return times(error, self->tick->h / (0.2 * CONTACT_SINK));
@@ -80,24 +86,6 @@ static void gear_poses(const block *self, const gear_rows *gear, bool trial,
         const member *body = &self->members[gear->bodies[i]];
         poses[i] = trial ? &body->trial : &body->pose;
         turns[i] = wv_scale(body->v.angular, splat(elapsed));
-    }
-}
-
-/* A point that keeps its spin falls inwards by half its centripetal acceleration. Starting from
- * that often saves a correction. */
-static void foresee_curvature(block *self) {
-    wf half_h = splat(0.5 * self->tick->h),
-       fastest = splat(0.25 * self->tick->inverse_h * self->tick->inverse_h);
-    for (block_joint *joint = self->joints; joint < self->joints + self->pattern.size.joints;
-         joint++) {
-        if (!joint->layout.point || joint->layout.soft_point) continue;
-        wv a = self->members[joint->link->bodies[0]].v.angular,
-           b = self->members[joint->link->bodies[1]].v.angular;
-        wv inwards = wv_sub(cross(b, cross(b, joint->core.levers[1])),
-                            cross(a, cross(a, joint->core.levers[0])));
-        joint->point.curvature =
-            wv_scale(inwards, only(less(maximum(dot(a, a), dot(b, b)), fastest), half_h));
-        joint->point.bias = wv_add(joint->point.bias, joint->point.curvature);
     }
 }
 
@@ -174,16 +162,6 @@ static void apply_corrections(block *self, wm forward, wm back) {
     }
 }
 
-/* The gyroscopic impulse of half a substep at the body's present spin, less that at `half_spin`,
- * for which it was found. Past 1.5 radians a substep that is unstable, and is left out. */
-SN_INLINE wv gyroscopic_error(const member *body, wv spin, double h) {
-    wv guess = body->half_spin;
-    wv change = wv_sub(cross(wv_mul(body->moments, spin), spin),
-                       cross(wv_mul(body->moments, guess), guess));
-    wm slow = less(times(maximum(dot(spin, spin), dot(guess, guess)), h * h), splat(2.25));
-    return wv_only(both(slow, body->precesses), wv_scale(change, splat(0.5 * h)));
-}
-
 static wf find_gyroscopic_corrections(const block *self) {
     wf error = zero();
     for (const member *body = self->members; body < self->members + self->size; body++) {
@@ -197,14 +175,7 @@ static wf find_gyroscopic_corrections(const block *self) {
 
 static void correct_gyroscopic(block *self, wm lanes) {
     for (member *body = self->members; body < self->members + self->size; body++) {
-        if (!any(body->precesses)) continue;
-        wv spin = wmat_project(body->axes, body->v.angular);
-        wv change = wv_only(lanes, gyroscopic_error(body, spin, self->tick->h)),
-           impulse = wmat_apply(body->axes, change);
-        body->half_spin = wv_pick(lanes, spin, body->half_spin);
-        body->gyroscopic = wv_add(body->gyroscopic, change);
-        body->change.angular = wv_add(body->change.angular, impulse);
-        body->applied.angular = wv_add(body->applied.angular, impulse);
+        if (any(body->precesses)) aim_gyroscopic(body, body->v.angular, lanes, self->tick->h);
     }
 }
 

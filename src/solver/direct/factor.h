@@ -202,10 +202,9 @@ static void factor_block(block *self) {
         member *body = &self->members[place];
         body->matrix = (spatial){ws_diagonal(wv_all(body->mass)), wmat_zero(),
                                  ws_add(body->inertia, body->added_inertia)};
-        uint32_t first = pattern->column_starts[place];
-        if (!is_pinned(self, place))
-            memset(self->entries + first, 0,
-                   (pattern->column_starts[place + 1] - first) * sizeof *self->entries);
+        if (is_pinned(self, place)) continue;
+        for (uint32_t i = pattern->column_starts[place]; i < pattern->column_starts[place + 1]; i++)
+            memset(&self->entries[i], 0, sizeof self->entries[i]);
     }
     for (uint32_t i = 0; i < open_count(self); i++) assemble_link(self, self->open_links[i]);
     for (uint32_t i = 0; i < pattern->size.gears; i++) assemble_gear(self, &self->gears[i]);

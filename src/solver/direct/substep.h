@@ -2,6 +2,7 @@
  * factor made for relaxing also serves the next substep's solve. */
 #pragma once
 
+#include "solver/direct/foresight.h"
 #include "solver/direct/momentum.h"
 #include "solver/direct/projection.h"
 
@@ -168,22 +169,6 @@ static void release_far_limits(block *self) {
     }
 }
 
-/* The first half of the gyroscopic impulse, in the world. A body that spins about a principal axis,
- * as wheels and links do, has none. */
-SN_INLINE wv start_gyroscopic(member *body, double h) {
-    wv spin = body->v.angular, momentum = ws_apply(body->inertia, spin),
-       turning = cross(momentum, spin);
-    body->precesses = less(times(dot(momentum, momentum), 1e-12 / (h * h)), dot(turning, turning));
-    if (!any(body->precesses)) return wv_zero();
-    spin = wmat_project(body->axes, spin);
-    wv precession =
-        wv_scale(gyroscopic_change(spin, body->moments, body->inverse_moments, splat(h)),
-                 only(body->precesses, splat(0.5)));
-    body->half_spin = wv_add(spin, precession);
-    body->gyroscopic = wv_mul(precession, body->moments);
-    return wmat_apply(body->axes, body->gyroscopic);
-}
-
 static void begin_substep(block *self) {
     take_biases(self, false);
     if (GENERAL && self->pattern.distances) start_sway(self);
@@ -245,16 +230,6 @@ static void forget_correction(block *self, wm torn) {
             aim_group(friction->layouts[g], &friction->states[g]);
         }
     }
-}
-
-/* Half the gyroscopic impulse acts before the move and half after, and together they must be the
- * one for the spin that the body moved with: that keeps energy and angular momentum. The second
- * half makes up what the first is still off by, and the whole does no work. */
-SN_INLINE void finish_gyroscopic(member *body, double h) {
-    wv spin = wmat_project(body->axes, body->v.angular);
-    wv whole = wv_scale(wv_add(body->gyroscopic, gyroscopic_error(body, spin, h)), splat(2));
-    whole = wv_minus(whole, spin, quot(dot(whole, spin), not_tiny(dot(spin, spin))));
-    body->gyroscopic = wv_only(body->precesses, wv_sub(whole, body->gyroscopic));
 }
 
 static void move_block(block *self) {

@@ -1,0 +1,83 @@
+/* Starts a substep from the arcs that the present spins would follow. That saves corrections (see
+ * curvature.h), and keeps the first solve from putting limits and frictions into states that they
+ * must leave again. */
+#pragma once
+
+#include "solver/direct/curvature.h"
+
+/* A point that keeps its spin falls inwards by half its centripetal acceleration. */
+SN_INLINE void foresee_point(block_joint *joint, wv a, wv b, double h) {
+    wv inwards = wv_sub(cross(b, cross(b, joint->core.levers[1])),
+                        cross(a, cross(a, joint->core.levers[0])));
+    wm slow = less(maximum(dot(a, a), dot(b, b)), splat(0.25 / (h * h)));
+    joint->point.curvature = wv_scale(inwards, only(slow, splat(0.5 * h)));
+    joint->point.bias = wv_add(joint->point.bias, joint->point.curvature);
+}
+
+/* A body that turns by t about one of its axes in a substep, and spins at w across it, tilts that
+ * axis at the rate w (e^it - 1) / it, where i is a quarter turn about the axis. So to go on tilting
+ * at the rate w, its spin across must fall short of w by about w (it / 2 + t^2 / 12). */
+SN_INLINE wv spin_lag(wv spin, wv axis, double h) {
+    wf along = dot(spin, axis), turn = times(along, h);
+    wv across = wv_minus(spin, axis, along);
+    wv lag = wv_plus(wv_scale(cross(axis, across), times(turn, 0.5)), across,
+                     times(square(turn), 1.0 / 12));
+    return wv_only(
+        both(less(absolute(turn), splat(1.5)), less(dot(across, across), splat(0.01 / (h * h)))),
+        lag);
+}
+
+/* A wheel, which spins about its hinge and much faster than its carrier, does not precess as a free
+ * body would: it goes on tilting as it does. */
+SN_INLINE void foresee_wheel(member *body, wv axis, wv carrier_spin, double h) {
+    wv spin = body->v.angular;
+    wf along = square(dot(spin, axis));
+    wm wheel = both(less(times(dot(spin, spin), 0.9), along),
+                    less(times(square(dot(carrier_spin, axis)), 9), along));
+    if (any(wheel)) aim_gyroscopic(body, wv_sub(spin, spin_lag(spin, axis, h)), wheel, h);
+}
+
+SN_INLINE void foresee_hinge(block *self, block_joint *joint, uint32_t g, wv a, wv b, double h) {
+    wv axis = joint->rows.detail->hinge_axis;
+    wv lag = wmat_project(joint->rows.groups[g].axes,
+                          wv_sub(spin_lag(b, axis, h), spin_lag(a, axis, h)));
+    group_state *state = &joint->link->states[g];
+    state->curvature = wv_add(state->curvature, lag);
+    state->offset = state->bias = wv_add(state->bias, lag);
+    for (int side = 0; side < 2; side++) {
+        member *body = &self->members[joint->link->bodies[side]];
+        if (joint->link->bodies[side] < self->size && any(body->precesses))
+            foresee_wheel(body, axis, side ? a : b, h);
+    }
+}
+
+static void foresee_contact(const block *self, const block_contact *contact) {
+    wf bend[2] = {zero(), zero()};
+    for (int side = 0; side < 2; side++) {
+        if (contact->links->bodies[side] >= self->size) continue;
+        wv spin = self->members[contact->links->bodies[side]].v.angular,
+           spindle = contact->spindles[side];
+        bend[side] =
+            dot(contact->rows.axes.x, cross(spin_lag(spin, spindle, self->tick->h), spindle));
+    }
+    for (uint32_t i = 0; i < contact->rows.count; i++) {
+        group_state *state = contact->links[i].states;
+        state->curvature.x = only(contact->rows.present[i], point_curvature(contact, i, bend));
+        state->bias.x = add(state->bias.x, state->curvature.x);
+        aim_group(contact->links[i].layouts[0], state);
+    }
+}
+
+static void foresee_curvature(block *self) {
+    for (block_joint *joint = self->joints; joint < self->joints + self->pattern.size.joints;
+         joint++) {
+        wv a = self->members[joint->link->bodies[0]].v.angular,
+           b = self->members[joint->link->bodies[1]].v.angular;
+        if (joint->layout.point && !joint->layout.soft_point)
+            foresee_point(joint, a, b, self->tick->h);
+        for (uint32_t g = 0; g < group_count(joint); g++)
+            if (is_hinge_lock(joint->layout.groups[g]) && !joint->layout.groups[g].soft)
+                foresee_hinge(self, joint, g, a, b, self->tick->h);
+    }
+    for (uint32_t i = 0; i < contact_count(self); i++) foresee_contact(self, &self->contacts[i]);
+}

@@ -1,0 +1,50 @@
+/* Half of a body's gyroscopic impulse acts before the move and half after, and together they must
+ * be the one for the spin that it moved with: that keeps energy and angular momentum. */
+#pragma once
+
+#include "solver/direct/block.h"
+
+/* The first half of the gyroscopic impulse, in the world. A body that spins about a principal axis,
+ * as wheels and links do, has none. */
+SN_INLINE wv start_gyroscopic(member *body, double h) {
+    wv spin = body->v.angular, momentum = ws_apply(body->inertia, spin),
+       turning = cross(momentum, spin);
+    body->precesses = less(times(dot(momentum, momentum), 1e-12 / (h * h)), dot(turning, turning));
+    if (!any(body->precesses)) return wv_zero();
+    spin = wmat_project(body->axes, spin);
+    wv precession =
+        wv_scale(gyroscopic_change(spin, body->moments, body->inverse_moments, splat(h)),
+                 only(body->precesses, splat(0.5)));
+    body->half_spin = wv_add(spin, precession);
+    body->gyroscopic = wv_mul(precession, body->moments);
+    return wmat_apply(body->axes, body->gyroscopic);
+}
+
+/* The gyroscopic impulse of half a substep at the body's present spin, less that at `half_spin`,
+ * for which it was found. Past 1.5 radians a substep that is unstable, and is left out. */
+SN_INLINE wv gyroscopic_error(const member *body, wv spin, double h) {
+    wv guess = body->half_spin;
+    wv change = wv_sub(cross(wv_mul(body->moments, spin), spin),
+                       cross(wv_mul(body->moments, guess), guess));
+    wm slow = less(times(maximum(dot(spin, spin), dot(guess, guess)), h * h), splat(2.25));
+    return wv_only(both(slow, body->precesses), wv_scale(change, splat(0.5 * h)));
+}
+
+/* Makes the first half's impulse the one for the spin `in_world`. */
+SN_INLINE void aim_gyroscopic(member *body, wv in_world, wm lanes, double h) {
+    wv spin = wmat_project(body->axes, in_world);
+    wv change = wv_only(lanes, gyroscopic_error(body, spin, h)),
+       impulse = wmat_apply(body->axes, change);
+    body->half_spin = wv_pick(lanes, spin, body->half_spin);
+    body->gyroscopic = wv_add(body->gyroscopic, change);
+    body->change.angular = wv_add(body->change.angular, impulse);
+    body->applied.angular = wv_add(body->applied.angular, impulse);
+}
+
+/* The second half makes up what the first is still off by, and the whole does no work. */
+SN_INLINE void finish_gyroscopic(member *body, double h) {
+    wv spin = wmat_project(body->axes, body->v.angular);
+    wv whole = wv_scale(wv_add(body->gyroscopic, gyroscopic_error(body, spin, h)), splat(2));
+    whole = wv_minus(whole, spin, quot(dot(whole, spin), not_tiny(dot(spin, spin))));
+    body->gyroscopic = wv_only(body->precesses, wv_sub(whole, body->gyroscopic));
+}
