@@ -40,8 +40,8 @@ int main(void) {
         sn_hand_info info;
         sn_hand_inspect(world, hand, &info, sizeof info);
         if (squeezing && !info.held.id) {
-            sn_body near = sn_hand_nearest(world, hand, 0.1f);
-            if (near.id) sn_hand_grab(world, hand, near, NULL);
+            sn_body found = sn_hand_nearest(world, hand, 0.1f);
+            if (found.id) sn_hand_grab(world, hand, found, NULL);
         } else if (!squeezing && info.held.id) {
             sn_hand_release(world, hand);
             printf("let go %.2f mm from the controller\n", 1000 * info.lag);

@@ -58,7 +58,8 @@ SN_API sn_status sn_hand_set_budget(sn_world *world, sn_hand hand, float max_for
 /* Grabbing ------------------------------------------------------------------------------------- */
 
 /* The nearest body within `reach` of the hand's origin that its mask meets, other than its owner
- * and its own group. Null if there is none. */
+ * and its own group. One that it can move comes before any that is fixed, so a mug comes before the
+ * table. Null if there is none. */
 SN_API sn_body sn_hand_nearest(const sn_world *world, sn_hand hand, float reach);
 
 typedef struct {
@@ -89,14 +90,15 @@ SN_API sn_status sn_hand_release(sn_world *world, sn_hand hand);
 typedef struct {
     uint64_t user_data;
     sn_body body, owner;
-    sn_joint drive;         /* from the owner to the hand */
-    sn_joint grip;          /* null if it holds nothing */
-    sn_body held;           /* likewise */
-    sn_body dropped;        /* what the last sn_hand_track let go of as an overload, or null */
-    sn_pose pose;           /* where the hand is */
-    sn_vec3 force, torque;  /* spent over the last step, in world axes: for haptics */
-    float lag, angular_lag; /* from the target: m, rad */
-    uint32_t capped;        /* bits SN_LINEAR and SN_ANGULAR: that budget ran out */
+    sn_joint drive;              /* from the owner to the hand */
+    sn_joint grip;               /* null if it holds nothing */
+    sn_body held;                /* likewise */
+    sn_body dropped;             /* what the last sn_hand_track let go of as an overload, or null */
+    sn_pose pose;                /* where the hand is */
+    sn_vec3 force, torque;       /* spent over the last step, in world axes: for haptics */
+    float max_force, max_torque; /* the budget */
+    float lag, angular_lag;      /* from the target: m, rad */
+    uint32_t capped;             /* 1 << SN_LINEAR, 1 << SN_ANGULAR: that budget ran out */
     uint32_t reserved;
 } sn_hand_info;
 

@@ -150,6 +150,12 @@ SN_API size_t sn_ragdoll_joints(const sn_world *world, sn_ragdoll ragdoll, sn_jo
 SN_API size_t sn_ragdoll_rotations(const sn_world *world, sn_ragdoll ragdoll, sn_quat *out,
                                    size_t capacity);
 
+/* Lists each muscle's target and strength, as last set. */
+SN_API size_t sn_ragdoll_targets(const sn_world *world, sn_ragdoll ragdoll, sn_quat *out,
+                                 size_t capacity);
+SN_API size_t sn_ragdoll_strengths(const sn_world *world, sn_ragdoll ragdoll, float *out,
+                                   size_t capacity);
+
 #ifdef __cplusplus
 }
 #endif

@@ -49,8 +49,9 @@ typedef struct {
 
 SN_API sn_status sn_rope_def_init(sn_rope_def *def, size_t size);
 
-/* A length shorter than the span is an error. Links that start inside the body their end is tied to
- * collide with nothing, so a rope can be tied to a body's centre. */
+/* It starts moving with what its ends are tied to. A length shorter than the span is an error.
+ * Links that start inside the body their end is tied to collide with nothing, so a rope can be tied
+ * to a body's centre. */
 SN_API sn_rope sn_rope_create(sn_world *world, const sn_rope_def *def);
 
 /* Destroys whatever is left of its links. */

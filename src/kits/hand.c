@@ -151,6 +151,8 @@ sn_status sn_hand_set_budget(sn_world *world, sn_hand hand, float max_force, flo
 
 static sn_hand_info info_of(const sn_world *world, const sn_hand_head *hand) {
     sn_joint_state drive = {0}, grip = {.flags = SN_JOINT_OFF};
+    sn_joint_def budget = {0};
+    sn_kit_joint_def(world, hand->drive, &budget);
     sn_kit_joint_state(world, hand->drive, &drive);
     sn_kit_joint_state(world, hand->grip, &grip);
     sn_pose pose = sn_hand_pose(world, hand), target = load_pose(hand->target);
@@ -165,6 +167,8 @@ static sn_hand_info info_of(const sn_world *world, const sn_hand_head *hand) {
                           .pose = sn_kit_state(world, hand->body).pose,
                           .force = drive.force,
                           .torque = drive.torque,
+                          .max_force = budget.linear.motor_cap,
+                          .max_torque = budget.angular.motor_cap,
                           .lag = (float)apart(pose.p, target.p),
                           .angular_lag = (float)norm(turn_between(pose.q, target.q)),
                           .capped = drive.motors_capped};
@@ -177,39 +181,4 @@ sn_status sn_hand_inspect(const sn_world *world, sn_hand hand, sn_hand_info *inf
         kit_check_pointer(&call, "info", info) && sn_kit_check_size(&call, size, sizeof *info))
         *info = info_of(world, &view.head);
     return sn_kit_end(&call);
-}
-
-static sn_body body_within(const sn_world *world, const sn_hand_head *hand, double reach) {
-    sn_filter filter = {.mask = (uint32_t)hand->mask,
-                        .group = (uint32_t)hand->group,
-                        .ignore = live_body(world, hand->owner)};
-    sn_body found[KIT_MAX_NEAR];
-    vec at = sn_kit_state(world, hand->body).pose.p;
-    size_t count = sn_kit_bodies_near(world, at, reach, &filter, found);
-    for (size_t i = 0; i < count; i++)
-        if (found[i].id != hand->body.id) return found[i];
-    return (sn_body){0};
-}
-
-/* Narrows in on the smallest ball that still touches something. */
-static sn_body nearest(const sn_world *world, const sn_hand_head *hand, double reach) {
-    sn_body best = body_within(world, hand, reach);
-    for (double clear = 0; best.id && reach - clear > 1e-3;) {
-        double middle = (clear + reach) / 2;
-        sn_body body = body_within(world, hand, middle);
-        if (body.id) best = body;
-        *(body.id ? &reach : &clear) = middle;
-    }
-    return best;
-}
-
-sn_body sn_hand_nearest(const sn_world *world, sn_hand hand, float reach) {
-    sn_kit_call call;
-    sn_hand_view view;
-    sn_body body = {0};
-    if (KIT_READING(&call, world) && sn_hand_open(&call, hand, &view) &&
-        sn_kit_check_range(&call, "reach", reach, 0, 1e4))
-        body = nearest(world, &view.head, larger(reach, 5e-4));
-    sn_kit_end(&call);
-    return body;
 }

@@ -41,3 +41,11 @@ void sn_hand_tend_grip(sn_kit_call *call, sn_hand_view *hand, double dt);
 
 /* hand_grip.c: makes a rigid grip give a little, or not. */
 bool sn_hand_share_grip(sn_kit_call *call, sn_hand_view *hand, bool shared);
+
+/* How fast one hand, or two on one body, can be slowed: m/s^2 and rad/s^2. */
+typedef struct {
+    double linear, angular;
+} sn_braking;
+
+/* hand_load.c */
+sn_braking sn_hand_braking(const sn_world *world, const sn_hand_head *const *hands, int count);

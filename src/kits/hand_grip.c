@@ -30,7 +30,7 @@ static void end_parting(sn_kit_call *call, sn_hand_head *hand) {
  * lets go of a wall must meet it at once. */
 static bool begin_parting(sn_kit_call *call, sn_hand_head *hand) {
     sn_joint_def def;
-    if (!(hand->parting_time > 0) || sn_kit_moving_mass(call->world, hand->held).mass.mass == 0 ||
+    if (!(hand->parting_time > 0) || !sn_kit_is_loose(call->world, hand->held) ||
         !sn_kit_joint_def(call->world, hand->grip, &def))
         return false;
     def.x = def.y = def.z = def.twist = def.swing_y = def.swing_z = (sn_range){-INFINITY, INFINITY};

@@ -14,47 +14,6 @@ typedef struct {
     sn_pose last, next; /* where it should be now, and at the end of the step */
 } tracked;
 
-/* How fast one hand, or two together, can be slowed: m/s^2 and rad/s^2. */
-typedef struct {
-    double linear, angular;
-} braking;
-
-/* Half of what a budget has left after holding a steady load; some even if it has none. */
-static double spare(double budget, double load) {
-    return 0.5 * larger(budget - load, 0.1 * budget);
-}
-
-static braking braking_of(const sn_world *world, const tracked *hands, int count) {
-    const sn_hand_head *first = &hands[0].view.head;
-    double force = 0, torque = 0, mass = 0, inertia = 0;
-    vec grip = {0, 0, 0};
-    for (int i = 0; i < count; i++) {
-        sn_joint_def drive = {0};
-        sn_kit_joint_def(world, hands[i].view.head.drive, &drive);
-        sn_body_info hand = sn_kit_moving_mass(world, hands[i].view.head.body);
-        force += drive.linear.motor_cap;
-        torque += drive.angular.motor_cap;
-        mass += hand.mass.mass;
-        inertia += hand.mass.inertia.x;
-        grip = along(grip, hand.center, 1.0 / count);
-    }
-    /* A hand that holds something fixed moves its owner instead, which the game keeps upright. */
-    sn_body_info load = sn_kit_moving_mass(world, first->held);
-    bool climbing = first->held.id && load.mass.mass == 0;
-    if (climbing) load = sn_kit_moving_mass(world, first->owner);
-    double lever = load.mass.mass > 0 ? apart(load.center, grip) : 0;
-    double moment = climbing ? 0 : load.mass.mass * lever;
-    double gravity = norm(sn_kit_gravity(world));
-    sn_vec3 own = load.mass.inertia;
-    mass += load.mass.mass;
-    inertia += larger(own.x, larger(own.y, own.z)) + load.mass.mass * lever * lever;
-    force = spare(force, mass * gravity);
-    torque = spare(torque, moment * gravity);
-    braking b = {force / larger(mass, 1e-9), torque / larger(inertia, 1e-15)};
-    if (moment > 0) b.linear = smaller(b.linear, torque / moment);
-    return b;
-}
-
 /* The velocity for this step, given how far the target moves in it and how far behind the hand is.
  * The correction v can still be stopped in time: lag = v T + v^2 / (2 deceleration). Without that a
  * heavy load would swing past its target again and again. */
@@ -73,11 +32,12 @@ static void notice_jump(tracked *hand, double dt) {
 }
 
 static bool steer(sn_kit_call *call, tracked *hands, int count, double dt) {
-    braking b = braking_of(call->world, hands, count);
+    const sn_hand_head *heads[2] = {&hands[0].view.head, &hands[count - 1].view.head};
+    sn_braking b = sn_hand_braking(call->world, heads, count);
     sn_joint drives[2];
     sn_vec3 velocities[2], spins[2];
     for (int i = 0; i < count; i++) {
-        const sn_hand_head *head = &hands[i].view.head;
+        const sn_hand_head *head = heads[i];
         sn_pose now = sn_hand_pose(call->world, head), last = hands[i].last, next = hands[i].next;
         drives[i] = head->drive;
         velocities[i] = narrow(
@@ -130,7 +90,7 @@ typedef struct {
 static size_t first_sharer(sn_kit_call *call, const request *r, size_t index) {
     sn_hand_view hand, other;
     if (!sn_hand_open(call, r->hands[index], &hand) || !hand.head.rigid ||
-        sn_kit_moving_mass(call->world, hand.head.held).mass.mass == 0)
+        !sn_kit_is_loose(call->world, hand.head.held))
         return index;
     for (size_t i = 0; i < r->count; i++)
         if (r->hands[i].id != r->hands[index].id && sn_hand_open(call, r->hands[i], &other) &&

@@ -112,9 +112,9 @@ bool sn_kit_check_solver(sn_kit_call *call, uint32_t solver) {
 }
 
 bool sn_kit_check_body(sn_kit_call *call, const char *field, sn_body body) {
-    if (is_world(body) || sn_body_exists(call->world, body)) return true;
-    return body.id ? sn_kit_fail(call, SN_STALE_HANDLE, "%s is not a live body", field)
-                   : sn_kit_fail(call, SN_INVALID_ARGUMENT, "%s is null", field);
+    return is_world(body) || sn_body_exists(call->world, body) ||
+           sn_kit_fail(call, SN_STALE_HANDLE, "%s is %s", field,
+                       body.id ? "not a live body" : "null");
 }
 
 bool sn_kit_check_size(sn_kit_call *call, size_t size, size_t known) {

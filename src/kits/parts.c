@@ -13,13 +13,10 @@ vec sn_kit_velocity_at(const sn_world *world, sn_body body, vec at) {
     return plus(widen(state.velocity), cross(widen(state.spin), minus(at, info.center)));
 }
 
-sn_body_info sn_kit_moving_mass(const sn_world *world, sn_body body) {
-    sn_body_info info = {0};
+bool sn_kit_is_loose(const sn_world *world, sn_body body) {
     sn_body_def def;
-    if (sn_body_exists(world, body) && sn_body_get(world, body, &def, sizeof def) == SN_OK &&
-        def.type == SN_DYNAMIC && !(def.flags & SN_BODY_FROZEN))
-        sn_body_inspect(world, body, &info, sizeof info);
-    return info;
+    return sn_body_exists(world, body) && sn_body_get(world, body, &def, sizeof def) == SN_OK &&
+           def.type == SN_DYNAMIC && !(def.flags & SN_BODY_FROZEN);
 }
 
 vec sn_kit_gravity(const sn_world *world) {

@@ -6,6 +6,8 @@
 
 static inline bool is_world(sn_body body) { return body.id == SN_WORLD.id; }
 
+static inline bool is_locked(sn_range range) { return range.lower == range.upper; }
+
 /* The handle, or null if its object is gone. */
 static inline sn_body live_body(const sn_world *world, sn_body body) {
     return sn_body_exists(world, body) ? body : (sn_body){0};
@@ -21,8 +23,8 @@ sn_body_state sn_kit_state(const sn_world *world, sn_body body);
 /* The velocity of the body's point that is at `at`. */
 vec sn_kit_velocity_at(const sn_world *world, sn_body body, vec at);
 
-/* Zero unless the body is dynamic and not frozen. */
-sn_body_info sn_kit_moving_mass(const sn_world *world, sn_body body);
+/* Whether the body is live, dynamic and not frozen. */
+bool sn_kit_is_loose(const sn_world *world, sn_body body);
 
 vec sn_kit_gravity(const sn_world *world);
 

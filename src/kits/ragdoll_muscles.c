@@ -156,7 +156,7 @@ static void set_socket(sn_kit_call *call, const sn_ragdoll_view *ragdoll, uint32
         bone = sn_ragdoll_bone_at(ragdoll, index);
         if (!sn_kit_joint_def(call->world, bone.joint, &def)) return;
     }
-    if (!bone.joint.id || def.x.lower == def.x.upper) {
+    if (!bone.joint.id || is_locked(def.x)) {
         sn_kit_fail(call, SN_INVALID_ARGUMENT, "bone is %lu; it must be one that has a socket",
                     (unsigned long)index);
         return;

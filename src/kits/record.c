@@ -15,7 +15,7 @@ bool sn_kit_open(sn_kit_call *call, sn_kit_record *record, const sn_kit_layout *
     size_t words = 0;
     *record = (sn_kit_record){.layout = layout, .handle = {id}};
     record->words = sn_record_words(call->world, record->handle, layout->kind, &words);
-    if (!id) return sn_kit_fail(call, SN_INVALID_ARGUMENT, "%s is null", layout->name);
+    if (!id) return sn_kit_fail(call, SN_STALE_HANDLE, "%s is null", layout->name);
     if (!record->words)
         return sn_kit_fail(call, SN_STALE_HANDLE, "%s is not a live %s", layout->name,
                            layout->name);

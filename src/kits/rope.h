@@ -80,6 +80,9 @@ bool sn_rope_join(sn_kit_call *call, const sn_rope_head *head, sn_rope_link befo
                   sn_rope_link *link);
 void sn_rope_store_joint(sn_kit_call *call, sn_rope_view *rope, uint32_t node, sn_joint joint);
 
+/* The state of a link whose two nodes have these velocities. */
+sn_body_state sn_rope_span(sn_pose start, double length, const vec velocities[2]);
+
 /* Ties an end where it is, in place of any tie that it had. */
 bool sn_rope_tie_end(sn_kit_call *call, sn_rope_view *rope, uint32_t end, sn_body body);
 

@@ -7,6 +7,12 @@ static void fit_shape(sn_shape_def *shape, const sn_rope_head *head, double leng
     shape->mass = (float)(head->mass_per_metre * length);
 }
 
+sn_body_state sn_rope_span(sn_pose start, double length, const vec velocities[2]) {
+    vec spin = cross(x_axis(start.q), minus(velocities[1], velocities[0]));
+    return (sn_body_state){start, narrow(between(velocities[0], velocities[1], 0.5)),
+                           narrow(times(spin, 1 / length))};
+}
+
 bool sn_rope_add_link(sn_kit_call *call, const sn_rope_head *head, sn_body_state state,
                       sn_rope_link *link) {
     sn_body_def body;

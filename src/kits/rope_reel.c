@@ -23,13 +23,6 @@ bool sn_rope_settle_winch(sn_kit_call *call, sn_rope_view *rope) {
     return sn_rope_refit_link(call, &rope->head, first);
 }
 
-/* How a link moves that lies between two nodes. */
-static sn_body_state spanning(sn_pose start, double length, const vec velocities[2]) {
-    vec spin = cross(x_axis(start.q), minus(velocities[1], velocities[0]));
-    return (sn_body_state){start, narrow(between(velocities[0], velocities[1], 0.5)),
-                           narrow(times(spin, 1 / length))};
-}
-
 static vec node_velocity(const sn_world *world, const sn_rope_view *rope, uint32_t node) {
     sn_body body = sn_rope_link_at(rope, node < rope->record.count ? node : node - 1).body;
     return sn_kit_velocity_at(world, body, sn_rope_node_pose(world, rope, node).p);
@@ -44,7 +37,7 @@ static sn_body_state tail_of_first(const sn_world *world, const sn_rope_view *ro
     vec velocities[2] = {sn_kit_velocity_at(world, first.body, pose.p),
                          node_velocity(world, rope, 1)};
     velocities[0] = along(velocities[0], axis, dot(minus(velocities[1], velocities[0]), axis));
-    return spanning(pose, length, velocities);
+    return sn_rope_span(pose, length, velocities);
 }
 
 /* Makes the joint by which `added` takes over what hung from the first link. */
@@ -93,7 +86,7 @@ static bool swallow_second(sn_kit_call *call, sn_rope_view *rope) {
     vec velocities[2] = {node_velocity(call->world, rope, 0), node_velocity(call->world, rope, 2)};
     pose.q = aimed(pose.q, chord);
     first.length = bounded(norm(chord), 0.01 * rope->head.link_length, sn_rope_length(rope, 0, 2));
-    sn_body_state state = spanning(pose, first.length, velocities);
+    sn_body_state state = sn_rope_span(pose, first.length, velocities);
     /* It is held at the winch, and only the rest slides along it. */
     state.velocity = narrow(along(velocities[0], cross(widen(state.spin), chord), 0.5));
 

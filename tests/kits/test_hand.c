@@ -1,4 +1,4 @@
-/* Every test runs at each of a headset's usual rates. */
+/* Every test that steps runs at each of a headset's usual rates. */
 #include "catalog.h"
 #include "kits/kits.h"
 #include "support/scenes.h"
@@ -54,6 +54,48 @@ static void spends_no_more_than_its_budget(void **state) {
     }
     assert_at_most(scene_hand_info(&s, hand).lag, 1e-4);
     assert_at_most(dq_angle(scene_pose(&s, load).q, target.q), 0.01 * DEGREE);
+    close_world(&s);
+}
+
+/* The budget needs 0.46 s to move 60 kg 0.35 m and stop it, however light the handle is. */
+static void stops_what_is_welded_to_a_light_handle(void **state) {
+    scene s;
+    open_weightless(&s, VARIANT(state));
+    sn_hand hand = add_hand(&s, SN_WORLD, dp_at(0, 0, 0));
+    sn_body handle = scene_cube(&s, dv(0, 0, 0), 0.04, 0.3), last = handle;
+    for (int i = 1; i <= 2; i++) {
+        sn_body part = scene_cube(&s, dv(0, 0, 0.3 * i), 0.2, 30);
+        scene_join(&s, SN_WELD, last, part, dp_at(0, 0, 0.3 * i));
+        last = part;
+    }
+    sn_hand_grab(s.world, hand, handle, NULL);
+    while (!scene_after(&s, 2.5)) {
+        hold_for(&s, hand, dp_at(0, 0, -0.35 * fmin(1, 10 * s.time)), s.dt);
+        assert_at_least(pose_of(&s, hand).p.z, -0.352);
+    }
+    assert_at_most(scene_hand_info(&s, hand).lag, 1e-3);
+    close_world(&s);
+}
+
+/* The pull is faster than the budget can lift the player, who must still stop at its end. */
+static void climbs_a_rope_without_bouncing(void **state) {
+    scene s;
+    open_world(&s, VARIANT(state));
+    sn_rope_def rope = scene_rope_def(&s, SN_WORLD, dv(0, 3, 0), (sn_body){0}, dv(0, 0, 0));
+    rope.mask = 0;
+    sn_body links[30];
+    sn_rope_links(s.world, sn_rope_create(s.world, &rope), links, 30);
+    sn_body player = scene_player(&s, dv(0, 0, 0), 70);
+    sn_hand hand = add_hand(&s, player, dp_at(0, 0.65, 0));
+    sn_hand_set_budget(s.world, hand, 1000, 30);
+    sn_hand_grab(s.world, hand, links[23], NULL);
+    while (!scene_after(&s, 2)) {
+        double pulled = 0.35 * eased(s.time, 0.2, 0.35);
+        dvec at = scene_center(&s, player);
+        hold_for(&s, hand, dp_at(at.x, at.y + 0.65 - pulled, at.z), s.dt);
+        assert_at_most(scene_center(&s, player).y, 0.355);
+    }
+    assert_near(scene_center(&s, player).y, 0.35, 0.005);
     close_world(&s);
 }
 
@@ -204,6 +246,8 @@ static void a_long_load_droops_and_comes_back(void **state) {
     assert_at_most(scene_hand_info(&s, hand).lag, 1e-3);
     assert_int_equal(scene_hand_info(&s, hand).capped, 1u << SN_ANGULAR);
     assert_ok(sn_hand_set_budget(s.world, hand, 400, 100));
+    assert_true(scene_hand_info(&s, hand).max_force == 400 &&
+                scene_hand_info(&s, hand).max_torque == 100);
     hold_for(&s, hand, dp_at(0, 0, 0), 1.6);
     assert_at_most(scene_hand_info(&s, hand).angular_lag, 0.1 * DEGREE);
     close_world(&s);
@@ -234,6 +278,17 @@ static void finds_the_nearest_body(void **state) {
     close_world(&s);
 }
 
+static void finds_the_mug_before_the_table(void **state) {
+    scene s;
+    open_world(&s, VARIANT(state));
+    sn_body table = scene_cube(&s, dv(0, -0.5, 0), 1, 0);
+    sn_body mug = scene_cube(&s, dv(0.13, 0.04, 0), 0.08, 0.3);
+    sn_hand hand = add_hand(&s, SN_WORLD, dp_at(0, 0.05, 0));
+    assert_true(sn_hand_nearest(s.world, hand, 0.1f).id == mug.id);
+    assert_true(sn_hand_nearest(s.world, hand, 0.07f).id == table.id);
+    close_world(&s);
+}
+
 static scene_variant on_72 = {.name = "72", .rate = 72}, on_90 = {.name = "90", .rate = 90},
                      on_120 = {.name = "120", .rate = 120};
 #define AT_EACH_RATE(test) TEST_ON(test, 72), TEST_ON(test, 90), TEST_ON(test, 120)
@@ -245,6 +300,8 @@ int main(int argc, char **argv) {
         AT_EACH_RATE(two_hands_share_a_load),
         AT_EACH_RATE(climbs),
         AT_EACH_RATE(spends_no_more_than_its_budget),
+        AT_EACH_RATE(stops_what_is_welded_to_a_light_handle),
+        AT_EACH_RATE(climbs_a_rope_without_bouncing),
         AT_EACH_RATE(grabs_without_a_jump),
         AT_EACH_RATE(a_soft_grip_sags_as_its_spring_says),
         AT_EACH_RATE(lets_go_of_what_is_too_heavy),
@@ -254,7 +311,8 @@ int main(int argc, char **argv) {
         AT_EACH_RATE(opens_a_door_and_keeps_it_still),
         AT_EACH_RATE(a_long_load_droops_and_comes_back),
         AT_EACH_RATE(a_teleport_gives_no_kick),
-        AT_EACH_RATE(finds_the_nearest_body),
+        TEST_ON(finds_the_nearest_body, 90),
+        TEST_ON(finds_the_mug_before_the_table, 90),
     };
     return RUN_TESTS(tests, argc, argv);
 }

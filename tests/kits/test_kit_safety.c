@@ -99,6 +99,33 @@ static void kits_go_on_alike_after_a_load_or_rollback(void **state) {
     sn_world_destroy(p.world);
 }
 
+static void a_loaded_ragdoll_tells_its_targets_and_strengths(void **state) {
+    (void)state;
+    puppet p = make_puppet(sn_world_create(NULL));
+    sn_quat targets[SN_HUMANOID_BONES], targets_read[SN_HUMANOID_BONES];
+    float strengths[SN_HUMANOID_BONES], strengths_read[SN_HUMANOID_BONES];
+    for (int i = 0; i < SN_HUMANOID_BONES; i++) {
+        strengths[i] = (float)(i % 5) / 4;
+        targets[i] =
+            sn_quat_from_angles((sn_vec3){0.02f * (float)i, -0.01f * (float)i, strengths[i]});
+    }
+    sn_ragdoll_set_strengths(p.world, p.ragdoll, strengths, SN_HUMANOID_BONES);
+    sn_ragdoll_set_targets(p.world, p.ragdoll, targets, SN_HUMANOID_BONES, DT);
+    blob save = save_of(p.world);
+    sn_world *loaded = sn_world_create(NULL);
+    assert_ok(sn_world_load(loaded, save.bytes, save.size));
+    assert_int_equal(sn_ragdoll_targets(loaded, p.ragdoll, targets_read, 16), 16);
+    assert_int_equal(sn_ragdoll_strengths(loaded, p.ragdoll, strengths_read, 16), 16);
+    assert_memory_equal(strengths_read, strengths, sizeof strengths);
+    for (int i = 0; i < SN_HUMANOID_BONES; i++) {
+        sn_quat error = sn_quat_mul(targets_read[i], sn_quat_inverse(targets[i]));
+        assert_at_most(fabsf(error.x) + fabsf(error.y) + fabsf(error.z), 1e-6);
+    }
+    free(save.bytes);
+    sn_world_destroy(loaded);
+    sn_world_destroy(p.world);
+}
+
 /* docs/kit-records.md gives these. Saves hold them, so a change needs a new layout version. */
 static void records_keep_their_layouts(void **state) {
     (void)state;
@@ -197,7 +224,7 @@ static void ropes_refuse_bad_input(void **state) {
     INVALID(sn_rope_tie(p.world, p.rope, 2, SN_WORLD), "sn_rope_tie: end");
     INVALID(sn_rope_tension(p.world, p.rope, 1.2f, &tension), "sn_rope_tension: distance");
     INVALID(sn_rope_inspect(p.world, p.rope, NULL, sizeof(sn_rope_info)), "info is NULL");
-    INVALID(sn_rope_destroy(p.world, (sn_rope){0}), "rope is null");
+    REFUSED(sn_rope_destroy(p.world, (sn_rope){0}), SN_STALE_HANDLE, "rope is null");
     REFUSED(sn_rope_destroy(p.world, (sn_rope){p.hand.id}), SN_STALE_HANDLE, "not a live rope");
     check_refusal(!sn_rope_cut(p.world, p.rope, -1).id, SN_INVALID_ARGUMENT, "distance");
     check_refusal(!sn_rope_points(p.world, p.rope, NULL, 1), SN_INVALID_ARGUMENT, "out is NULL");
@@ -254,7 +281,7 @@ static void hands_refuse_bad_input(void **state) {
     BAD_FIELD(hand, mass, 0);
     BAD_FIELD(hand, max_force, -1);
     BAD_FIELD(hand, max_speed, NAN);
-    SPOILED(hand, owner.id, 0, SN_INVALID_ARGUMENT, "owner is null");
+    SPOILED(hand, owner.id, 0, SN_STALE_HANDLE, "owner is null");
 
     sn_hand hands[] = {p.hand, {p.rope.id}};
     sn_pose targets[] = {{{1, 0, 0}, {0, 0, 0, 1}}, {{0, INFINITY, 0}, {0, 0, 0, 1}}};
@@ -426,6 +453,7 @@ static void damaged_records_do_no_harm(void **state) {
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(kits_go_on_alike_after_a_load_or_rollback),
+        cmocka_unit_test(a_loaded_ragdoll_tells_its_targets_and_strengths),
         cmocka_unit_test(records_keep_their_layouts),
         cmocka_unit_test(the_hosts_rounding_changes_nothing),
         cmocka_unit_test(ropes_refuse_bad_input),

@@ -55,6 +55,30 @@ static void any_span_is_closed_exactly(void **state) {
     close_world(&s);
 }
 
+/* Seen from the train nothing moves, so the top carries the weight and no more. */
+static void starts_moving_with_its_ends(void **state) {
+    for (int loose = 0; loose < 2; loose++) {
+        scene s;
+        open_world(&s, VARIANT(state));
+        sn_body lamp = scene_cube(&s, dv(0, -0.1, 0), 0.2, 1);
+        s.body.type = SN_KINEMATIC;
+        sn_body train = scene_cube(&s, dv(0, 3.1, 0), 0.2, 1);
+        scene_set_motion(&s, lamp, dv(40, 0, 0), dv(0, 0, 0));
+        scene_set_motion(&s, train, dv(40, 0, 0), dv(0, 0, 0));
+        if (loose) sn_body_destroy(s.world, lamp);
+        sn_rope_def def =
+            scene_rope_def(&s, train, dv(0, 3, 0), loose ? (sn_body){0} : lamp, dv(0, 0, 0));
+        def.drag = 0;
+        sn_rope rope = sn_rope_create(s.world, &def);
+        while (!scene_after(&s, 0.5)) {
+            run_step(&s);
+            assert_within(scene_rope_info(&s, rope).peak_tension, (3 * 0.2 + !loose) * GRAVITY,
+                          0.05);
+        }
+        close_world(&s);
+    }
+}
+
 static void follows_its_via_points(void **state) {
     scene s;
     open_world(&s, VARIANT(state));
@@ -312,6 +336,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(stays_whole_in_any_throw),
         TEST_ON(any_span_is_closed_exactly, auto),
         TEST_ON(any_span_is_closed_exactly, slant),
+        TEST_ON(starts_moving_with_its_ends, slant),
         TEST_ON(follows_its_via_points, slant),
         TEST_ON(tension_is_the_weight_below, slant),
         TEST_ON(a_cut_drops_the_load, auto),
