@@ -2,6 +2,8 @@
 # compiler works out the offsets, sizes and values.
 /^#ifdef __cplusplus/ { in_cplusplus = 1 }
 /^#(else|endif)/ { in_cplusplus = 0 }
+# Limits may rise, and the version will.
+/^#define SN_[A-Z_]+ [0-9]/ && $2 !~ /MAX_|MIN_|VERSION/ { constants[++constant_count] = $2 }
 !/^#/ && !in_cplusplus { text = text " " $0 }
 
 function trim(s) {
@@ -82,6 +84,7 @@ END {
     for (i = 1; i < ARGC; i++) print "#include \"" ARGV[i] "\""
     print "int main(void) {"
     say("/* Written by ./dev api record. Later releases may only add to it. */")
+    for (i = 1; i <= constant_count; i++) say("VALUE(" constants[i] ", %ld)", constants[i])
     count = split_outer(text, statements, ";")
     for (i = 1; i <= count; i++) {
         statement = statements[i]

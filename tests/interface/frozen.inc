@@ -1,4 +1,6 @@
 /* Written by ./dev api record. Later releases may only add to it. */
+VALUE(SN_FIRST_USER_RECORD, 256)
+VALUE(SN_HAND_GROUP, 2147483648)
 FUNCTION(sn_version, uint32_t (*)(void))
 COMPLETE(sn_vec3, 12)
 FIELD(sn_vec3, x, 0, float *)
