@@ -473,6 +473,7 @@ static void refuse_handle(uint64_t id) {
     REFUSED(sn_record_destroy(w, (sn_record){id}), STALE, "record");
 
     assert_false(sn_body_exists(w, body) || sn_shape_exists(w, shape) || sn_joint_exists(w, joint));
+    assert_false(sn_gear_exists(w, (sn_gear){id}));
     assert_null(sn_record_words(w, (sn_record){id}, SN_FIRST_USER_RECORD, NULL));
     assert_int_equal(f.reports, 0);
 }
