@@ -61,7 +61,7 @@ const parcel *EXPORT(describe_status)(void);
 /* Floats, laid out as view.c says. */
 const parcel *EXPORT(view_shapes)(void);
 const parcel *EXPORT(view_triangles)(uint32_t shape_index);
-const parcel *EXPORT(view_ropes)(void);
+const parcel *EXPORT(view_ropes)(float least_radius);
 const parcel *EXPORT(view_lines)(uint32_t what, float scale);
 
 /* A saved world. To load one, write it to the inbox first. Loading returns why it failed, or "". */

@@ -139,6 +139,7 @@ const parcel *describe_status(void) {
     put_text("error", s->error);
     put_number("simd", stats.simd);
     put_number("bodies", stats.bodies);
+    put_number("joints", stats.joints);
     put_number("awake", stats.awake_bodies);
     put_number("wide", stats.wide_joints);
     put_number("direct", stats.direct_joints);

@@ -68,13 +68,14 @@ const parcel *view_triangles(uint32_t shape_index) {
 enum { VERTEX_FLOATS = 8 };
 
 /* Its counts of vertices and indices; position, normal and uv for each vertex; 32-bit indices. */
-static void add_rope(const sn_world *world, sn_rope rope) {
+static void add_rope(const sn_world *world, sn_rope rope, float least_radius) {
     sn_rope_info info = {0};
     sn_rope_inspect(world, rope, &info, sizeof info);
     sn_rope_mesh_def def;
     sn_rope_mesh_def_init(&def, sizeof def);
     def.sides = 12;
     def.smoothing = 2;
+    def.radius = fmaxf(info.radius, least_radius);
     def.texture_length = 8 * info.radius;
     if (sn_rope_mesh(world, rope, &def, &def.vertex_capacity, &def.index_capacity)) return;
 
@@ -89,10 +90,10 @@ static void add_rope(const sn_world *world, sn_rope rope) {
     sn_rope_mesh(world, rope, &def, NULL, NULL);
 }
 
-const parcel *view_ropes(void) {
+const parcel *view_ropes(float least_radius) {
     out.size = 0;
     LIST(sn_rope, ropes, count, sn_world_ropes, current.scene.world);
-    for (size_t i = 0; i < count; i++) add_rope(current.scene.world, ropes[i]);
+    for (size_t i = 0; i < count; i++) add_rope(current.scene.world, ropes[i], least_radius);
     free(ropes);
     return &out;
 }

@@ -188,6 +188,21 @@ test('a save goes on bit for bit, from memory or from a file', async () => {
   assert.deepEqual(await poses(), expected);
 });
 
+test('every measured scene opens in view and steps', async () => {
+  const names = await page.locator('#measured option:enabled').allTextContents();
+  assert.ok(names.length >= 40);
+  for (const label of names) {
+    await page.selectOption('#measured', { label });
+    await run(3);
+    await drawn();
+    assert.equal(new URL(page.url()).hash, `#${label}`);
+    const [x, y] = await player.evaluate(({ stage: { cast, camera } }) =>
+      cast.bounds().max.project(camera).toArray(),
+    );
+    assert.ok(Math.abs(x) < 1 && Math.abs(y) < 1, `${label} is out of view`);
+  }
+});
+
 test('a measured scene shows its figures against their bounds', async () => {
   await page.selectOption('#measured', { label: 'weld' });
   await run(90);

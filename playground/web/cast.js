@@ -5,7 +5,6 @@ import { TYPE, makeSolid } from './solids.js';
 
 const SHAPE_FLOATS = 13;
 const INK = { fixed: 2, sensor: 3 };
-const STONE = 1;
 
 /** @param {Float32Array} shape @param {number} index */
 function chooseMaterial([type, paint, ink, radius], index) {
@@ -16,7 +15,7 @@ function chooseMaterial([type, paint, ink, radius], index) {
   }
   if (paint === PAINT.gear && isPinion(radius)) return paints[PAINT.steel];
   if (paint !== PAINT.plain) return materialFor(paint, index);
-  return paints[ink === INK.fixed ? STONE : index % 2 ? PAINT.orange : PAINT.plain];
+  return paints[ink === INK.fixed ? PAINT.stone : index % 2 ? PAINT.orange : PAINT.plain];
 }
 
 /** Adds or removes meshes until there are `count`. @param {THREE.Group} group @param {number} count */
@@ -64,8 +63,11 @@ export class Cast extends THREE.Group {
     this.#solids.clear();
   }
 
-  /** @param {import('./simulation.js').Simulation} simulation */
-  follow(simulation) {
+  /**
+   * @param {import('./simulation.js').Simulation} simulation
+   * @param {number} distance of the camera. A rope too thin to see from there is drawn thicker.
+   */
+  follow(simulation, distance) {
     const shapes = simulation.shapes();
     meshesOf(this.#shapes, shapes.length / SHAPE_FLOATS).forEach((mesh, i) => {
       const shape = shapes.subarray(i * SHAPE_FLOATS, (i + 1) * SHAPE_FLOATS);
@@ -79,8 +81,9 @@ export class Cast extends THREE.Group {
       mesh.castShadow = mesh.material !== ground && mesh.material !== glass;
       mesh.position.fromArray(shape, 6);
       mesh.quaternion.fromArray(shape, 9);
+      if (paint === PAINT.link && i % 2) mesh.rotateY(Math.PI / 2);
     });
-    const tubes = simulation.ropes();
+    const tubes = simulation.ropes(distance / 900);
     meshesOf(this.#ropes, tubes.length).forEach((mesh, i) => shapeTube(mesh, tubes[i]));
   }
 
@@ -88,6 +91,6 @@ export class Cast extends THREE.Group {
   bounds() {
     const box = new THREE.Box3();
     for (const mesh of this.#shapes.children) if (mesh.castShadow) box.expandByObject(mesh);
-    return box;
+    return box.expandByObject(this.#ropes, true);
   }
 }

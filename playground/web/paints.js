@@ -1,7 +1,18 @@
 // Materials for the paints of scenes/show/exhibit.h, with textures drawn on the spot.
 import * as THREE from 'three';
 
-export const PAINT = { plain: 0, steel: 2, brick: 5, orange: 6, tyre: 8, gear: 9, rack: 10 };
+export const PAINT = {
+  plain: 0,
+  stone: 1,
+  steel: 2,
+  wood: 4,
+  brick: 5,
+  orange: 6,
+  tyre: 8,
+  gear: 9,
+  rack: 10,
+  link: 11,
+};
 export const SKY = 0xdfe7f0;
 
 /** @param {number} size @param {(pen: CanvasRenderingContext2D) => void} draw */
@@ -63,17 +74,24 @@ export const paints = [
   solid(0x22262c, 0.85),
   solid(0xe8b84a, 0.36, 0.55),
   solid(0x6f7b89, 0.38, 0.6),
+  solid(0x77828f, 0.32, 0.7),
+  solid(0xe0182d, 0.25),
 ];
 
 /** @param {number} radius */
 export const isPinion = (radius) => radius < 0.25;
 
-const bricks = [0xc65a3c, 0xd46d48, 0xb54e36, 0xcc6446, 0xdb7b55].map((color) =>
-  solid(color, 0.85),
-);
+/** @param {number[]} colors */
+const rough = (...colors) => colors.map((color) => solid(color, 0.85));
 
-/** @param {number} paint @param {number} index the shape's, which varies the bricks */
+/** Neighbours of these paints take different shades, so that they can be told apart. */
+const shades = new Map([
+  [PAINT.brick, rough(0xc65a3c, 0xd46d48, 0xb54e36, 0xcc6446, 0xdb7b55)],
+  [PAINT.wood, rough(0xc8935a, 0xa9763f, 0xd4a46c, 0xb58149, 0xbf8d58)],
+]);
+
+/** @param {number} paint @param {number} index the shape's */
 export function materialFor(paint, index) {
-  if (paint === PAINT.brick) return bricks[(index * index + 3 * (index >> 2)) % bricks.length];
-  return paints[paint] ?? paints[PAINT.plain];
+  const choices = shades.get(paint);
+  return choices?.[(index + (index >> 3)) % choices.length] ?? paints[paint] ?? paints[PAINT.plain];
 }

@@ -1,9 +1,13 @@
 // Runs the open scene in real time and keeps the picture up with it.
 import { Dragger, Driver } from './input.js';
 import { Readout } from './readout.js';
+import { DRAW } from './simulation.js';
 
 /** After a longer frame the simulation slows down rather than fall ever further behind. */
 const LONGEST_FRAME = 0.1;
+
+/** With more joints than this, their frames and limits would hide a measured scene. */
+const FEW_JOINTS = 8;
 
 export class Player extends EventTarget {
   paused = false;
@@ -46,14 +50,15 @@ export class Player extends EventTarget {
     this.status = this.simulation.status();
     this.#readout.clear();
     this.stage.cast.forget();
-    this.stage.cast.follow(this.simulation);
+    this.stage.cast.follow(this.simulation, 0);
     const { exhibit } = this.info;
     if (isNewScene) {
       if (exhibit) this.stage.lookFrom(exhibit.eye, exhibit.target);
       else this.stage.lookAtCast();
       this.dragger.strength = exhibit?.pull ?? 500;
-      this.#lineScale = exhibit?.limitScale || this.stage.distance / 25;
-      this.overlays = !exhibit ? 12 : exhibit.limitScale ? 8 : 0;
+      const bare = !exhibit && this.status.joints <= FEW_JOINTS;
+      this.#lineScale = exhibit?.limitScale || this.stage.distance / (bare ? 16 : 40);
+      this.overlays = bare ? DRAW.joints | DRAW.limits : exhibit?.limitScale ? DRAW.limits : 0;
     }
     this.changed();
   }
@@ -114,7 +119,7 @@ export class Player extends EventTarget {
     if (!this.stage.stale) return;
 
     const { followed, heading } = this.status;
-    this.stage.cast.follow(this.simulation);
+    this.stage.cast.follow(this.simulation, this.stage.distance);
     // A camera that followed what the mouse holds would carry the mouse along, without end.
     if (!this.paused && !this.dragger.holding && !this.info.exhibit) this.stage.keepCastInView();
     if (followed && heading && !this.dragger.holding) this.stage.chase(followed, heading);

@@ -76,12 +76,13 @@ export class Readout {
 
   /** @param {Status} status @param {boolean} ended */
   show(status, ended) {
+    const solved = status.direct + status.wide > 0;
     const texts = {
       force: withPrefix(status.force, 'N'),
       gap: withPrefix(status.gap, 'm'),
       torque: withPrefix(status.torque, 'N m'),
       angle: `${figureText((status.angle * 180) / Math.PI)}°`,
-      paths: `${status.direct} direct, ${status.wide} wide`,
+      paths: solved ? `${status.direct} direct, ${status.wide} wide` : `${status.joints} at rest`,
       awake: `${status.awake} of ${status.bodies}`,
       cost: `${this.#cost.toFixed(2)} ms`,
       time: `${status.time.toFixed(2)} s`,

@@ -6,12 +6,13 @@
  *   knobs: Quantity[]}} Exhibit
  * @typedef {{name: string, summary: string, seconds: number, exhibit?: Exhibit}} SceneInfo
  * @typedef {{scene: number, solver: number, time: number, dt: number, error: string,
- *   disturbed: boolean, simd: number, bodies: number, awake: number, wide: number, direct: number,
- *   force: number, torque: number, gap: number, angle: number, knobs: number[],
+ *   disturbed: boolean, simd: number, bodies: number, joints: number, awake: number, wide: number,
+ *   direct: number, force: number, torque: number, gap: number, angle: number, knobs: number[],
  *   figures: Quantity[], followed?: number[], heading?: number[]}} Status
  * @typedef {{x: number, y: number, z: number}} Vector
  */
 
+export const DRAW = { joints: 4, limits: 8 };
 export const SIMD = { best: 0, portable: 1, wasm: 5 };
 
 /** @param {string} url */
@@ -114,9 +115,9 @@ export class Simulation {
     return new Float32Array(this.#bytes(this.#call.view_triangles(shape)));
   }
 
-  /** Each rope's tube, with position, normal and uv interleaved. */
-  ropes() {
-    const bytes = this.#bytes(this.#call.view_ropes());
+  /** Each rope's tube, with position, normal and uv interleaved. @param {number} leastRadius */
+  ropes(leastRadius) {
+    const bytes = this.#bytes(this.#call.view_ropes(leastRadius));
     const tubes = [];
     for (let at = 0; at < bytes.byteLength;) {
       const [vertexCount, indexCount] = new Float32Array(bytes, at, 2);

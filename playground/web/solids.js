@@ -78,6 +78,21 @@ function wheel(radius, half) {
   return mergeGeometries([tyre, extruded(disc, 0.85 * half).rotateX(Math.PI / 2)], true);
 }
 
+/** An oval of wire that hooks round both ends of a capsule.
+ * @param {number} radius @param {number} reach from its middle to an end */
+function chainLink(radius, reach) {
+  const [wire, bend] = [0.5 * radius, 1.15 * radius];
+  const ring = new THREE.TorusGeometry(bend, wire, 8, 18);
+  const places = ring.getAttribute('position');
+  const straight = reach + wire - bend;
+  // Pulls the ring's two halves apart.
+  for (let i = 0; i < places.count; i++) {
+    const y = places.getY(i);
+    if (Math.abs(y) > 1e-6) places.setY(i, y + Math.sign(y) * straight);
+  }
+  return ring;
+}
+
 /** Takes texture coordinates in metres, as seen from above. @param {THREE.BufferGeometry} geometry */
 function mappedFromAbove(geometry) {
   const places = geometry.getAttribute('position');
@@ -112,6 +127,7 @@ export function makeSolid(type, paint, [a, b, c], triangles) {
         Math.min(0.03, 0.16 * Math.min(a, b, c)),
       );
     case TYPE.capsule:
+      if (paint === PAINT.link) return chainLink(a, a + b);
       return new THREE.CapsuleGeometry(a, 2 * b, 5, 16);
     case TYPE.cylinder:
       if (paint === PAINT.gear) return gear(a, b);

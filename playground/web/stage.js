@@ -6,7 +6,8 @@ import { Cast } from './cast.js';
 import { Overlay } from './overlay.js';
 import { SKY } from './paints.js';
 
-const TO_SUN = new THREE.Vector3(0.35, 1, 0.55).normalize();
+/** For a camera that looks along -Z. */
+const TO_SUN = new THREE.Vector3(-0.3, 1, 0.6).normalize();
 const UP = new THREE.Vector3(0, 1, 0);
 
 export class Stage {
@@ -19,6 +20,9 @@ export class Stage {
   #scene = new THREE.Scene();
   #fog = new THREE.Fog(SKY);
   #sun = new THREE.DirectionalLight(0xfff4e5, 2.3);
+  #toSun = TO_SUN.clone();
+  /** The largest radius that the cast has had. */
+  #framed = 0;
   #renderer;
 
   /** @param {HTMLCanvasElement} canvas */
@@ -67,13 +71,14 @@ export class Stage {
     return this.camera.position.distanceTo(this.orbit.target);
   }
 
-  /** @param {number[]} eye @param {number[]} target */
+  /** The sun goes over the viewer's shoulder. @param {number[]} eye @param {number[]} target */
   lookFrom(eye, target) {
     this.camera.position.fromArray(eye);
     this.orbit.target.fromArray(target);
     this.orbit.minDistance = this.distance / 8;
     this.orbit.maxDistance = this.distance * 5;
     this.orbit.update();
+    this.#toSun.copy(TO_SUN).applyAxisAngle(UP, this.orbit.getAzimuthalAngle());
   }
 
   /** For a scene that names no viewpoint: takes in the cast, with room to swing about the origin. */
@@ -82,17 +87,22 @@ export class Stage {
       .bounds()
       .expandByPoint(new THREE.Vector3())
       .getBoundingSphere(new THREE.Sphere());
-    const eye = new THREE.Vector3(1.2, 1.4, 5.5).multiplyScalar(Math.max(ball.radius, 0.3));
+    this.#framed = Math.max(ball.radius, 0.3);
+    const eye = new THREE.Vector3(0.6, 1.2, 5.1).multiplyScalar(this.#framed);
     this.lookFrom(eye.add(ball.center).toArray(), ball.center.toArray());
   }
 
-  /** Moves only as far as it must, if the cast travels. */
+  /** Moves only as far as it must if the cast travels, and backs away if it spreads. */
   keepCastInView() {
-    const away = this.cast.bounds().getCenter(new THREE.Vector3()).sub(this.orbit.target);
-    const excess = away.length() - this.distance / 4;
-    if (excess <= 0) return;
-    this.orbit.target.add(away.setLength(excess));
-    this.camera.position.add(away);
+    const { center, radius } = this.cast.bounds().getBoundingSphere(new THREE.Sphere());
+    const arm = this.camera.position.clone().sub(this.orbit.target);
+    const away = center.sub(this.orbit.target);
+    this.orbit.target.add(away.setLength(Math.max(away.length() - arm.length() / 8, 0)));
+    if (radius > this.#framed) {
+      arm.multiplyScalar(radius / this.#framed).clampLength(0, this.orbit.maxDistance);
+      this.#framed = radius;
+    }
+    this.camera.position.copy(this.orbit.target).add(arm);
   }
 
   /**
@@ -126,7 +136,7 @@ export class Stage {
     Object.assign(this.#sun.shadow.camera, frustum).updateProjectionMatrix();
     this.#sun.shadow.normalBias = size / 400;
     this.#sun.target.position.copy(this.orbit.target);
-    this.#sun.position.copy(this.orbit.target).addScaledVector(TO_SUN, 2 * size);
+    this.#sun.position.copy(this.orbit.target).addScaledVector(this.#toSun, 2 * size);
     this.#renderer.render(this.#scene, this.camera);
     this.stale = false;
   }

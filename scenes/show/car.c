@@ -74,6 +74,22 @@ static void add_scenery(scene *s) {
     s->shape = usual;
 }
 
+static void add_bodywork(scene *s, sn_body chassis) {
+    exhibit_trim(s, chassis, SN_BOX, dp_at(0, 0.24, 1.25), dv(0.66, 0.1, 0.53), PAINT_ORANGE);
+    exhibit_trim(s, chassis, SN_BOX, dp_at(0, 0.72, 0.12), dv(0.6, 0.03, 0.48), PAINT_ORANGE);
+    for (int side = -1; side <= 1; side += 2) {
+        double x = side;
+        exhibit_trim(s, chassis, SN_BOX, dp_at(0.66 * x, 0.24, -1.1), dv(0.04, 0.1, 0.7),
+                     PAINT_ORANGE);
+        exhibit_trim(s, chassis, SN_BOX, dp_at(0.52 * x, 0.04, -1.8), dv(0.13, 0.05, 0.02),
+                     PAINT_LAMP);
+        exhibit_trim(s, chassis, SN_SPHERE, dp_at(0.48 * x, 0.2, 1.76), dv(0.09, 0, 0),
+                     PAINT_STEEL);
+        dpose bumper = {{0, -0.12, 1.85 * side}, dq_about(dv(0, 0, PI / 2))};
+        exhibit_trim(s, chassis, SN_CAPSULE, bumper, dv(0.06, 0.68, 0), PAINT_STEEL);
+    }
+}
+
 static void build(scene *s) {
     static const float cabin[4][2] = {{0.15f, -0.4f}, {0.15f, 1.1f}, {0.7f, -0.3f}, {0.7f, 0.55f}};
     course *state = s->state;
@@ -91,6 +107,7 @@ static void build(scene *s) {
     sn_body chassis = state->controls.followed = state->car.chassis;
     exhibit_paint(s, chassis, PAINT_ORANGE);
     add_geometry(s, chassis, SN_HULL, wedge(s, cabin, 1.34f, 1.1f), PAINT_IRON);
+    add_bodywork(s, chassis);
 
     dvec bed = dv_add(spec.at, dv(0, spec.wheel_radius + spec.sides.y, -1.1));
     s->shape.user_data = PAINT_WOOD;
@@ -145,7 +162,7 @@ const exhibit car_exhibit = {
               {"Suspension", "Hz", 0.8, 8, 1.5},
               {"Cargo", "kg", 1, 3000, 100}},
     .tune = tune,
-    .eye = {-1.6, 3.4, -25},
+    .eye = {3.6, 3.2, -23.5},
     .target = {0, 0.6, -14},
     .pull = 25000,
 };

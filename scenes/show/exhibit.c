@@ -52,6 +52,21 @@ void exhibit_set_mass(scene *s, sn_body body, double mass) {
     sn_shape_set(s->world, shape, &def);
 }
 
+void exhibit_trim(scene *s, sn_body body, uint32_t type, dpose on_body, dvec half_size,
+                  uint64_t paint) {
+    sn_shape_def def;
+    sn_shape_def_init(&def, sizeof def);
+    def.type = type;
+    def.frame = (sn_frame){dv_narrow(on_body.p), dq_narrow(on_body.q)};
+    def.half_extents = dv_narrow(half_size);
+    def.radius = def.half_extents.x;
+    def.half_height = def.half_extents.y;
+    def.density = 0;
+    def.mask = 0;
+    def.user_data = paint;
+    sn_shape_create(s->world, body, &def);
+}
+
 void exhibit_soften(scene *s, double hertz, double damping_ratio) {
     for (int i = 0; i < s->joint_count; i++) {
         sn_joint_def def = scene_get_joint(s, s->joints[i]);

@@ -18,7 +18,9 @@ enum {
     PAINT_BLUE,
     PAINT_TYRE,
     PAINT_GEAR, /* a cylinder, with a tooth along its X */
-    PAINT_RACK  /* a box, with teeth on its -X side and a gap at the middle */
+    PAINT_RACK, /* a box, with teeth on its -X side and a gap at the middle */
+    PAINT_LINK, /* a capsule, drawn as a link of a chain */
+    PAINT_LAMP
 };
 
 #define GEAR_MODULE 0.025 /* m of pitch diameter for each tooth */
@@ -63,6 +65,11 @@ void exhibit_turn(scene *s, const exhibit *e, int knob, double value);
 sn_body exhibit_block(scene *s, dvec center, dvec sides, uint64_t paint);
 void exhibit_paint(scene *s, sn_body body, uint64_t paint);
 void exhibit_set_mass(scene *s, sn_body body, double mass);
+
+/* A shape for looks alone: it has no mass and meets nothing. A round one's `half_size` is its
+ * radius and its half height. */
+void exhibit_trim(scene *s, sn_body body, uint32_t type, dpose on_body, dvec half_size,
+                  uint64_t paint);
 
 /* Every joint of the scene gets this softness, linear and angular. */
 void exhibit_soften(scene *s, double hertz, double damping_ratio);

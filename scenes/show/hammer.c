@@ -91,7 +91,7 @@ const exhibit hammer_exhibit = {
               {"Grip softness", "Hz", 0, 60, 0},
               {"Hammer head", "kg", 0.1, 50, 2}},
     .tune = tune_hammer,
-    .eye = {-1, 2, 3.5},
-    .target = {0, 1, 0},
+    .eye = {-1.9, 1.9, 3.2},
+    .target = {0, 0.95, 0},
     .pull = 1000,
 };

@@ -34,14 +34,15 @@ static void set_load(scene *s, sn_body load) {
 
 static void build_chain(scene *s) {
     scene_ground(s, dp_at(0, 0, 0));
-    for (int side = -1; side <= 1; side += 2)
-        exhibit_block(s, dv(0, 1.45, side * 0.9), dv(0.1, 2.9, 0.1), PAINT_BLUE);
-    exhibit_block(s, dv(0, 2.95, 0), dv(0.14, 0.1, 2), PAINT_BLUE);
+    exhibit_block(s, dv(0, 0.06, -1.1), dv(0.7, 0.12, 0.7), PAINT_STONE);
+    exhibit_block(s, dv(0, 1.45, -1.1), dv(0.14, 2.9, 0.14), PAINT_BLUE);
+    sn_body arm = exhibit_block(s, dv(0, 2.97, -0.53), dv(0.14, 0.14, 1.3), PAINT_BLUE);
+    exhibit_trim(s, arm, SN_SPHERE, dp_at(0, -0.08, 0.53), dv(0.045, 0, 0), PAINT_IRON);
     chain_spec spec = chain_defaults();
     spec.from = dv(0, 2.87, 0);
     spec.direction = dv(1, -0.5, 0);
     spec.weight_radius = spec.weight_offset = 0.22;
-    s->shape.user_data = PAINT_STEEL;
+    s->shape.user_data = PAINT_LINK;
     set_load(s, add_chain(s, spec));
 }
 
@@ -55,8 +56,8 @@ const exhibit chain_exhibit = {
             .build = build_chain},
     .knobs = LOADED_KNOBS(50),
     .tune = tune_loaded,
-    .eye = {3, 2.4, 6.4},
-    .target = {0, 1.5, 0},
+    .eye = {1.8, 1.9, 7.2},
+    .target = {0, 1.55, 0},
     .pull = 2000,
 };
 
@@ -85,8 +86,8 @@ const exhibit beam_exhibit = {
             .build = build_beam},
     .knobs = LOADED_KNOBS(100),
     .tune = tune_loaded,
-    .eye = {3.8, 2.3, 5.6},
-    .target = {1.4, 1, 0},
+    .eye = {1.4, 2, 7}, /* square on, or perspective would look like sag */
+    .target = {1.4, 1.15, 0},
     .pull = 2000,
 };
 
@@ -117,7 +118,7 @@ const exhibit bridge_exhibit = {
             .build = build_bridge},
     .knobs = LOADED_KNOBS(100),
     .tune = tune_loaded,
-    .eye = {6.8, 3.4, 11.5},
-    .target = {2.9, -0.6, 0},
+    .eye = {4.6, 3.2, 13},
+    .target = {2.7, -0.3, 0},
     .pull = 2500,
 };

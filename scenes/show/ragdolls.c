@@ -13,13 +13,28 @@ typedef struct {
     sn_body weight;
 } gym;
 
+/* The bones' capsules stop short of their joints, which would look like gaps. */
+static void fill_joints(scene *s, const sn_bone *bones, sn_ragdoll doll, uint64_t paint) {
+    sn_body bodies[SN_HUMANOID_BONES];
+    sn_ragdoll_bodies(s->world, doll, bodies, SN_HUMANOID_BONES);
+    for (int i = SN_BELLY; i < SN_HUMANOID_BONES; i++) {
+        double radius = bones[i].half_extents.z * (i <= SN_HEAD ? 0.56 : 1.2);
+        exhibit_trim(s, bodies[i], SN_SPHERE, dp_at(0, 0, 0), dv(radius, 0, 0), PAINT_STEEL);
+    }
+    sn_vec3 shoulder = bones[SN_RIGHT_UPPER_ARM].frame.p;
+    dpose collar = {{shoulder.y - bones[SN_CHEST].frame.p.y, 0, 0}, dq_about(dv(PI / 2, 0, 0))};
+    exhibit_trim(s, bodies[SN_CHEST], SN_CAPSULE, collar, dv(0.055, shoulder.x - 0.07, 0), paint);
+}
+
 static sn_ragdoll add_doll(scene *s, dvec at, uint64_t paint) {
     sn_ragdoll_def def;
     sn_ragdoll_def_init(&def, sizeof def);
     def.pose = scene_to_world(s, (dpose){at, dq_about(dv(0, PI, 0))});
     def.friction = 1;
     def.user_data = paint;
-    return sn_ragdoll_create(s->world, &def);
+    sn_ragdoll doll = sn_ragdoll_create(s->world, &def);
+    fill_joints(s, ((const gym *)s->state)->bones, doll, paint);
+    return doll;
 }
 
 static void aim(const gym *state, sn_quat *pose, int bone, dvec direction) {
@@ -102,7 +117,7 @@ const exhibit ragdolls_exhibit = {
               {"Blue's strength", "%", 0, 200, 100},
               {"Load", "kg", 0.5, 100, 3}},
     .tune = tune_gym,
-    .eye = {0.9, 2, 6.6},
-    .target = {0.1, 1.35, 0},
+    .eye = {1.1, 2, 6.6},
+    .target = {0.3, 1.4, 0},
     .pull = 1200,
 };

@@ -58,8 +58,8 @@ const exhibit shoulder_exhibit = {
               {"Limit softness", "Hz", 0, 60, 0},
               {"Load", "kg", 0.1, 50, 1}},
     .tune = tune_shoulder,
-    .eye = {1.7, 1, 1.2},
-    .target = {0.1, 0, -0.1},
+    .eye = {2.1, 0.75, 0.05},
+    .target = {0.1, 0, -0.08},
     .pull = 300,
     .limit_scale = 0.42,
 };

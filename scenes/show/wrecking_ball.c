@@ -31,12 +31,10 @@ static void add_tower(scene *s) {
             scene_link(s, from, to, 0.025, 0);
         }
     }
-    exhibit_block(s, dv(0, top + 0.1, -2.7), dv(0.4, 0.3, 6.2), PAINT_ORANGE);
+    sn_body jib = exhibit_block(s, dv(0, top + 0.1, -2.7), dv(0.4, 0.3, 6.2), PAINT_ORANGE);
     exhibit_block(s, dv(0, top - 0.35, -5.3), dv(0.8, 0.6, 0.9), PAINT_STONE);
-    s->shape.user_data = PAINT_IRON;
-    s->shape.mask = 0;
-    scene_cylinder(s, dp_along(dv(0, HOOK_HEIGHT + 0.05, 0), dv(0, 0, 1)), 0.2, 0.18, 0);
-    s->shape.mask = UINT32_MAX;
+    dpose sheave = {{0, -0.25, 2.7}, dq_about(dv(PI / 2, 0, 0))};
+    exhibit_trim(s, jib, SN_CYLINDER, sheave, dv(0.18, 0.1, 0), PAINT_IRON);
 }
 
 /* Odd rows are shifted by half a brick, and cut off at the ends. */
