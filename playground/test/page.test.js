@@ -61,6 +61,23 @@ async function run(steps) {
   assert.equal(error, '');
 }
 
+/** The share of the picture that is in strong colours, which the sky and the ground are not. */
+const colourfulShare = () =>
+  player.evaluate(({ stage }) => {
+    const { width, height } = stage.canvas;
+    const pen = /** @type {OffscreenCanvasRenderingContext2D} */ (
+      new OffscreenCanvas(width, height).getContext('2d')
+    );
+    // WebGL keeps a picture only until the end of the task that drew it.
+    stage.render();
+    pen.drawImage(stage.canvas, 0, 0);
+    const { data } = pen.getImageData(0, 0, width, height);
+    let count = 0;
+    for (let at = 0; at < data.length; at += 4)
+      count += Number(Math.abs(data[at] - data[at + 2]) > 100);
+    return count / (width * height);
+  });
+
 test('the determinism hash equals the native one, with and without SIMD', async () => {
   for (const simd of [SIMD.portable, SIMD.wasm]) {
     const hash = await player.evaluate((p, kernels) => p.simulation.determinismHash(kernels), simd);
@@ -77,9 +94,9 @@ test('every exhibit runs and is drawn', async () => {
     await press(title);
     await run(100);
     await drawn();
-    const picture = await page.screenshot({ path: `${OUTPUT}/screenshots/${title}.png` });
-    // The page round an empty canvas packs into under half of this.
-    assert.ok(picture.length > 150e3, `${title} looks blank`);
+    await page.screenshot({ path: `${OUTPUT}/screenshots/${title}.png` });
+    const share = await colourfulShare();
+    assert.ok(share > 0.002, `${title} looks blank: ${share}`);
     assert.match((await page.textContent('#force')) ?? '', /^[1-9][\d.]* k?N$/);
   }
 });
