@@ -21,6 +21,8 @@ SN_INLINE wm less(wf a, wf b) { return OP(cmp)(a, b, _CMP_LT_OQ); }
 SN_INLINE wf pick(wm mask, wf yes, wf no) { return OP(blendv)(no, yes, mask); }
 
 #ifndef SN_DOUBLE_LANES
+#define SN_HAS_ROWS_OF_FOUR
+
 /* Half-width loads and stores cross the two halves for free, where a shuffle would be slow. */
 SN_INLINE void gather4(float *const rows[LANES], int first, wf out[4]) {
     wf in[4];
@@ -34,8 +36,8 @@ SN_INLINE void scatter4(float *const rows[LANES], int first, const wf in[4]) {
     wf out[4];
     transpose4(in, out);
     for (int i = 0; i < 4; i++) {
-        _mm_store_ps(rows[i] + first, _mm256_castps256_ps128(out[i]));
-        _mm_store_ps(rows[i + 4] + first, _mm256_extractf128_ps(out[i], 1));
+        _mm_storeu_ps(rows[i] + first, _mm256_castps256_ps128(out[i]));
+        _mm_storeu_ps(rows[i + 4] + first, _mm256_extractf128_ps(out[i], 1));
     }
 }
 #endif

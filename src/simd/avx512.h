@@ -30,6 +30,8 @@ SN_INLINE wf only(wm mask, wf a) { return OP(maskz_mov)(mask, a); }
 SN_INLINE unsigned lane_bits(wm mask) { return mask; }
 
 #ifndef SN_DOUBLE_LANES
+#define SN_HAS_ROWS_OF_FOUR
+
 SN_INLINE void gather4(float *const rows[LANES], int first, wf out[4]) {
     wf in[4];
     for (int i = 0; i < 4; i++) {
@@ -45,10 +47,42 @@ SN_INLINE void scatter4(float *const rows[LANES], int first, const wf in[4]) {
     wf out[4];
     transpose4(in, out);
     for (int i = 0; i < 4; i++) {
-        _mm_store_ps(rows[i] + first, _mm512_castps512_ps128(out[i]));
-        _mm_store_ps(rows[i + 4] + first, _mm512_extractf32x4_ps(out[i], 1));
-        _mm_store_ps(rows[i + 8] + first, _mm512_extractf32x4_ps(out[i], 2));
-        _mm_store_ps(rows[i + 12] + first, _mm512_extractf32x4_ps(out[i], 3));
+        _mm_storeu_ps(rows[i] + first, _mm512_castps512_ps128(out[i]));
+        _mm_storeu_ps(rows[i + 4] + first, _mm512_extractf32x4_ps(out[i], 1));
+        _mm_storeu_ps(rows[i + 8] + first, _mm512_extractf32x4_ps(out[i], 2));
+        _mm_storeu_ps(rows[i + 12] + first, _mm512_extractf32x4_ps(out[i], 3));
+    }
+}
+
+#define SN_HAS_ROWS_OF_EIGHT
+
+/* Each register takes two rows. Transposing then leaves the columns in quarters of a register. */
+SN_INLINE void gather8(float *const rows[LANES], int first, wf out[8]) {
+    wf in[2][4], parts[2][4];
+    for (int half = 0; half < 2; half++) {
+        for (int i = 0; i < 4; i++)
+            in[half][i] = _mm512_insertf32x8(
+                _mm512_castps256_ps512(_mm256_loadu_ps(rows[8 * half + i] + first)),
+                _mm256_loadu_ps(rows[8 * half + i + 4] + first), 1);
+        transpose4(in[half], parts[half]);
+    }
+    for (int i = 0; i < 4; i++) {
+        out[i] = _mm512_shuffle_f32x4(parts[0][i], parts[1][i], 0x88);
+        out[i + 4] = _mm512_shuffle_f32x4(parts[0][i], parts[1][i], 0xdd);
+    }
+}
+
+SN_INLINE void scatter8(float *const rows[LANES], int first, const wf in[8]) {
+    __m512i order = _mm512_setr_epi32(0, 1, 2, 3, 16, 17, 18, 19, 4, 5, 6, 7, 20, 21, 22, 23);
+    for (int half = 0; half < 2; half++) {
+        wf parts[4], out[4];
+        for (int i = 0; i < 4; i++) parts[i] = _mm512_permutex2var_ps(in[i], order, in[i + 4]);
+        transpose4(parts, out);
+        for (int i = 0; i < 4; i++) {
+            _mm256_storeu_ps(rows[8 * half + i] + first, _mm512_castps512_ps256(out[i]));
+            _mm256_storeu_ps(rows[8 * half + i + 4] + first, _mm512_extractf32x8_ps(out[i], 1));
+        }
+        order = _mm512_add_epi32(order, _mm512_set1_epi32(8));
     }
 }
 #endif

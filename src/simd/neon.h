@@ -41,6 +41,8 @@ SN_INLINE void transpose4(const wf in[4], wf out[4]) {
     out[3] = vzip2q_f32(high02, high13);
 }
 
+#define SN_HAS_ROWS_OF_FOUR
+
 SN_INLINE void gather4(float *const rows[LANES], int first, wf out[4]) {
     wf in[4];
     for (int i = 0; i < 4; i++) in[i] = vld1q_f32(rows[i] + first);

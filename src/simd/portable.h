@@ -2,7 +2,8 @@
  *
  * A file that holds kernels includes exactly one of these headers. Its lanes are doubles if it
  * defines SN_DOUBLE_LANES first, else floats. Every operation is correctly rounded and lanes never
- * mix, which is why all sets give the same bits. */
+ * mix, which is why all sets give the same bits. A set may also bring its own gathers and
+ * scatters for rows.h. */
 #pragma once
 
 #include <math.h>
@@ -39,14 +40,3 @@ SN_INLINE wm but_not(wm a, wm b) { return a && !b; }
 SN_INLINE wf pick(wm mask, wf yes, wf no) { return mask ? yes : no; }
 SN_INLINE wf only(wm mask, wf a) { return mask ? a : 0; }
 SN_INLINE unsigned lane_bits(wm mask) { return mask; }
-
-#ifndef SN_DOUBLE_LANES
-/* Between one aligned row of four floats for each lane, and four numbers across the lanes. */
-SN_INLINE void gather4(float *const rows[LANES], int first, wf out[4]) {
-    for (int i = 0; i < 4; i++) out[i] = rows[0][first + i];
-}
-
-SN_INLINE void scatter4(float *const rows[LANES], int first, const wf in[4]) {
-    for (int i = 0; i < 4; i++) rows[0][first + i] = in[i];
-}
-#endif

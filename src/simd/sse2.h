@@ -21,6 +21,8 @@ SN_INLINE wm less(wf a, wf b) { return OP(cmplt)(a, b); }
 SN_INLINE wf pick(wm mask, wf yes, wf no) { return either(both(mask, yes), but_not(no, mask)); }
 
 #ifndef SN_DOUBLE_LANES
+#define SN_HAS_ROWS_OF_FOUR
+
 SN_INLINE void gather4(float *const rows[LANES], int first, wf out[4]) {
     wf in[4];
     for (int i = 0; i < 4; i++) in[i] = _mm_loadu_ps(rows[i] + first);
@@ -30,6 +32,6 @@ SN_INLINE void gather4(float *const rows[LANES], int first, wf out[4]) {
 SN_INLINE void scatter4(float *const rows[LANES], int first, const wf in[4]) {
     wf out[4];
     transpose4(in, out);
-    for (int i = 0; i < 4; i++) _mm_store_ps(rows[i] + first, out[i]);
+    for (int i = 0; i < 4; i++) _mm_storeu_ps(rows[i] + first, out[i]);
 }
 #endif

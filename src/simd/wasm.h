@@ -30,6 +30,8 @@ SN_INLINE void transpose4(const wf in[4], wf out[4]) {
     out[3] = wasm_i64x2_shuffle(high01, high23, 1, 3);
 }
 
+#define SN_HAS_ROWS_OF_FOUR
+
 SN_INLINE void gather4(float *const rows[LANES], int first, wf out[4]) {
     wf in[4];
     for (int i = 0; i < 4; i++) in[i] = wasm_v128_load(rows[i] + first);

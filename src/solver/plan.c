@@ -144,28 +144,16 @@ static void list_wide_parts(sn_plan *plan, const sn_mechanism *mechanism) {
             plan->gears.data[mechanism->gears.first + i];
 }
 
-static void list_entries(sn_plan *plan, const sn_model *model, bool dynamic) {
-    SN_EACH_BIT (slot, &model->awake) {
-        if (sn_body_is_dynamic(&model->bodies.data[slot]) != dynamic) continue;
-        uint32_t mechanism = plan->mechanism_of.data[slot];
-        bool direct = mechanism != SN_NONE && plan->mechanisms.data[mechanism].pattern != SN_NONE;
-        plan->entry_of.data[slot] = direct ? SN_NONE : plan->entries.count;
-        if (!direct) plan->entries.data[plan->entries.count++] = slot;
-    }
-}
-
 bool sn_make_plan(sn_plan *plan, sn_model *model) {
     sn_memory *memory = &model->memory;
     uint32_t slots = model->bodies.slots.count;
     if (!sn_find_mechanisms(plan, model) || !SN_RESERVE(memory, plan->number_of, slots) ||
-        !SN_RESERVE(memory, plan->entry_of, slots) || !SN_RESERVE(memory, plan->entries, slots) ||
         !SN_RESERVE(memory, plan->wide_joints, plan->joints.count) ||
         !SN_RESERVE(memory, plan->wide_gears, plan->gears.count) ||
         !SN_RESERVE(memory, plan->direct, plan->mechanisms.count) ||
         !SN_RESERVE(memory, plan->watched, plan->mechanisms.count))
         return false;
-    plan->entries.count = plan->wide_joints.count = plan->wide_gears.count = plan->direct.count =
-        plan->watched.count = 0;
+    plan->wide_joints.count = plan->wide_gears.count = plan->direct.count = plan->watched.count = 0;
     plan->direct_joints = plan->degraded_joints = 0;
     if (plan->patterns.words.count > 2 * plan->fresh_pattern_words + SPARE_PATTERN_WORDS)
         sn_patterns_clear(&plan->patterns);
@@ -181,9 +169,6 @@ bool sn_make_plan(sn_plan *plan, sn_model *model) {
     }
     if (fresh) plan->fresh_pattern_words = plan->patterns.words.count;
     sn_sort_keys(plan->wide_joints.data, plan->wide_joints.count);
-    list_entries(plan, model, true);
-    plan->dynamic_entries = plan->entries.count;
-    list_entries(plan, model, false);
     return true;
 }
 
@@ -203,10 +188,9 @@ void sn_adopt_plan(const sn_plan *plan, sn_model *model) {
 }
 
 void sn_plan_free(sn_plan *plan, sn_memory *memory) {
-    sn_indices *lists[] = {&plan->bodies,   &plan->joints,    &plan->gears,     &plan->mechanism_of,
-                           &plan->entry_of, &plan->number_of, &plan->entries,   &plan->wide_gears,
-                           &plan->direct,   &plan->watched,   &plan->breakable, &plan->carried,
-                           &plan->parents};
+    sn_indices *lists[] = {&plan->bodies,    &plan->joints,     &plan->gears,  &plan->mechanism_of,
+                           &plan->number_of, &plan->wide_gears, &plan->direct, &plan->watched,
+                           &plan->breakable, &plan->carried,    &plan->parents};
     for (size_t i = 0; i < SN_COUNT(lists); i++) SN_FREE_ARRAY(memory, *lists[i]);
     SN_FREE_ARRAY(memory, plan->mechanisms);
     SN_FREE_ARRAY(memory, plan->kinds);

@@ -29,12 +29,9 @@ typedef struct {
 
     /* By slot, and only for what is awake. */
     sn_indices mechanism_of; /* SN_NONE for a body without joints */
-    sn_indices entry_of;     /* SN_NONE for a body of a direct mechanism */
     sn_indices number_of;    /* within its direct block */
     SN_ARRAY(sn_joint_kind) kinds;
 
-    sn_indices entries; /* the wide path's bodies: dynamic, then kinematic */
-    uint32_t dynamic_entries;
     SN_ARRAY(uint64_t) wide_joints; /* sort keys of their kinds */
     sn_indices wide_gears;
 

@@ -5,15 +5,17 @@
 #include "solver/choice.h"
 #include "solver/direct/batches.h"
 #include "solver/readout.h"
+#include "solver/wide/wide.h"
 
 struct sn_solver {
     sn_plan plan;
-    sn_sweep sweep;
+    sn_wide wide;
     sn_direct direct;
     sn_tick tick;
     sn_solver_input input;
     uint32_t simd; /* input.simd, resolved */
     double direct_time;
+    bool replanned;
     bool planned; /* the plan is whole and still fits the model */
     SN_ARRAY(sn_tally) tallies;
 };
@@ -27,7 +29,7 @@ sn_solver *sn_solver_create(sn_memory *memory) {
 void sn_solver_destroy(sn_solver *solver, sn_memory *memory) {
     if (!solver) return;
     sn_plan_free(&solver->plan, memory);
-    sn_sweep_free(&solver->sweep, memory);
+    sn_wide_free(&solver->wide, memory);
     SN_FREE_ARRAY(memory, solver->tallies);
     sn_direct_free(&solver->direct, memory);
     sn_release(memory, solver, sizeof *solver);
@@ -76,14 +78,13 @@ static bool choices_stand(const sn_plan *plan, const sn_model *model) {
 }
 
 bool sn_solver_prepare(sn_solver *solver, sn_model *model, const sn_solver_input *input) {
-    sn_sweep *sweep = &solver->sweep;
+    sn_sweep *sweep = &solver->wide.sweep;
     sn_direct *direct = &solver->direct;
     /* Asking the CPU is slow in a virtual machine. */
     if (!solver->simd || input->simd != solver->input.simd)
         solver->simd = sn_solver_resolve_simd(input->simd);
     kernel_set kernels = kernels_for(solver->simd);
     bool planned = solver->planned && !model->replan && kernels.wide == sweep->kernels &&
-                   sn_team_size(input->team) == sweep->workers &&
                    choices_stand(&solver->plan, model);
     solver->planned = false;
     solver->input = *input;
@@ -94,43 +95,30 @@ bool sn_solver_prepare(sn_solver *solver, sn_model *model, const sn_solver_input
     sweep->plan = &solver->plan;
     sweep->tick = &solver->tick;
     sweep->tallies = solver->tallies.data;
-    sweep->workers = sn_team_size(input->team);
-    sweep->replanned = !planned;
-    if (!planned && !(sn_make_plan(&solver->plan, model) && sn_sweep_plan(sweep, &model->memory) &&
+    solver->replanned = !planned;
+    if (!planned && !(sn_make_plan(&solver->plan, model) && sn_wide_plan(&solver->wide) &&
                       sn_blocks_plan(&direct->blocks, &solver->plan, model)))
         return false;
-    sweep->block_of = direct->blocks.node_of.data;
     direct->sweep = sweep;
     direct->contacts = input->contacts;
-    return sn_blocks_gather(&direct->blocks, &solver->plan, sweep, input) &&
+    return sn_blocks_gather(&direct->blocks, &solver->plan, model, input, &solver->wide.parts,
+                            &solver->wide.tiles.contacts) &&
            sn_direct_prepare(direct, kernels.direct, kernels.chain, sn_team_size(input->team)) &&
-           sn_sweep_prepare(sweep, &model->memory, direct->blocks.border_bodies.count);
+           sn_wide_prepare(&solver->wide, direct->blocks.node_of.data,
+                           direct->blocks.border_bodies.count, input->team);
 }
 
-static void run_bordered(sn_solver *solver, sn_team *team, sn_batch_stage stage) {
+static void run_bordered(void *context, sn_action action) {
+    static const sn_batch_stage stages[SN_ACTIONS] = {[SN_LOAD] = SN_BATCH_LOAD,
+                                                      [SN_SOLVE] = SN_BATCH_SOLVE,
+                                                      [SN_MOVE] = SN_BATCH_MOVE,
+                                                      [SN_RELAX] = SN_BATCH_RELAX,
+                                                      [SN_STORE] = SN_BATCH_STORE};
+    sn_solver *solver = context;
     if (solver->direct.first_bordered == solver->direct.batches.count) return;
     double start = sn_clock();
-    sn_direct_run_bordered(&solver->direct, team, stage);
+    sn_direct_run_bordered(&solver->direct, solver->input.team, stages[action]);
     solver->direct_time += sn_clock() - start;
-}
-
-/* A bordered block answers each pass of the sweep, so its joints have the last word. */
-static void run_substeps(sn_solver *solver, sn_team *team) {
-    sn_sweep *sweep = &solver->sweep;
-    run_bordered(solver, team, SN_BATCH_LOAD);
-    sn_sweep_load(sweep, team);
-    for (uint32_t substep = 0; substep < solver->tick.count; substep++) {
-        sn_sweep_push(sweep, team);
-        sn_sweep_pass(sweep, team, SN_WARM_START);
-        run_bordered(solver, team, SN_BATCH_SOLVE);
-        sn_sweep_pass(sweep, team, SN_SOLVE);
-        run_bordered(solver, team, SN_BATCH_MOVE);
-        sn_sweep_move(sweep, team);
-        sn_sweep_pass(sweep, team, SN_RELAX);
-        run_bordered(solver, team, SN_BATCH_RELAX);
-    }
-    run_bordered(solver, team, SN_BATCH_STORE);
-    sn_sweep_store(sweep, team);
 }
 
 static void watch_strain(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
@@ -138,8 +126,8 @@ static void watch_strain(void *context, uint32_t begin, uint32_t end, uint32_t w
     sn_solver *solver = context;
     const sn_plan *plan = &solver->plan;
     for (uint32_t i = begin; i < end; i++)
-        sn_watch_strain(plan, solver->sweep.model, &plan->mechanisms.data[plan->watched.data[i]],
-                        &solver->tick);
+        sn_watch_strain(plan, solver->wide.sweep.model,
+                        &plan->mechanisms.data[plan->watched.data[i]], &solver->tick);
 }
 
 static void report(const sn_solver *solver, sn_stats *stats) {
@@ -161,13 +149,13 @@ static void report(const sn_solver *solver, sn_stats *stats) {
 void sn_solver_run(sn_solver *solver, sn_model *model, sn_stats *stats) {
     const sn_plan *plan = &solver->plan;
     sn_team *team = solver->input.team;
-    if (solver->sweep.replanned) sn_adopt_plan(plan, model);
+    if (solver->replanned) sn_adopt_plan(plan, model);
     memset(solver->tallies.data, 0, sn_team_size(team) * sizeof(sn_tally));
 
     double start = sn_clock();
     sn_direct_run_free_standing(&solver->direct, team);
     solver->direct_time = sn_clock() - start;
-    run_substeps(solver, team);
+    sn_wide_run(&solver->wide, team, run_bordered, solver);
     if (plan->watched.count) sn_team_for(team, plan->watched.count, 16, watch_strain, solver);
     for (uint32_t i = 0; i < plan->carried.count; i++)
         sn_joint_follow_twist(model, &model->joints.data[plan->carried.data[i]], solver->input.dt);

@@ -139,33 +139,35 @@ static void no_colour_has_a_body_twice_and_a_hub_overflows_in_order(void **state
     (void)state;
     enum { BODIES = 200, COUNT = 900, ON_HUB = 100 };
     uint64_t seed = 4;
-    sn_memory memory = {0};
-    sn_colouring colouring = {0};
-    assert_true(SN_RESERVE(&memory, colouring.input, COUNT));
+    static sn_constraint input[COUNT], sorted[COUNT];
+    static sn_bundle bundles[COUNT + 1];
     for (uint32_t i = 0; i < COUNT; i++) {
         uint32_t b = 2 + (uint32_t)(random_bits(&seed) % (BODIES - 2));
-        uint32_t a = i < ON_HUB ? 0 : i % 7 ? b - 1 : SN_SHARED_ENTRY;
-        colouring.input.data[colouring.input.count++] = (sn_constraint){i, {a, b}, i / 300};
+        uint32_t a = i < ON_HUB ? 0 : i % 7 ? b - 1 : SN_SHARED_END;
+        input[i] = (sn_constraint){.slot = i, .ends = {a, b}, .kind = (uint8_t)(i / 300)};
     }
-    assert_true(sn_colour(&colouring, &memory, BODIES, 8, 3));
-    uint32_t bundle = 0, seen = 0, last_colour[BODIES];
+    uint32_t used[BODIES] = {0}, last_colour[BODIES], overflow = 0;
+    sn_colour(input, COUNT, used, false, sorted);
+    uint32_t count = sn_cut_bundles(sorted, COUNT, 8, false, bundles);
+    assert_int_equal(bundles[count].first, COUNT);
     memset(last_colour, 0xff, sizeof last_colour);
-    for (uint32_t colour = 0; colour < SN_COLOURS; colour++) {
-        for (; bundle < colouring.ends[colour]; bundle++) {
-            const sn_constraint *first =
-                &colouring.sorted.data[colouring.bundles.data[bundle].first];
-            for (uint32_t end = 0; end < 2 * colouring.bundles.data[bundle].count; end++, seen++) {
-                uint32_t entry = first[end / 2].entries[end % 2];
-                assert_int_equal(first[end / 2].kind, first->kind);
-                if (entry & SN_SHARED_ENTRY) continue;
-                assert_int_not_equal(last_colour[entry], colour);
-                last_colour[entry] = colour;
-            }
+    for (uint32_t bundle = 0; bundle < count; bundle++) {
+        const sn_constraint *first = &sorted[bundles[bundle].first];
+        uint32_t lanes = bundles[bundle + 1].first - bundles[bundle].first;
+        assert_in_range(lanes, 1, first->colour < SN_COLOURS ? 8 : 1);
+        if (first->colour == SN_COLOURS) {
+            assert_int_equal(first->slot, SN_COLOURS + overflow++);
+            continue;
+        }
+        for (uint32_t end = 0; end < 2 * lanes; end++) {
+            uint32_t entry = first[end / 2].ends[end % 2];
+            assert_int_equal(first[end / 2].kind, first->kind);
+            if (entry & SN_SHARED_END) continue;
+            assert_int_not_equal(last_colour[entry], first->colour);
+            last_colour[entry] = first->colour;
         }
     }
-    assert_int_equal(seen / 2, COUNT - (ON_HUB - SN_COLOURS));
-    assert_int_equal(colouring.ends[SN_COLOURS] - bundle, ON_HUB - SN_COLOURS);
-    sn_colouring_free(&colouring, &memory);
+    assert_int_equal(overflow, ON_HUB - SN_COLOURS);
 }
 
 int main(int argc, char **argv) {

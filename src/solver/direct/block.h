@@ -76,7 +76,7 @@ typedef struct {
     wf kept[2];
     wv turned;
     wv offset;               /* from the first body, when the step began */
-    uint32_t borders[LANES]; /* its entries in the wide sweep */
+    uint32_t borders[LANES]; /* its numbers among the wide sweep's borders */
     lane_velocity published;
 } member;
 

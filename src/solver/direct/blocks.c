@@ -18,11 +18,11 @@ bool sn_blocks_plan(sn_blocks *blocks, const sn_plan *plan, sn_model *model) {
     uint32_t slots = model->bodies.slots.count;
     blocks->nodes.count = blocks->border_bodies.count = 0;
     if (!SN_RESERVE(&model->memory, blocks->node_of, slots) ||
-        !SN_RESERVE(&model->memory, blocks->border_entry_of, plan->direct.count ? slots : 0))
+        !SN_RESERVE(&model->memory, blocks->border_of, plan->direct.count ? slots : 0))
         return false;
     SN_EACH_BIT (slot, &model->awake) {
         blocks->node_of.data[slot] = SN_NONE;
-        if (plan->direct.count) blocks->border_entry_of.data[slot] = SN_NONE;
+        if (plan->direct.count) blocks->border_of.data[slot] = SN_NONE;
     }
     for (uint32_t node = 0; node < plan->direct.count; node++) {
         sn_span bodies = plan->mechanisms.data[plan->direct.data[node]].bodies;
@@ -49,7 +49,7 @@ static void reset_nodes(sn_blocks *blocks, sn_plan *plan) {
         }
     }
     for (uint32_t i = 0; i < blocks->border_bodies.count; i++)
-        blocks->border_entry_of.data[blocks->border_bodies.data[i]] = SN_NONE;
+        blocks->border_of.data[blocks->border_bodies.data[i]] = SN_NONE;
     blocks->nodes.count = blocks->border_bodies.count = blocks->blocks.count = 0;
     blocks->inner.count = blocks->outer.count = 0;
     if (blocks->merged_patterns.words.count > MERGED_PATTERN_WORDS)
@@ -188,21 +188,19 @@ static sn_block *block_at(const sn_blocks *blocks, uint32_t node) {
     return &blocks->blocks.data[blocks->nodes.data[node].block];
 }
 
-static uint32_t border_entry(sn_blocks *blocks, const sn_sweep *sweep, uint32_t body,
-                             uint32_t node) {
-    if (node == SN_NONE) return sn_sweep_entry(sweep, body);
-    if (blocks->border_entry_of.data[body] == SN_NONE) {
-        blocks->border_entry_of.data[body] = sweep->fixed_entry + 1 + blocks->border_bodies.count;
+static uint32_t border_end(sn_blocks *blocks, uint32_t body, uint32_t node) {
+    if (blocks->border_of.data[body] == SN_NONE) {
+        blocks->border_of.data[body] = blocks->border_bodies.count;
         blocks->border_bodies.data[blocks->border_bodies.count++] = body;
         block_at(blocks, node)->bordered = true;
     }
-    return blocks->border_entry_of.data[body];
+    return SN_BORDER_END + blocks->border_of.data[body];
 }
 
-static void hand_out_contacts(sn_blocks *blocks, const sn_plan *plan, sn_sweep *sweep,
-                              const sn_solver_input *input) {
-    const sn_model *model = sweep->model;
-    uint32_t wide = 0;
+static void hand_out_contacts(sn_blocks *blocks, const sn_plan *plan, const sn_model *model,
+                              const sn_solver_input *input, const sn_parts *parts,
+                              sn_constraints *left) {
+    left->count = 0;
     for (uint32_t i = 0; i < input->contact_count; i++) {
         const sn_contact_data *contact = &model->contacts.data[input->contacts[i]];
         const uint32_t *bodies = contact->bodies;
@@ -220,12 +218,13 @@ static void hand_out_contacts(sn_blocks *blocks, const sn_plan *plan, sn_sweep *
             block->outer.count++;
             continue;
         }
-        uint32_t a = border_entry(blocks, sweep, bodies[0], nodes[0]),
-                 b = border_entry(blocks, sweep, bodies[1], nodes[1]);
-        sweep->contacts.input.data[wide++] =
-            (sn_constraint){input->contacts[i], {a, b}, sn_contact_grade(contact)};
+        sn_constraint wide = {.slot = input->contacts[i], .kind = sn_contact_grade(contact)};
+        for (int side = 0; side < 2; side++)
+            wide.ends[side] = nodes[side] == SN_NONE
+                                  ? sn_end_of(model, parts, bodies[side])
+                                  : border_end(blocks, bodies[side], nodes[side]);
+        left->data[left->count++] = wide;
     }
-    sweep->contacts.input.count = wide;
 }
 
 static bool reserve(sn_blocks *blocks, const sn_plan *plan, sn_memory *memory, uint32_t contacts) {
@@ -240,11 +239,10 @@ static bool reserve(sn_blocks *blocks, const sn_plan *plan, sn_memory *memory, u
            SN_RESERVE(memory, blocks->order, plan->direct.count);
 }
 
-bool sn_blocks_gather(sn_blocks *blocks, sn_plan *plan, sn_sweep *sweep,
-                      const sn_solver_input *input) {
-    sn_model *model = sweep->model;
+bool sn_blocks_gather(sn_blocks *blocks, sn_plan *plan, sn_model *model,
+                      const sn_solver_input *input, const sn_parts *parts, sn_constraints *left) {
     reset_nodes(blocks, plan);
-    if (!SN_RESERVE(&model->memory, sweep->contacts.input, input->contact_count)) return false;
+    if (!SN_RESERVE(&model->memory, *left, input->contact_count)) return false;
     if (plan->direct.count) {
         if (!reserve(blocks, plan, &model->memory, input->contact_count)) return false;
         merge_touching(blocks, plan, model, input);
@@ -259,7 +257,7 @@ bool sn_blocks_gather(sn_blocks *blocks, sn_plan *plan, sn_sweep *sweep,
     for (uint32_t i = 0, places = 0; i < blocks->blocks.count;
          places += blocks->blocks.data[i++].parts.bodies.count)
         blocks->blocks.data[i].first_place = places;
-    hand_out_contacts(blocks, plan, sweep, input);
+    hand_out_contacts(blocks, plan, model, input, parts, left);
 
     sn_sort_keys(blocks->outer.data, blocks->outer.count);
     for (uint32_t i = 0, outer = 0; i < blocks->blocks.count; i++) {
@@ -277,8 +275,8 @@ bool sn_blocks_gather(sn_blocks *blocks, sn_plan *plan, sn_sweep *sweep,
 }
 
 void sn_blocks_free(sn_blocks *blocks, sn_memory *memory) {
-    sn_indices *lists[] = {&blocks->inner,           &blocks->border_bodies, &blocks->node_of,
-                           &blocks->border_entry_of, &blocks->parents,       &blocks->taken};
+    sn_indices *lists[] = {&blocks->inner,     &blocks->border_bodies, &blocks->node_of,
+                           &blocks->border_of, &blocks->parents,       &blocks->taken};
     for (size_t i = 0; i < SN_COUNT(lists); i++) SN_FREE_ARRAY(memory, *lists[i]);
     SN_FREE_ARRAY(memory, blocks->blocks);
     SN_FREE_ARRAY(memory, blocks->outer);

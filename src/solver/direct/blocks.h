@@ -6,7 +6,7 @@
 #pragma once
 
 #include "solver/solver.h"
-#include "solver/wide/sweep.h"
+#include "solver/wide/parts.h"
 
 typedef struct {
     sn_mechanism parts;
@@ -35,7 +35,7 @@ typedef struct {
     sn_indices border_bodies;
 
     /* By body slot. Nodes are the direct mechanisms, then the loose bodies taken in. */
-    sn_indices node_of, border_entry_of;
+    sn_indices node_of, border_of;
     SN_ARRAY(sn_node) nodes;
     sn_indices parents;
     SN_ARRAY(uint64_t) keys;
@@ -45,9 +45,9 @@ typedef struct {
 
 bool sn_blocks_plan(sn_blocks *blocks, const sn_plan *plan, sn_model *model);
 
-/* Also fills the sweep's contacts.input with what is left for it. */
-bool sn_blocks_gather(sn_blocks *blocks, sn_plan *plan, sn_sweep *sweep,
-                      const sn_solver_input *input);
+/* Puts the contacts that are left for the wide path in `left`. */
+bool sn_blocks_gather(sn_blocks *blocks, sn_plan *plan, sn_model *model,
+                      const sn_solver_input *input, const sn_parts *parts, sn_constraints *left);
 void sn_blocks_free(sn_blocks *blocks, sn_memory *memory);
 
 static inline sn_pattern sn_block_pattern(const sn_block *block) {

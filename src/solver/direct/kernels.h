@@ -12,16 +12,17 @@ static void publish_borders(const block *self, const sn_sweep *sweep, bool place
         body_mobility mobility =
             places ? mobility_of_member(self, place) : (body_mobility){zero(), ws_zero()};
         EACH_LANE(lane) {
-            uint32_t entry = body->borders[lane];
-            if (entry == SN_NONE) continue;
-            sweep->velocities.data[entry] = (sn_entry_velocity){
-                wv_result(&body->v.linear, lane), 0, wv_result(&body->v.angular, lane), 0};
+            if (body->borders[lane] == SN_NONE) continue;
+            uint32_t entry = sweep->first_border + body->borders[lane];
+            sweep->velocities[entry] = (sn_entry_velocity){wv_result(&body->v.linear, lane), 0,
+                                                           wv_result(&body->v.angular, lane), 0};
             if (!places) continue;
-            sweep->places.data[entry] = (sn_entry_place){
+            sweep->places[entry] = (sn_entry_place){
                 wv_result(&body->pose.moved, lane),     result(&mobility.linear, lane),
                 wq_result(&body->pose.q, lane),         wv_result(&mobility.angular.diagonal, lane),
                 wv_result(&mobility.angular.off, lane), {0, 0}};
-            sweep->turns.data[entry] = (sn_entry_turn){wv_result(&body->turned, lane), 0};
+            sweep->travels[entry] = (sn_entry_travel){wv_result(&body->pose.moved, lane), 0,
+                                                      wv_result(&body->turned, lane), 0};
         }
     }
 }
@@ -32,7 +33,8 @@ static void collect_borders(block *self, const sn_sweep *sweep) {
         wv linear = wv_zero(), angular = wv_zero();
         EACH_LANE(lane) {
             if (body->borders[lane] == SN_NONE) continue;
-            const sn_entry_velocity *now = &sweep->velocities.data[body->borders[lane]];
+            const sn_entry_velocity *now =
+                &sweep->velocities[sweep->first_border + body->borders[lane]];
             wv_put(&linear, lane, v3_sub(now->linear, wv_result(&body->published.linear, lane)));
             wv_put(&angular, lane, v3_sub(now->angular, wv_result(&body->published.angular, lane)));
         }

@@ -118,7 +118,7 @@ static void load_members(loader *load) {
             wv_put(&body->slow_spin, lane, data->slow_spin);
             if (is_bordered(self))
                 body->borders[lane] =
-                    lane < self->lanes ? load->direct->blocks.border_entry_of.data[slot] : SN_NONE;
+                    lane < self->lanes ? load->direct->blocks.border_of.data[slot] : SN_NONE;
         }
         start_member(body);
         body->start = body->v.angular;

@@ -2,6 +2,7 @@
  * at its centre of pressure. */
 #pragma once
 
+#include "simd/rows.h"
 #include "solver/rows/motion.h"
 #include "solver/tick.h"
 
@@ -65,11 +66,7 @@ SN_INLINE wv load_floats(void *const objects[LANES], size_t offset, wf *fourth) 
     float *rows[LANES];
     wf columns[4];
     EACH_LANE(lane) rows[lane] = (float *)((char *)objects[lane] + offset);
-#ifdef SN_DOUBLE_LANES
-    for (int i = 0; i < 4; i++) EACH_LANE(lane) put(&columns[i], lane, rows[lane][i]);
-#else
     gather4(rows, 0, columns);
-#endif
     if (fourth) *fourth = columns[3];
     return vec(columns[0], columns[1], columns[2]);
 }

@@ -14,18 +14,28 @@ typedef struct {
 } wide_bodies;
 
 SN_INLINE wide_bodies *bodies_at(const sn_sweep *sweep, uint32_t bundle) {
-    return (wide_bodies *)sweep->body_memory.data + bundle;
+    return (wide_bodies *)sweep->body_lines + bundle;
 }
 
-SN_INLINE bundle_side own_entries(uint32_t bundle) {
-    bundle_side side = {.shared = 0, .fixed = false};
-    EACH_LANE(lane) side.entries[lane] = bundle * LANES + lane;
-    return side;
+SN_INLINE uint32_t own_entry(uint32_t bundle, uint32_t lane) {
+    return SN_FIXED_ENTRY + 1 + bundle * LANES + lane;
+}
+
+#define OWN_ROWS(array, bundle) rows_from((array) + own_entry(bundle, 0), sizeof *(array))
+
+SN_INLINE lane_rows rows_from(void *first, size_t size) {
+    lane_rows at;
+    EACH_LANE(lane) at.of[lane] = (float *)((char *)first + lane * size);
+    return at;
+}
+
+SN_INLINE lane_velocity own_velocity(const sn_sweep *sweep, uint32_t bundle) {
+    lane_rows at = OWN_ROWS(sweep->velocities, bundle);
+    return gather_motion(&at);
 }
 
 SN_INLINE uint32_t slot_in(const sn_sweep *sweep, uint32_t bundle, uint32_t lane) {
-    uint32_t entry = bundle * LANES + lane;
-    return sweep->plan->entries.data[entry < sweep->plan->entries.count ? entry : bundle * LANES];
+    return sweep->slots[own_entry(bundle, lane)];
 }
 
 SN_INLINE void prefetch_bodies(const sn_sweep *sweep, uint32_t bundle, uint32_t end) {
@@ -34,8 +44,8 @@ SN_INLINE void prefetch_bodies(const sn_sweep *sweep, uint32_t bundle, uint32_t 
                     offsetof(sn_body_data, reach));
 }
 
-SN_INLINE void publish_place(const sn_sweep *sweep, const bundle_side *side,
-                             const wide_bodies *bodies, bool first) {
+SN_INLINE void publish_place(const sn_sweep *sweep, uint32_t bundle, const wide_bodies *bodies,
+                             bool first) {
     /* An even inertia is the same in all axes, and rounding must not say otherwise. */
     ws inverse_inertia = ws_diagonal(bodies->inverse_moments);
     if (bodies->uneven) {
@@ -45,21 +55,21 @@ SN_INLINE void publish_place(const sn_sweep *sweep, const bundle_side *side,
         inverse_inertia =
             ws_add_identity(ws_from_axes(axes, wv_sub(inverse, wv_all(least))), least);
     }
-    entry_rows at = ROWS_OF(sweep->places, side);
-    scatter_vector(&at, 0, bodies->pose.moved, bodies->inverse_mass);
-    scatter_vector(&at, 4, bodies->pose.q.v, bodies->pose.q.w);
-    if (first || bodies->uneven) {
-        scatter_vector(&at, 8, inverse_inertia.diagonal, inverse_inertia.off.x);
-        scatter_vector(&at, 12, vec(inverse_inertia.off.y, inverse_inertia.off.z, zero()), zero());
-    }
-    if (!sweep->contacts.bundles.count) return;
-    at = ROWS_OF(sweep->turns, side);
-    scatter_vector(&at, 0, bodies->turned, zero());
+    lane_rows at = OWN_ROWS(sweep->places, bundle);
+    wv moved = bodies->pose.moved, own = inverse_inertia.diagonal, off = inverse_inertia.off;
+    wq q = bodies->pose.q;
+    scatter8(
+        at.of, 0,
+        (const wf[8]){moved.x, moved.y, moved.z, bodies->inverse_mass, q.v.x, q.v.y, q.v.z, q.w});
+    if (first || bodies->uneven)
+        scatter8(at.of, FLOAT_AT(sn_entry_place, inverse_inertia),
+                 (const wf[8]){own.x, own.y, own.z, off.x, off.y, off.z, off.z, off.z});
+    if (!sweep->counts[SN_CONTACTS]) return;
+    at = OWN_ROWS(sweep->travels, bundle);
+    scatter_motion(&at, (lane_velocity){moved, bodies->turned});
 }
 
-static void load_bodies(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
-    (void)worker;
-    const sn_sweep *sweep = context;
+static void load_bodies(const sn_sweep *sweep, uint32_t begin, uint32_t end) {
     sn_vec3 gravity = sweep->model->settings.gravity;
     wf h = splat(sweep->tick->h);
     for (uint32_t bundle = begin; bundle < end; bundle++) {
@@ -68,13 +78,13 @@ static void load_bodies(void *context, uint32_t begin, uint32_t end, uint32_t wo
         body_inputs inputs;
         wf is_dynamic;
         EACH_LANE(lane) {
-            uint32_t entry = bundle * LANES + lane;
+            uint32_t entry = own_entry(bundle, lane);
             const sn_body_data *body = &sweep->model->bodies.data[slot_in(sweep, bundle, lane)];
-            sweep->centers.data[entry] = body->center;
-            sweep->velocities.data[entry] = (sn_entry_velocity){body->velocity, 0, body->spin, 0};
+            sweep->centers[entry] = body->center;
+            sweep->velocities[entry] = (sn_entry_velocity){body->velocity, 0, body->spin, 0};
             wq_put(&bodies->pose.q, lane, body->orientation);
             put_body_inputs(&inputs, lane, body);
-            put(&is_dynamic, lane, entry < sweep->plan->dynamic_entries);
+            put(&is_dynamic, lane, entry >= sweep->first_dynamic && entry < sweep->first_copy);
         }
         wm dynamic = less(zero(), is_dynamic);
         wv moments = bodies->moments = wv_pick(dynamic, inputs.moments, wv_all(one()));
@@ -87,19 +97,15 @@ static void load_bodies(void *context, uint32_t begin, uint32_t end, uint32_t wo
         bodies->uneven = any(less(zero(), wv_largest(wv_sub(moments, wv_all(moments.x)))));
         bodies->twisted = any(less(zero(), wv_largest(inputs.torque)));
         bodies->pose.moved = bodies->turned = wv_zero();
-        bundle_side side = own_entries(bundle);
-        publish_place(sweep, &side, bodies, true);
+        publish_place(sweep, bundle, bodies, true);
     }
 }
 
-static void push_bodies(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
-    (void)worker;
-    const sn_sweep *sweep = context;
+static void push_bodies(const sn_sweep *sweep, uint32_t begin, uint32_t end) {
     wf h = splat(sweep->tick->h);
     for (uint32_t bundle = begin; bundle < end; bundle++) {
         const wide_bodies *bodies = bodies_at(sweep, bundle);
-        bundle_side side = own_entries(bundle);
-        lane_velocity v = gather_velocity(sweep, &side);
+        lane_velocity v = own_velocity(sweep, bundle);
         v.linear = wv_plus(bodies->push, v.linear, bodies->kept[0]);
         v.angular = wv_scale(v.angular, bodies->kept[1]);
         if (bodies->uneven || bodies->twisted) {
@@ -111,41 +117,31 @@ static void push_bodies(void *context, uint32_t begin, uint32_t end, uint32_t wo
                                 wv_mul(wmat_project(axes, bodies->twist), bodies->inverse_moments));
             v.angular = wv_add(v.angular, wmat_apply(axes, change));
         }
-
-        scatter_velocity(sweep, &side, v);
+        lane_rows at = OWN_ROWS(sweep->velocities, bundle);
+        scatter_motion(&at, v);
     }
 }
 
-static void move_bodies(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
-    (void)worker;
-    const sn_sweep *sweep = context;
+static void move_bodies(const sn_sweep *sweep, uint32_t begin, uint32_t end) {
     wf h = splat(sweep->tick->h);
     for (uint32_t bundle = begin; bundle < end; bundle++) {
         wide_bodies *bodies = bodies_at(sweep, bundle);
-        bundle_side side = own_entries(bundle);
-        lane_velocity v = gather_velocity(sweep, &side);
+        lane_velocity v = own_velocity(sweep, bundle);
         bodies->pose = pose_after(bodies->pose, v, h);
         bodies->turned = wv_plus(bodies->turned, v.angular, h);
-        publish_place(sweep, &side, bodies, false);
+        publish_place(sweep, bundle, bodies, false);
     }
 }
 
-static void store_bodies(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
-    (void)worker;
-    const sn_sweep *sweep = context;
+static void store_bodies(const sn_sweep *sweep, uint32_t begin, uint32_t end) {
     for (uint32_t bundle = begin; bundle < end; bundle++) {
-        bundle_side side = own_entries(bundle);
         prefetch_bodies(sweep, bundle + 1, end);
         sn_body_data *bodies[LANES];
         unsigned skipped = 0;
         EACH_LANE(lane) {
-            uint32_t slot = slot_in(sweep, bundle, lane);
-            bodies[lane] = &sweep->model->bodies.data[slot];
-            skipped |= (unsigned)(side.entries[lane] >= sweep->plan->entries.count ||
-                                  sweep->block_of[slot] != SN_NONE)
-                       << lane;
+            bodies[lane] = &sweep->model->bodies.data[slot_in(sweep, bundle, lane)];
+            skipped |= (unsigned)(own_entry(bundle, lane) >= sweep->first_copy) << lane;
         }
-        store_states(bodies, skipped, bodies_at(sweep, bundle)->pose,
-                     gather_velocity(sweep, &side));
+        store_states(bodies, skipped, bodies_at(sweep, bundle)->pose, own_velocity(sweep, bundle));
     }
 }

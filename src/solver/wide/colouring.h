@@ -4,37 +4,35 @@
 
 #include "base/memory.h"
 
+/* What finds none of the colours gets this one. It goes one to a bundle, and is solved in order. */
 #define SN_COLOURS 32
 #define SN_GRADES 8
 
-/* Marks an entry that is read but never written, and so can be shared within a colour. */
-#define SN_SHARED_ENTRY 0x80000000u
+/* Marks an end that is read but never written, and so can be shared within a colour. */
+#define SN_SHARED_END 0x80000000u
 
 typedef struct {
     uint32_t slot;
-    uint32_t entries[2];
-    uint32_t kind; /* a bundle holds one kind */
+    uint32_t ends[2];
+    unsigned kind : 24; /* a joint's kind, counted from zero, or a contact's grade */
+    unsigned colour : 8;
 } sn_constraint;
 
+typedef SN_ARRAY(sn_constraint) sn_constraints;
+
+/* Its constraints end where the next bundle's begin. */
 typedef struct {
-    uint32_t first, count;
+    uint32_t first;
+    uint32_t line; /* where its memory starts */
 } sn_bundle;
 
-typedef struct {
-    SN_ARRAY(sn_constraint) input; /* with equal kinds side by side */
-    SN_ARRAY(sn_constraint) sorted;
-    SN_ARRAY(sn_bundle) bundles;
-    /* Where each colour's bundles end. What found no colour comes last, one to a bundle, and has to
-     * be solved in order. */
-    uint32_t ends[SN_COLOURS + 1];
-    sn_indices used, colours;
-    /* If set, kinds are grades of cost under SN_GRADES, in any order. Each colour is sorted by
-     * them, and a bundle may hold several. */
-    bool graded;
-} sn_colouring;
+/* Colours `input` greedily and writes it to `sorted`, by colour and else in the same order; if
+ * `graded`, by grade within a colour. `used` is zero for every end that is not shared, and each
+ * constraint has one. */
+void sn_colour(sn_constraint *input, uint32_t count, uint32_t *used, bool graded,
+               sn_constraint *sorted);
 
-/* Each constraint has an entry that is not shared. A colour is laid out as a run of bodies for each
- * of the `workers`, so that a thread keeps meeting the same bodies; that changes no result. */
-bool sn_colour(sn_colouring *colouring, sn_memory *memory, uint32_t entry_count, uint32_t lanes,
-               uint32_t workers);
-void sn_colouring_free(sn_colouring *colouring, sn_memory *memory);
+/* Writes the bundles' `first`, and one more for the end. Returns their count. A bundle holds one
+ * kind, but if `graded` it may hold several grades. */
+uint32_t sn_cut_bundles(const sn_constraint *sorted, uint32_t count, uint32_t lanes, bool graded,
+                        sn_bundle *bundles);

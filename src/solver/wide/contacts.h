@@ -30,22 +30,22 @@ typedef struct {
     wv slide_mass;                        /* yy, zz, yz */
     wf least_slide_mass;
     wf total;
-    wide_point points[SN_MANIFOLD_POINTS];
     wf restitution, rolling_resistance, approach_speed;
     wf pull; /* the closing speed that gravity adds in a substep; only set if a lane bounces */
     wv roll_mass;
     wf least_roll_mass;
+    wide_point points[];
 } wide_contacts;
 
 SN_INLINE wide_contacts *contacts_at(const sn_sweep *sweep, uint32_t bundle) {
-    return (wide_contacts *)sweep->contact_memory.data + sweep->first + bundle;
+    return (wide_contacts *)(sweep->contacts.lines + sweep->contacts.bundles[bundle].line);
 }
 
-SN_INLINE sn_bundle contacts_in(const sn_sweep *sweep, uint32_t index,
-                                sn_contact_data *data[LANES]) {
-    sn_bundle bundle = sweep->contacts.bundles.data[index];
+SN_INLINE bundle_members contacts_in(const sn_sweep *sweep, uint32_t index,
+                                     sn_contact_data *data[LANES]) {
+    bundle_members bundle = members_of(&sweep->contacts, index);
     EACH_LANE(lane)
-    data[lane] = &sweep->model->contacts.data[constraint_in(&sweep->contacts, bundle, lane)->slot];
+    data[lane] = &sweep->model->contacts.data[constraint_in(bundle, lane)->slot];
     return bundle;
 }
 
@@ -116,14 +116,12 @@ static void load_pull(const sn_sweep *sweep, wide_contacts *contacts,
     }
 }
 
-static void load_contacts(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
-    (void)worker;
-    const sn_sweep *sweep = context;
+static void load_contacts(const sn_sweep *sweep, uint32_t begin, uint32_t end) {
     for (uint32_t i = begin; i < end; i++) {
         wide_contacts *contacts = contacts_at(sweep, i);
         if (i + 1 < end) prefetch_contacts(sweep, i + 1, 0);
         sn_contact_data *data[LANES];
-        load_sides(sweep, &sweep->contacts, contacts_in(sweep, i, data), contacts->sides);
+        load_sides(contacts_in(sweep, i, data), contacts->sides);
         contact_rows rows;
         load_contact(&rows, data, 0, 0, sweep->tick);
         lane_velocity v[2];
@@ -178,9 +176,7 @@ SN_INLINE wv across(const wmat *axes, wv impulse) {
     return wv_plus(wv_scale(axes->y, impulse.y), axes->z, impulse.z);
 }
 
-static void warm_start_contacts(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
-    (void)worker;
-    const sn_sweep *sweep = context;
+static void warm_start_contacts(const sn_sweep *sweep, uint32_t begin, uint32_t end) {
     for (uint32_t i = begin; i < end; i++) {
         const wide_contacts *contacts = contacts_at(sweep, i);
         if (contacts->idle) continue;
@@ -206,19 +202,13 @@ static void warm_start_contacts(void *context, uint32_t begin, uint32_t end, uin
 /* Separations follow the rows' own speeds, not turned anchors, so a spinning wheel does not sink.
  */
 SN_INLINE void track_separations(const sn_sweep *sweep, wide_contacts *contacts, uint32_t count) {
-    wv moved[2] = {wv_zero(), wv_zero()}, turned[2] = {wv_zero(), wv_zero()};
-    for (int side = 0; side < 2; side++) {
-        if (contacts->sides[side].fixed) continue;
-        entry_rows at = ROWS_OF(sweep->places, &contacts->sides[side]);
-        moved[side] = gather_vector(&at, 0, NULL);
-        at = ROWS_OF(sweep->turns, &contacts->sides[side]);
-        turned[side] = gather_vector(&at, 0, NULL);
-    }
-    wf apart = dot(contacts->axes.x, wv_sub(moved[1], moved[0]));
+    lane_velocity a = gather_side(sweep->travels, &contacts->sides[0]),
+                  b = gather_side(sweep->travels, &contacts->sides[1]);
+    wf apart = dot(contacts->axes.x, wv_sub(b.linear, a.linear));
     for (uint32_t i = 0; i < count; i++)
         contacts->points[i].separation =
             add(contacts->points[i].first_separation,
-                point_speed(&contacts->points[i], apart, turned[0], turned[1]));
+                point_speed(&contacts->points[i], apart, a.angular, b.angular));
 }
 
 /* A first-order step's speeds are those of half a substep before. So a point that closes at v, and
@@ -402,19 +392,15 @@ SN_INLINE void sweep_contacts(const sn_sweep *sweep, uint32_t begin, uint32_t en
     }
 }
 
-static void solve_contacts(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
-    (void)worker;
-    sweep_contacts(context, begin, end, false);
+static void solve_contacts(const sn_sweep *sweep, uint32_t begin, uint32_t end) {
+    sweep_contacts(sweep, begin, end, false);
 }
 
-static void relax_contacts(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
-    (void)worker;
-    sweep_contacts(context, begin, end, true);
+static void relax_contacts(const sn_sweep *sweep, uint32_t begin, uint32_t end) {
+    sweep_contacts(sweep, begin, end, true);
 }
 
-static void store_contacts(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
-    (void)worker;
-    const sn_sweep *sweep = context;
+static void store_contacts(const sn_sweep *sweep, uint32_t begin, uint32_t end) {
     for (uint32_t i = begin; i < end; i++) {
         const wide_contacts *contacts = contacts_at(sweep, i);
         if (i + 1 < end) prefetch_contacts(sweep, i + 1, offsetof(sn_contact_data, loads));

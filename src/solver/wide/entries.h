@@ -1,92 +1,109 @@
 /* Moves bodies between their entries and the lanes of a bundle. */
 #pragma once
 
+#include "simd/rows.h"
 #include "solver/rows/joint_rows.h"
 #include "solver/wide/sweep.h"
 
-typedef struct {
-    float *rows[LANES];
-} entry_rows;
-
 /* One side of a bundle of constraints. */
 typedef struct {
-    uint32_t entries[LANES];
-    uint32_t shared; /* a bit for each lane that must not be written */
-    bool fixed;      /* every lane is the fixed entry */
+    uint32_t offsets[LANES]; /* of the entries, in bytes of sn_entry_velocity */
+    uint32_t shared;         /* a bit for each lane that must not be written */
+    bool fixed;              /* every lane is the fixed entry */
 } bundle_side;
 
-#define ROWS_OF(array, side) rows_at((array).data, sizeof *(array).data, (side)->entries)
+SN_INLINE uint32_t entry_in(const bundle_side *side, uint32_t lane) {
+    return side->offsets[lane] / sizeof(sn_entry_velocity);
+}
 
-SN_INLINE entry_rows rows_at(void *base, size_t size, const uint32_t entries[LANES]) {
-    entry_rows at;
-    EACH_LANE(lane) at.rows[lane] = (float *)((char *)base + entries[lane] * size);
+#define ROWS_OF(array, side) rows_at(array, sizeof *(array), side)
+
+SN_INLINE lane_rows rows_at(void *base, size_t size, const bundle_side *side) {
+    lane_rows at;
+    EACH_LANE(lane)
+    at.of[lane] =
+        (float *)((char *)base + side->offsets[lane] * (size / sizeof(sn_entry_velocity)));
     return at;
 }
 
-SN_INLINE wv gather_vector(const entry_rows *at, int first, wf *fourth) {
-    wf columns[4];
-    gather4(at->rows, first, columns);
-    if (fourth) *fourth = columns[3];
-    return vec(columns[0], columns[1], columns[2]);
+SN_INLINE lane_velocity gather_motion(const lane_rows *at) {
+    wf columns[8];
+    gather8(at->of, 0, columns);
+    return (lane_velocity){vec_at(columns), vec_at(columns + 4)};
 }
 
-SN_INLINE void scatter_vector(const entry_rows *at, int first, wv v, wf fourth) {
-    scatter4(at->rows, first, (const wf[4]){v.x, v.y, v.z, fourth});
+SN_INLINE void scatter_motion(const lane_rows *at, lane_velocity v) {
+    scatter8(at->of, 0,
+             (const wf[8]){v.linear.x, v.linear.y, v.linear.z, v.linear.z, v.angular.x, v.angular.y,
+                           v.angular.z, v.angular.z});
+}
+
+SN_INLINE lane_velocity gather_side(sn_entry_velocity *entries, const bundle_side *side) {
+    if (side->fixed) return (lane_velocity){wv_zero(), wv_zero()};
+    lane_rows at = ROWS_OF(entries, side);
+    return gather_motion(&at);
 }
 
 SN_INLINE lane_velocity gather_velocity(const sn_sweep *sweep, const bundle_side *side) {
-    if (side->fixed) return (lane_velocity){wv_zero(), wv_zero()};
-    entry_rows at = ROWS_OF(sweep->velocities, side);
-    return (lane_velocity){gather_vector(&at, 0, NULL), gather_vector(&at, 4, NULL)};
+    return gather_side(sweep->velocities, side);
 }
 
 SN_INLINE void scatter_velocity(const sn_sweep *sweep, const bundle_side *side, lane_velocity v) {
     if (side->fixed) return;
-    _Alignas(16) float nowhere[8];
-    entry_rows at = ROWS_OF(sweep->velocities, side);
-    if (side->shared)
-        EACH_LANE(lane) at.rows[lane] = side->shared >> lane & 1 ? nowhere : at.rows[lane];
-    scatter_vector(&at, 0, v.linear, v.linear.z);
-    scatter_vector(&at, 4, v.angular, v.angular.z);
+    lane_rows at = ROWS_OF(sweep->velocities, side);
+    if (!side->shared) {
+        scatter_motion(&at, v);
+        return;
+    }
+    float nowhere[8];
+    EACH_LANE(lane) at.of[lane] = side->shared >> lane & 1 ? nowhere : at.of[lane];
+    scatter_motion(&at, v);
 }
 
 SN_INLINE lane_pose gather_pose(const sn_sweep *sweep, const bundle_side *side, wf *inverse_mass) {
-    entry_rows at = ROWS_OF(sweep->places, side);
-    lane_pose pose;
-    pose.moved = gather_vector(&at, 0, inverse_mass);
-    pose.q.v = gather_vector(&at, 4, &pose.q.w);
-    return pose;
+    lane_rows at = ROWS_OF(sweep->places, side);
+    wf columns[8];
+    gather8(at.of, 0, columns);
+    if (inverse_mass) *inverse_mass = columns[3];
+    return (lane_pose){vec_at(columns), quat_at(columns + 4)};
 }
 
 SN_INLINE lane_pose gather_place(const sn_sweep *sweep, const bundle_side *side,
                                  body_mobility *mobility) {
-    entry_rows at = ROWS_OF(sweep->places, side);
-    lane_pose pose = gather_pose(sweep, side, &mobility->linear);
-    mobility->angular.diagonal = gather_vector(&at, 8, &mobility->angular.off.x);
-    wv rest = gather_vector(&at, 12, NULL);
-    mobility->angular.off.y = rest.x;
-    mobility->angular.off.z = rest.y;
-    return pose;
+    lane_rows at = ROWS_OF(sweep->places, side);
+    wf columns[8];
+    gather8(at.of, FLOAT_AT(sn_entry_place, inverse_inertia), columns);
+    mobility->angular = (ws){vec_at(columns), vec_at(columns + 3)};
+    return gather_pose(sweep, side, &mobility->linear);
+}
+
+typedef struct {
+    const sn_constraint *first;
+    uint32_t count;
+} bundle_members;
+
+SN_INLINE bundle_members members_of(const sn_bundled *list, uint32_t bundle) {
+    const sn_bundle *at = &list->bundles[bundle];
+    return (bundle_members){list->constraints + at->first, at[1].first - at->first};
 }
 
 /* Spare lanes repeat the first constraint, and write nothing. */
-SN_INLINE const sn_constraint *constraint_in(const sn_colouring *colouring, sn_bundle bundle,
-                                             uint32_t lane) {
-    return &colouring->sorted.data[bundle.first + (lane < bundle.count ? lane : 0)];
+SN_INLINE const sn_constraint *constraint_in(bundle_members members, uint32_t lane) {
+    return members.first + (lane < members.count ? lane : 0);
 }
 
-SN_INLINE void load_sides(const sn_sweep *sweep, const sn_colouring *colouring, sn_bundle bundle,
-                          bundle_side sides[2]) {
+SN_INLINE void load_sides(bundle_members members, bundle_side sides[2]) {
     for (int side = 0; side < 2; side++) {
-        sides[side].shared = 0;
-        sides[side].fixed = true;
+        uint32_t shared = ~(~0u << LANES) & ~0u << members.count, offsets = 0;
         EACH_LANE(lane) {
-            uint32_t entry = constraint_in(colouring, bundle, lane)->entries[side];
-            sides[side].entries[lane] = entry & ~SN_SHARED_ENTRY;
-            sides[side].shared |= (uint32_t)(lane >= bundle.count || entry & SN_SHARED_ENTRY)
-                                  << lane;
-            sides[side].fixed &= sides[side].entries[lane] == sweep->fixed_entry;
+            uint32_t end = constraint_in(members, lane)->ends[side];
+            uint32_t offset = (end & ~SN_SHARED_END) * (uint32_t)sizeof(sn_entry_velocity);
+            sides[side].offsets[lane] = offset;
+            offsets |= offset;
+            shared |= end / SN_SHARED_END << lane;
         }
+        sides[side].shared = shared;
+        sides[side].fixed = offsets == SN_FIXED_ENTRY;
     }
 }
 

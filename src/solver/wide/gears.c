@@ -11,12 +11,14 @@ typedef struct {
     double mass;
 } wide_gear;
 
+_Static_assert(SN_GEAR_ENDS == GEAR_ENDS, "a tile lists every end of a gear");
+
 size_t sn_wide_gear_bytes(void) { return sizeof(wide_gear); }
 
 static wv widen(sn_vec3 v) { return vec(v.x, v.y, v.z); }
 
 static wide_gear *gear_at(const sn_sweep *sweep, uint32_t index) {
-    return (wide_gear *)sweep->gear_memory.data + index;
+    return (wide_gear *)sweep->gear_lines + index;
 }
 
 static sn_gear_data *data_at(const sn_sweep *sweep, uint32_t index) {
@@ -24,7 +26,7 @@ static sn_gear_data *data_at(const sn_sweep *sweep, uint32_t index) {
 }
 
 static lane_velocity velocity_of(const sn_sweep *sweep, uint32_t entry) {
-    const sn_entry_velocity *v = &sweep->velocities.data[entry & ~SN_SHARED_ENTRY];
+    const sn_entry_velocity *v = &sweep->velocities[entry & ~SN_SHARED_END];
     return (lane_velocity){widen(v->linear), widen(v->angular)};
 }
 
@@ -35,7 +37,7 @@ static void prepare_gear(const sn_sweep *sweep, wide_gear *gear, double elapsed)
     const lane_pose *pointers[GEAR_ENDS] = {0};
     wv turns[GEAR_ENDS];
     for (uint32_t i = 0; i < rows->body_count; i++) {
-        const sn_entry_place *place = &sweep->places.data[rows->bodies[i] & ~SN_SHARED_ENTRY];
+        const sn_entry_place *place = &sweep->places[rows->bodies[i] & ~SN_SHARED_END];
         poses[i].moved = widen(place->moved);
         wq_put(&poses[i].q, 0, place->orientation);
         pointers[i] = &poses[i];
@@ -44,7 +46,7 @@ static void prepare_gear(const sn_sweep *sweep, wide_gear *gear, double elapsed)
     build_gear(rows, pointers, turns, elapsed > 0, sweep->tick, &sweep->tick->wide);
     double mobility = 0;
     for (uint32_t i = 0; i < rows->body_count; i++) {
-        const sn_entry_place *place = &sweep->places.data[rows->bodies[i] & ~SN_SHARED_ENTRY];
+        const sn_entry_place *place = &sweep->places[rows->bodies[i] & ~SN_SHARED_END];
         ws inverse_inertia = {widen(place->inverse_inertia), widen(place->inverse_products)};
         gear->responses[i] =
             (lane_velocity){wv_scale(rows->jacobian[i].linear, place->inverse_mass),
@@ -57,11 +59,11 @@ static void prepare_gear(const sn_sweep *sweep, wide_gear *gear, double elapsed)
 static void apply_gear(const sn_sweep *sweep, const wide_gear *gear, double impulse) {
     for (uint32_t i = 0; i < gear->rows.body_count; i++) {
         uint32_t entry = gear->rows.bodies[i];
-        if (entry & SN_SHARED_ENTRY) continue;
+        if (entry & SN_SHARED_END) continue;
         lane_velocity v = velocity_of(sweep, entry);
         wv linear = wv_plus(v.linear, gear->responses[i].linear, impulse),
            angular = wv_plus(v.angular, gear->responses[i].angular, impulse);
-        sweep->velocities.data[entry] =
+        sweep->velocities[entry] =
             (sn_entry_velocity){wv_result(&linear, 0), 0, wv_result(&angular, 0), 0};
     }
 }
@@ -78,36 +80,26 @@ static void solve_gear(const sn_sweep *sweep, wide_gear *gear, double bias, doub
     note_gear_slip(rows);
 }
 
-static void load_gears(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
-    (void)worker;
-    const sn_sweep *sweep = context;
+static void load_gears(const sn_sweep *sweep, uint32_t begin, uint32_t end) {
     for (uint32_t i = begin; i < end; i++) {
         sn_gear_data *data = data_at(sweep, i);
-        uint32_t ends[GEAR_ENDS] = {0};
-        for (uint32_t at = 0; at < 2 * sn_gear_terms(data); at++)
-            ends[at] = sn_sweep_entry(
-                sweep, sweep->model->joints.data[data->joints[at / 2]].bodies[at % 2]);
+        const uint32_t *ends = sweep->gear_ends + (size_t)i * GEAR_ENDS;
         load_gear(&gear_at(sweep, i)->rows, sweep->model, &data, ends, sweep->tick);
         prepare_gear(sweep, gear_at(sweep, i), 0);
     }
 }
 
-static void warm_start_gears(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
-    (void)worker;
+static void warm_start_gears(const sn_sweep *sweep, uint32_t begin, uint32_t end) {
     for (uint32_t i = begin; i < end; i++)
-        apply_gear(context, gear_at(context, i), gear_at(context, i)->rows.impulse);
+        apply_gear(sweep, gear_at(sweep, i), gear_at(sweep, i)->rows.impulse);
 }
 
-static void solve_gears(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
-    (void)worker;
-    const sn_sweep *sweep = context;
+static void solve_gears(const sn_sweep *sweep, uint32_t begin, uint32_t end) {
     for (uint32_t i = begin; i < end; i++)
         solve_gear(sweep, gear_at(sweep, i), gear_at(sweep, i)->rows.bias, sweep->tick->wide_scale);
 }
 
-static void relax_gears(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
-    (void)worker;
-    const sn_sweep *sweep = context;
+static void relax_gears(const sn_sweep *sweep, uint32_t begin, uint32_t end) {
     for (uint32_t i = begin; i < end; i++) {
         wide_gear *gear = gear_at(sweep, i);
         prepare_gear(sweep, gear, sweep->tick->h);
@@ -116,17 +108,15 @@ static void relax_gears(void *context, uint32_t begin, uint32_t end, uint32_t wo
     }
 }
 
-static void store_gears(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
-    (void)worker;
-    const sn_sweep *sweep = context;
+static void store_gears(const sn_sweep *sweep, uint32_t begin, uint32_t end) {
     for (uint32_t i = begin; i < end; i++) {
         sn_gear_data *data = data_at(sweep, i);
         store_gear(&gear_at(sweep, i)->rows, sweep->model, &data, 1, sweep->tick);
     }
 }
 
-const sn_constraint_loops *sn_wide_gear_loops(void) {
-    static const sn_constraint_loops loops = {load_gears, warm_start_gears, solve_gears,
-                                              relax_gears, store_gears};
-    return &loops;
+sn_kernel *sn_wide_gear_kernel(sn_action action) {
+    static sn_kernel *const kernels[SN_ACTIONS] = {load_gears, warm_start_gears, solve_gears,
+                                                   NULL,       relax_gears,      store_gears};
+    return kernels[action];
 }

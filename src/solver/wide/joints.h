@@ -31,8 +31,7 @@ static size_t joint_bytes(const sn_joint_layout *layout) {
 }
 
 SN_INLINE wide_joints *joints_at(const sn_sweep *sweep, uint32_t bundle) {
-    return (wide_joints *)(sweep->joint_memory.data +
-                           sweep->joint_lines.data[sweep->first + bundle]);
+    return (wide_joints *)(sweep->joints.lines + sweep->joints.bundles[bundle].line);
 }
 
 SN_INLINE wide_detail *detail_of(wide_joints *joints) { return (wide_detail *)(joints + 1); }
@@ -260,10 +259,11 @@ static void solve_joints_with(const sn_sweep *sweep, wide_joints *joints, lane_v
     apply_joint_impulse(sweep, joints, v, change.linear, &change.angular);
 }
 
-SN_INLINE sn_bundle joints_in(const sn_sweep *sweep, uint32_t index, sn_joint_data *data[LANES]) {
-    sn_bundle bundle = sweep->joints.bundles.data[index];
+SN_INLINE bundle_members joints_in(const sn_sweep *sweep, uint32_t index,
+                                   sn_joint_data *data[LANES]) {
+    bundle_members bundle = members_of(&sweep->joints, index);
     EACH_LANE(lane)
-    data[lane] = &sweep->model->joints.data[constraint_in(&sweep->joints, bundle, lane)->slot];
+    data[lane] = &sweep->model->joints.data[constraint_in(bundle, lane)->slot];
     return bundle;
 }
 
@@ -272,40 +272,35 @@ SN_INLINE void load_offsets(const sn_sweep *sweep, wide_joints *joints,
     const bundle_side *sides = joints->sides;
     if (!sides[0].shared && !sides[1].shared) {
         EACH_LANE(lane)
-        wv_put_offset(&joints->core.ends.offset, lane, sweep->centers.data[sides[1].entries[lane]],
-                      sweep->centers.data[sides[0].entries[lane]]);
+        wv_put_offset(&joints->core.ends.offset, lane, sweep->centers[entry_in(&sides[1], lane)],
+                      sweep->centers[entry_in(&sides[0], lane)]);
         return;
     }
     EACH_LANE(lane) {
         sn_point centers[2];
         for (int side = 0; side < 2; side++) {
-            uint32_t entry = joints->sides[side].entries[lane];
-            centers[side] = entry == sweep->fixed_entry
-                                ? fixed_end(sweep->model, data[lane], side).p
-                                : sweep->centers.data[entry];
+            uint32_t entry = entry_in(&sides[side], lane);
+            centers[side] = entry == SN_FIXED_ENTRY ? fixed_end(sweep->model, data[lane], side).p
+                                                    : sweep->centers[entry];
         }
         wv_put_offset(&joints->core.ends.offset, lane, centers[1], centers[0]);
     }
 }
 
-static void load_joints(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
-    (void)worker;
-    const sn_sweep *sweep = context;
+static void load_joints(const sn_sweep *sweep, uint32_t begin, uint32_t end) {
     for (uint32_t i = begin; i < end; i++) {
         wide_joints *joints =
-            sweep->replanned ? joints_at(sweep, i) : joints_then_next(sweep, i, end, false);
+            sweep->kept ? joints_then_next(sweep, i, end, false) : joints_at(sweep, i);
         sn_joint_data *data[LANES];
-        sn_bundle bundle = joints_in(sweep, i, data);
-        if (sweep->replanned) {
-            sn_joint_lay_out(
-                sweep->plan->kinds.data[constraint_in(&sweep->joints, bundle, 0)->slot],
-                &joints->layout);
+        bundle_members bundle = joints_in(sweep, i, data);
+        if (!sweep->kept) {
+            sn_joint_lay_out(sweep->plan->kinds.data[bundle.first->slot], &joints->layout);
             joints->plain = joints->layout.plain;
             joints->even = false;
-            load_sides(sweep, &sweep->joints, bundle, joints->sides);
+            load_sides(bundle, joints->sides);
         }
         joint_rows rows = rows_of(joints);
-        if (sweep->replanned) load_joint(&rows, sweep->model, data);
+        if (!sweep->kept) load_joint(&rows, sweep->model, data);
         load_offsets(sweep, joints, data);
         begin_joint(&rows, sweep->model, data, sweep->tick);
         if (joints->even) {
@@ -314,7 +309,7 @@ static void load_joints(void *context, uint32_t begin, uint32_t end, uint32_t wo
         }
         if (joints->plain) {
             prepare_plain(sweep, joints);
-            if (sweep->replanned) note_evenness(joints);
+            if (!sweep->kept) note_evenness(joints);
             continue;
         }
         lane_velocity v[2] = {gather_velocity(sweep, &joints->sides[0]),
@@ -323,9 +318,7 @@ static void load_joints(void *context, uint32_t begin, uint32_t end, uint32_t wo
     }
 }
 
-static void warm_start_joints(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
-    (void)worker;
-    const sn_sweep *sweep = context;
+static void warm_start_joints(const sn_sweep *sweep, uint32_t begin, uint32_t end) {
     for (uint32_t i = begin; i < end; i++) {
         wide_joints *joints = joints_then_next(sweep, i, end, false);
         lane_velocity v[2] = {gather_velocity(sweep, &joints->sides[0]),
@@ -358,19 +351,16 @@ SN_INLINE void sweep_joints(const sn_sweep *sweep, uint32_t begin, uint32_t end,
     }
 }
 
-static void solve_joints(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
-    (void)worker;
-    sweep_joints(context, begin, end, false);
+static void solve_joints(const sn_sweep *sweep, uint32_t begin, uint32_t end) {
+    sweep_joints(sweep, begin, end, false);
 }
 
 /* Rebuilds the rows at the new poses, for this pass and for the next substep. */
-static void relax_joints(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
-    (void)worker;
-    sweep_joints(context, begin, end, true);
+static void relax_joints(const sn_sweep *sweep, uint32_t begin, uint32_t end) {
+    sweep_joints(sweep, begin, end, true);
 }
 
-static void store_joints(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
-    const sn_sweep *sweep = context;
+static void store_joints(const sn_sweep *sweep, uint32_t begin, uint32_t end) {
     for (uint32_t i = begin; i < end; i++) {
         wide_joints *joints = joints_then_next(sweep, i, end, false);
         sn_joint_data *data[LANES];
@@ -382,6 +372,6 @@ static void store_joints(void *context, uint32_t begin, uint32_t end, uint32_t w
         joint_rows rows = rows_of(joints);
         store_joint(&rows, sweep->model, data, count,
                     joints->plain ? root(joints->squared_gap) : zero(), sweep->tick,
-                    &sweep->tallies[worker]);
+                    &sweep->tallies[sweep->worker]);
     }
 }

@@ -1,13 +1,12 @@
-/* What the wide kernels work on. */
+/* What the wide kernels work on: one tile's bodies and constraints, in lanes. */
 #pragma once
 
-#include "base/team.h"
 #include "solver/plan.h"
 #include "solver/tally.h"
 #include "solver/tick.h"
 #include "solver/wide/colouring.h"
 
-/* A body as constraints see it, in rows of four floats that transpose into lanes. */
+/* An entry is a body as constraints see it, in rows of eight floats that transpose into lanes. */
 typedef struct {
     sn_vec3 linear;
     float unused_a;
@@ -23,10 +22,11 @@ typedef struct {
     float unused[2];
 } sn_entry_place;
 
-typedef struct {
-    sn_vec3 turned; /* the sum of h * spin since the step began */
-    float unused;
-} sn_entry_turn;
+/* The sum of h * velocity since the step began. */
+typedef sn_entry_velocity sn_entry_travel;
+
+/* Stands for every body that is not awake. */
+#define SN_FIXED_ENTRY 0u
 
 /* One cache line. Kernels lay their own structs over arrays of these. */
 typedef struct {
@@ -39,43 +39,54 @@ static inline size_t sn_lines_for(size_t bytes) {
     return (bytes + sizeof(sn_line) - 1) / sizeof(sn_line);
 }
 
+typedef struct {
+    const sn_constraint *constraints; /* their ends are entries */
+    const sn_bundle *bundles;
+    sn_line *lines;
+} sn_bundled;
+
+typedef enum { SN_BODIES, SN_JOINTS, SN_CONTACTS, SN_GEARS, SN_BORDERS } sn_list;
+
 typedef struct sn_wide_kernels sn_wide_kernels;
 
-/* Entries are the plan's wide bodies, padding to a whole bundle, one fixed body, then the bodies
+/* The entries are the fixed one, the tile's bodies in whole bundles, then the borders: the bodies
  * of direct blocks that wide contacts touch. */
 typedef struct {
     const sn_wide_kernels *kernels;
     sn_model *model;
     const sn_plan *plan;
     const sn_tick *tick;
-    const uint32_t *block_of; /* by body slot: the direct block that moves it instead, or SN_NONE */
     sn_tally *tallies;
-    uint32_t workers;
-    bool replanned;
-    uint32_t first; /* the bundle that item 0 of the running loop stands for */
+    uint32_t worker;
+    bool kept; /* the joints' lanes are as the last step left them */
 
-    uint32_t body_bundles, fixed_entry;
-    SN_ARRAY(sn_entry_velocity) velocities;
-    SN_ARRAY(sn_entry_place) places;
-    SN_ARRAY(sn_entry_turn) turns;
-    SN_ARRAY(sn_point) centers;
+    uint32_t counts[SN_BORDERS]; /* of bundles, by sn_list; a gear is a bundle */
+    const uint32_t *slots;       /* by entry */
+    /* Kinematic bodies come before the dynamic ones, or after them as copies that are not stored.
+     */
+    uint32_t first_dynamic, first_copy, first_border;
+    sn_entry_velocity *velocities;
+    sn_entry_place *places;
+    sn_entry_travel *travels;
+    sn_point *centers;
 
-    sn_colouring joints, contacts;
-    sn_indices joint_lines; /* where each joint bundle starts */
-    sn_lines body_memory, joint_memory, contact_memory, gear_memory;
+    sn_line *body_lines, *gear_lines;
+    sn_bundled joints, contacts;
+    const uint32_t *gear_ends; /* SN_GEAR_ENDS for each of sn_plan.wide_gears */
 } sn_sweep;
 
-/* Loops over bundles, with the sweep as their context. */
-typedef struct {
-    sn_loop *load, *warm_start, *solve, *relax, *store;
-} sn_constraint_loops;
+#define SN_GEAR_ENDS 6
+
+typedef enum { SN_LOAD, SN_PUSH, SN_SOLVE, SN_MOVE, SN_RELAX, SN_STORE, SN_ACTIONS } sn_action;
+
+/* Does one action to bundles begin to end - 1. Pushing a constraint is its warm start. */
+typedef void sn_kernel(const sn_sweep *sweep, uint32_t begin, uint32_t end);
 
 struct sn_wide_kernels {
     uint32_t lanes;
-    size_t body_bytes, contact_bytes;
+    size_t body_bytes, contact_bytes, point_bytes; /* of a bundle */
     size_t (*joint_bytes)(const sn_joint_layout *layout);
-    sn_loop *load_bodies, *push_bodies, *move_bodies, *store_bodies;
-    sn_constraint_loops joints, contacts;
+    sn_kernel *kernels[SN_GEARS][SN_ACTIONS];
 };
 
 const sn_wide_kernels *sn_wide_portable(void);
@@ -83,34 +94,34 @@ const sn_wide_kernels *sn_wide_baseline(void);
 const sn_wide_kernels *sn_wide_avx2(void);
 const sn_wide_kernels *sn_wide_avx512(void);
 
-/* Gears are solved one at a time, in double: their loops go over sn_plan.wide_gears. */
-const sn_constraint_loops *sn_wide_gear_loops(void);
+/* Gears are solved one at a time, in double. */
+sn_kernel *sn_wide_gear_kernel(sn_action action);
 size_t sn_wide_gear_bytes(void);
-
-static inline uint32_t sn_sweep_entry(const sn_sweep *sweep, uint32_t body) {
-    if (!sn_bits_has(&sweep->model->awake, body)) return sweep->fixed_entry | SN_SHARED_ENTRY;
-    uint32_t entry = sweep->plan->entry_of.data[body];
-    return entry < sweep->plan->dynamic_entries ? entry : entry | SN_SHARED_ENTRY;
-}
-
-/* Lays out the bodies and joints for a new plan. */
-bool sn_sweep_plan(sn_sweep *sweep, sn_memory *memory);
 
 /* A bundle does the work of its dearest lane, so contacts go with those that have as many points,
  * and that likewise bore a load in the last step or did not. */
-SN_INLINE uint32_t sn_contact_grade(const sn_contact_data *contact) {
-    return (contact->impulse > 0 ? SN_MANIFOLD_POINTS : 0) +
-           (contact->manifold.count - 1) % SN_MANIFOLD_POINTS;
+SN_INLINE uint8_t sn_contact_grade(const sn_contact_data *contact) {
+    return (uint8_t)((contact->impulse > 0 ? SN_MANIFOLD_POINTS : 0) +
+                     (contact->manifold.count - 1) % SN_MANIFOLD_POINTS);
 }
 
-/* Lays out contacts.input, and makes room for `border_count` entries after the fixed one. */
-bool sn_sweep_prepare(sn_sweep *sweep, sn_memory *memory, uint32_t border_count);
-void sn_sweep_free(sn_sweep *sweep, sn_memory *memory);
+SN_INLINE uint32_t sn_points_in_grade(uint32_t grade) { return grade % SN_MANIFOLD_POINTS + 1; }
 
-typedef enum { SN_WARM_START, SN_SOLVE, SN_RELAX } sn_pass;
+/* A step is a series of passes, each over one list. Those over SN_BORDERS are the direct path's. */
+typedef struct {
+    sn_list list;
+    sn_action action;
+} sn_pass;
 
-void sn_sweep_load(sn_sweep *sweep, sn_team *team);
-void sn_sweep_push(sn_sweep *sweep, sn_team *team);
-void sn_sweep_pass(sn_sweep *sweep, sn_team *team, sn_pass pass);
-void sn_sweep_move(sn_sweep *sweep, sn_team *team);
-void sn_sweep_store(sn_sweep *sweep, sn_team *team);
+/* The first pass of a substep. Loading counts as part of the first substep and storing as part of
+ * the last, so `tick->count` gives the number of passes. */
+uint32_t sn_first_pass(const sn_tick *tick, uint32_t substep);
+sn_pass sn_pass_at(const sn_tick *tick, uint32_t index);
+
+static inline sn_kernel *sn_kernel_of(const sn_sweep *sweep, sn_pass pass) {
+    return pass.list == SN_GEARS ? sn_wide_gear_kernel(pass.action)
+                                 : sweep->kernels->kernels[pass.list][pass.action];
+}
+
+/* The whole of a pass on this thread. Borders are left out. */
+void sn_sweep_alone(const sn_sweep *sweep, sn_pass pass);

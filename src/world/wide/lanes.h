@@ -1,13 +1,8 @@
 /* What the collision kernels share. */
 #pragma once
 
-#include "simd/rotations.h"
+#include "simd/rows.h"
 #include "world/wide/table.h"
-
-/* One record for each lane. */
-typedef struct {
-    float *of[LANES];
-} lane_rows;
 
 /* The item of a batch that a lane takes. Lanes past the end repeat the last. */
 SN_INLINE uint32_t item_in_lane(uint32_t first, uint32_t lane, uint32_t count) {

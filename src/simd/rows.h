@@ -1,0 +1,56 @@
+/* Between lanes and a row of floats for each lane. */
+#pragma once
+
+#include "simd/rotations.h"
+
+typedef struct {
+    float *of[LANES];
+} lane_rows;
+
+#ifndef SN_HAS_ROWS_OF_FOUR
+SN_INLINE void gather4(float *const rows[LANES], int first, wf out[4]) {
+    for (int i = 0; i < 4; i++)
+        for (uint32_t lane = 0; lane < LANES; lane++) put(&out[i], lane, rows[lane][first + i]);
+}
+
+SN_INLINE void scatter4(float *const rows[LANES], int first, const wf in[4]) {
+    for (int i = 0; i < 4; i++)
+        for (uint32_t lane = 0; lane < LANES; lane++)
+            rows[lane][first + i] = (float)get(&in[i], lane);
+}
+#endif
+
+#ifndef SN_HAS_ROWS_OF_EIGHT
+SN_INLINE void gather8(float *const rows[LANES], int first, wf out[8]) {
+    gather4(rows, first, out);
+    gather4(rows, first + 4, out + 4);
+}
+
+SN_INLINE void scatter8(float *const rows[LANES], int first, const wf in[8]) {
+    scatter4(rows, first, in);
+    scatter4(rows, first + 4, in + 4);
+}
+#endif
+
+/* Where a member of a struct starts, counted in floats. */
+#define FLOAT_AT(type, member) ((int)(offsetof(type, member) / sizeof(float)))
+
+SN_INLINE wv vec_at(const wf *columns) { return vec(columns[0], columns[1], columns[2]); }
+SN_INLINE wq quat_at(const wf *columns) { return (wq){vec_at(columns), columns[3]}; }
+
+/* The float after the vector is read too. */
+SN_INLINE wv gather_vector(const lane_rows *at, int first) {
+    wf columns[4];
+    gather4(at->of, first, columns);
+    return vec_at(columns);
+}
+
+SN_INLINE wq gather_quat(const lane_rows *at, int first) {
+    wf columns[4];
+    gather4(at->of, first, columns);
+    return quat_at(columns);
+}
+
+SN_INLINE void scatter_quat(const lane_rows *at, int first, wq q) {
+    scatter4(at->of, first, (const wf[4]){q.v.x, q.v.y, q.v.z, q.w});
+}

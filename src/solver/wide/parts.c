@@ -1,0 +1,97 @@
+#include "solver/wide/parts.h"
+
+uint32_t sn_joint_lines(const sn_sweep *sweep, uint32_t slot) {
+    sn_joint_layout layout;
+    sn_joint_lay_out(sweep->plan->kinds.data[slot], &layout);
+    return (uint32_t)sn_lines_for(sweep->kernels->joint_bytes(&layout));
+}
+
+static void add_part(sn_parts *parts, const sn_sweep *sweep, const uint32_t *bodies, uint32_t count,
+                     bool geared) {
+    size_t body_bytes = sweep->kernels->body_bytes / sweep->kernels->lanes +
+                        2 * sizeof(sn_entry_velocity) + sizeof(sn_entry_place) + sizeof(sn_point);
+    parts->list.data[parts->list.count] = (sn_part){
+        {parts->bodies.count, count}, 0, (uint32_t)sn_lines_for(count * body_bytes), geared};
+    for (uint32_t i = 0; i < count; i++) {
+        parts->homes.data[bodies[i]] = (sn_home){parts->list.count, i};
+        parts->bodies.data[parts->bodies.count++] = bodies[i];
+    }
+    parts->list.count++;
+}
+
+static bool list_parts(sn_parts *parts, const sn_sweep *sweep) {
+    const sn_plan *plan = sweep->plan;
+    sn_model *model = sweep->model;
+    uint32_t loose = 0, bodies = 0;
+    SN_EACH_BIT (slot, &model->awake) {
+        uint32_t mechanism = plan->mechanism_of.data[slot];
+        loose += mechanism == SN_NONE;
+        bodies += mechanism == SN_NONE || plan->mechanisms.data[mechanism].pattern == SN_NONE;
+    }
+    if (!SN_RESERVE(&model->memory, parts->homes, bodies ? model->bodies.slots.count : 0) ||
+        !SN_RESERVE(&model->memory, parts->bodies, bodies) ||
+        !SN_RESERVE(&model->memory, parts->list,
+                    loose + plan->mechanisms.count - plan->direct.count))
+        return false;
+    parts->list.count = parts->bodies.count = 0;
+    SN_EACH_BIT (slot, &model->awake) {
+        if (plan->mechanism_of.data[slot] != SN_NONE ||
+            sn_body_is_dynamic(&model->bodies.data[slot]))
+            continue;
+        parts->homes.data[slot] = (sn_home){SN_NONE, parts->bodies.count};
+        parts->bodies.data[parts->bodies.count++] = slot;
+    }
+    parts->kinematic = parts->bodies.count;
+    for (uint32_t i = 0; i < plan->mechanisms.count; i++) {
+        const sn_mechanism *mechanism = &plan->mechanisms.data[i];
+        if (mechanism->pattern == SN_NONE)
+            add_part(parts, sweep, plan->bodies.data + mechanism->bodies.first,
+                     mechanism->bodies.count, mechanism->gears.count > 0);
+    }
+    parts->mechanisms = parts->list.count;
+    SN_EACH_BIT (slot, &model->awake) {
+        uint32_t body = slot;
+        if (plan->mechanism_of.data[body] == SN_NONE &&
+            sn_body_is_dynamic(&model->bodies.data[body]))
+            add_part(parts, sweep, &body, 1, false);
+    }
+    return true;
+}
+
+bool sn_find_parts(sn_parts *parts, const sn_sweep *sweep, sn_constraints *unsorted,
+                   sn_indices *used) {
+    sn_model *model = sweep->model;
+    const uint64_t *keys = sweep->plan->wide_joints.data;
+    uint32_t count = sweep->plan->wide_joints.count, lanes = sweep->kernels->lanes;
+    if (!list_parts(parts, sweep) || !SN_RESERVE(&model->memory, *unsorted, count) ||
+        !SN_RESERVE(&model->memory, parts->joints, count) ||
+        !SN_RESERVE(&model->memory, *used, count ? model->bodies.slots.count : 0))
+        return false;
+    for (uint32_t i = 0, kind = 0, lines = 0; i < count; i++) {
+        uint32_t slot = (uint32_t)(keys[i] % SN_SLOT_RANGE);
+        if (i == 0 || keys[i] / SN_SLOT_RANGE != keys[i - 1] / SN_SLOT_RANGE) {
+            kind += i > 0;
+            lines = (sn_joint_lines(sweep, slot) + lanes - 1) / lanes;
+        }
+        sn_constraint *joint = &unsorted->data[i];
+        *joint = (sn_constraint){.slot = slot, .kind = kind % SN_SLOT_RANGE};
+        uint32_t body = 0;
+        for (int side = 0; side < 2; side++) {
+            joint->ends[side] = sn_end_of(model, parts, model->joints.data[slot].bodies[side]);
+            if (sn_end_is_in_part(joint->ends[side])) used->data[body = joint->ends[side]] = 0;
+        }
+        sn_part *part = &parts->list.data[parts->homes.data[body].part];
+        part->joints++;
+        part->lines += lines;
+    }
+    sn_colour(unsorted->data, count, used->data, false, parts->joints.data);
+    parts->joints.count = count;
+    return true;
+}
+
+void sn_parts_free(sn_parts *parts, sn_memory *memory) {
+    SN_FREE_ARRAY(memory, parts->list);
+    SN_FREE_ARRAY(memory, parts->bodies);
+    SN_FREE_ARRAY(memory, parts->homes);
+    SN_FREE_ARRAY(memory, parts->joints);
+}

@@ -1,0 +1,310 @@
+#include "solver/wide/tiles.h"
+
+/* How far back a small tile looks for a copy of a kinematic body before it makes another. */
+enum { RECENT_COPIES = 8 };
+
+typedef struct {
+    sn_tiles *tiles;
+    const sn_tile_input *input;
+} tiling;
+
+static uint32_t whole_bundles(uint32_t count, uint32_t lanes) {
+    return (count + lanes - 1) / lanes * lanes;
+}
+
+static sn_tile *tile_under(const tiling *job, const sn_constraint *constraint) {
+    uint32_t part = sn_part_under(job->input->parts, constraint);
+    return &job->tiles->list
+                .data[part == SN_NONE ? SN_COMMON_TILE : job->input->islands->tile_of.data[part]];
+}
+
+/* Numbers the parts' entries, and counts each tile's constraints. The common tile starts with the
+ * kinematic bodies and the mechanisms, so that loose bodies do not move its joints' entries. */
+static void count_members(const tiling *job) {
+    sn_tiles *tiles = job->tiles;
+    const sn_parts *parts = job->input->parts;
+    uint32_t kept_bundles = job->input->kept ? tiles->list.data[0].joints.bundle_count : 0;
+    for (uint32_t t = 0; t < tiles->list.count; t++) {
+        uint32_t first = SN_FIXED_ENTRY + 1 + (t == SN_COMMON_TILE ? parts->kinematic : 0);
+        tiles->list.data[t] = (sn_tile){.first_dynamic = first, .first_copy = first};
+    }
+    tiles->list.data[SN_COMMON_TILE].joints.bundle_count = kept_bundles;
+    for (uint32_t i = 0; i < parts->list.count; i++) {
+        uint32_t index = job->input->islands->tile_of.data[i];
+        if (index == SN_NONE) continue;
+        sn_tile *tile = &tiles->list.data[index];
+        tiles->entry_of.data[i] = tile->first_copy;
+        tile->first_copy += parts->list.data[i].bodies.count;
+        tile->joints.count += parts->list.data[i].joints;
+    }
+    if (tiles->list.count == 1)
+        tiles->list.data[SN_COMMON_TILE].contacts.count = tiles->contacts.count;
+    else
+        for (uint32_t i = 0; i < tiles->contacts.count; i++)
+            tile_under(job, &tiles->contacts.data[i])->contacts.count++;
+}
+
+/* Returns the room for entries that the tiles need. */
+static size_t place_tiles(const tiling *job) {
+    size_t entries = 0;
+    uint32_t joints = 0, contacts = 0;
+    for (uint32_t t = 0; t < job->tiles->list.count; t++) {
+        sn_tile *tile = &job->tiles->list.data[t];
+        tile->first_entry = (uint32_t)entries;
+        tile->joints.first = joints;
+        tile->contacts.first = contacts;
+        joints += tile->joints.count;
+        contacts += tile->contacts.count;
+        entries += tile->first_copy + job->input->sweep->kernels->lanes;
+        if (t == SN_COMMON_TILE)
+            entries += job->input->borders;
+        else if (job->input->parts->kinematic)
+            entries += (size_t)tile->joints.count + tile->contacts.count;
+    }
+    return entries;
+}
+
+/* Keeps the order within each tile. */
+static void deal_out(const tiling *job) {
+    sn_tiles *tiles = job->tiles;
+    const sn_parts *parts = job->input->parts;
+    sn_tile *common = &tiles->list.data[SN_COMMON_TILE];
+    for (uint32_t i = 0; i < parts->kinematic; i++)
+        tiles->slots.data[SN_FIXED_ENTRY + 1 + i] = parts->bodies.data[i];
+    for (uint32_t i = 0; i < parts->list.count; i++) {
+        uint32_t index = job->input->islands->tile_of.data[i];
+        if (index == SN_NONE) continue;
+        uint32_t *to =
+            tiles->slots.data + tiles->list.data[index].first_entry + tiles->entry_of.data[i];
+        sn_span bodies = parts->list.data[i].bodies;
+        for (uint32_t b = 0; b < bodies.count; b++) to[b] = parts->bodies.data[bodies.first + b];
+    }
+    uint32_t standing = job->input->kept ? common->joints.count : 0;
+    for (uint32_t t = 0; t < tiles->list.count; t++)
+        tiles->list.data[t].joints.count = tiles->list.data[t].contacts.count = 0;
+    common->joints.count = standing;
+    for (uint32_t i = 0; i < parts->joints.count && standing < parts->joints.count; i++) {
+        sn_tile *tile = tile_under(job, &parts->joints.data[i]);
+        if (tile != common || !standing)
+            tiles->joints.data[tile->joints.first + tile->joints.count++] = parts->joints.data[i];
+    }
+    for (uint32_t i = 0; i < tiles->contacts.count; i++) {
+        const sn_constraint *contact = &tiles->contacts.data[i];
+        sn_tile *tile = tiles->list.count == 1 ? common : tile_under(job, contact);
+        tiles->spare.data[tile->contacts.first + tile->contacts.count++] = *contact;
+    }
+}
+
+/* A small tile moves its own copies of the kinematic bodies that it meets. */
+static uint32_t copy_of(const tiling *job, sn_tile *tile, uint32_t slot) {
+    uint32_t *slots = job->tiles->slots.data + tile->first_entry;
+    for (uint32_t entry = tile->entry_count;
+         entry-- > tile->first_copy && entry + RECENT_COPIES >= tile->entry_count;)
+        if (slots[entry] == slot) return entry;
+    slots[tile->entry_count] = slot;
+    return tile->entry_count++;
+}
+
+static uint32_t entry_at(const tiling *job, sn_tile *tile, uint32_t end) {
+    const sn_home *homes = job->input->parts->homes.data;
+    if (sn_end_is_in_part(end))
+        return job->tiles->entry_of.data[homes[end].part] + homes[end].number;
+    if (end == SN_FIXED_END) return SN_FIXED_ENTRY | SN_SHARED_END;
+    if (!(end & SN_SHARED_END)) return tile->first_border + (end - SN_BORDER_END);
+    uint32_t slot = end & ~SN_SHARED_END;
+    bool common = tile == &job->tiles->list.data[SN_COMMON_TILE];
+    return (common ? SN_FIXED_ENTRY + 1 + homes[slot].number : copy_of(job, tile, slot)) |
+           SN_SHARED_END;
+}
+
+static void find_entries(const tiling *job, sn_tile *tile, sn_constraint *constraints,
+                         uint32_t count) {
+    for (uint32_t i = 0; i < count; i++)
+        for (int side = 0; side < 2; side++)
+            constraints[i].ends[side] = entry_at(job, tile, constraints[i].ends[side]);
+}
+
+static void bundle_joints(const tiling *job, uint32_t index) {
+    const sn_sweep *sweep = job->input->sweep;
+    sn_tile *tile = &job->tiles->list.data[index];
+    if (!tile->joints.count) return;
+    sn_constraint *joints = job->tiles->joints.data + tile->joints.first;
+    sn_bundle *bundles = job->tiles->joint_bundles.data + tile->joints.first + index;
+    find_entries(job, tile, joints, tile->joints.count);
+    tile->joints.bundle_count =
+        sn_cut_bundles(joints, tile->joints.count, sweep->kernels->lanes, false, bundles);
+    bundles[0].line = 0;
+    for (uint32_t i = 0, lines = 0; i < tile->joints.bundle_count; i++) {
+        const sn_constraint *first = &joints[bundles[i].first];
+        if (i == 0 || first->kind != first[-1].kind) lines = sn_joint_lines(sweep, first->slot);
+        bundles[i + 1].line = bundles[i].line + lines;
+    }
+}
+
+static void bundle_contacts(const tiling *job, uint32_t index) {
+    const sn_wide_kernels *kernels = job->input->sweep->kernels;
+    sn_tiles *tiles = job->tiles;
+    sn_tile *tile = &tiles->list.data[index];
+    if (!tile->contacts.count) return;
+    sn_constraint *input = tiles->spare.data + tile->contacts.first,
+                  *sorted = tiles->contacts.data + tile->contacts.first;
+    sn_bundle *bundles = tiles->contact_bundles.data + tile->contacts.first + index;
+    uint32_t *used = tiles->used.data + tile->first_entry;
+    find_entries(job, tile, input, tile->contacts.count);
+    memset(used, 0, sizeof *used * tile->entry_count);
+    sn_colour(input, tile->contacts.count, used, true, sorted);
+    tile->contacts.bundle_count =
+        sn_cut_bundles(sorted, tile->contacts.count, kernels->lanes, true, bundles);
+    bundles[0].line = 0;
+    for (uint32_t i = 0; i < tile->contacts.bundle_count; i++) {
+        uint32_t points = 0;
+        for (uint32_t at = bundles[i].first; at < bundles[i + 1].first; at++)
+            if (sn_points_in_grade(sorted[at].kind) > points)
+                points = sn_points_in_grade(sorted[at].kind);
+        bundles[i + 1].line =
+            bundles[i].line +
+            (uint32_t)sn_lines_for(kernels->contact_bytes + points * kernels->point_bytes);
+    }
+}
+
+/* The spare lanes of the last bundle of bodies repeat a body. */
+static void close_entries(const tiling *job, sn_tile *tile) {
+    uint32_t *slots = job->tiles->slots.data + tile->first_entry;
+    tile->first_border =
+        1 + whole_bundles(tile->entry_count - 1, job->input->sweep->kernels->lanes);
+    for (; tile->entry_count < tile->first_border; tile->entry_count++)
+        slots[tile->entry_count] = slots[tile->entry_count - 1];
+}
+
+static void bundle_tiles(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    (void)worker;
+    const tiling *job = context;
+    for (uint32_t index = begin; index < end; index++) {
+        sn_tile *tile = &job->tiles->list.data[index];
+        bool common = index == SN_COMMON_TILE;
+        tile->entry_count = tile->first_copy;
+        if (common) {
+            close_entries(job, tile);
+            tile->entry_count += job->input->borders;
+        }
+        if (!common || !job->input->kept) bundle_joints(job, index);
+        bundle_contacts(job, index);
+        if (!common) close_entries(job, tile);
+    }
+}
+
+static void find_gear_ends(const tiling *job) {
+    const sn_model *model = job->input->sweep->model;
+    const sn_indices *gears = &job->input->sweep->plan->wide_gears;
+    for (uint32_t i = 0; i < gears->count; i++) {
+        const sn_gear_data *gear = &model->gears.data[gears->data[i]];
+        uint32_t *ends = job->tiles->gear_ends.data + (size_t)i * SN_GEAR_ENDS;
+        for (uint32_t at = 0; at < SN_GEAR_ENDS; at++) {
+            uint32_t body = at < 2 * sn_gear_terms(gear)
+                                ? model->joints.data[gear->joints[at / 2]].bodies[at % 2]
+                                : SN_NONE;
+            ends[at] = entry_at(job, &job->tiles->list.data[SN_COMMON_TILE],
+                                sn_end_of(model, job->input->parts, body));
+        }
+    }
+}
+
+bool sn_make_tiles(sn_tiles *tiles, const sn_tile_input *input, sn_team *team) {
+    sn_memory *memory = &input->sweep->model->memory;
+    size_t count = input->islands->tile_count, joints = input->parts->joints.count,
+           contacts = tiles->contacts.count;
+    if (!SN_RESERVE(memory, tiles->list, count) ||
+        !SN_RESERVE(memory, tiles->entry_of, input->parts->list.count) ||
+        !SN_RESERVE(memory, tiles->joints, joints) || !SN_RESERVE(memory, tiles->spare, contacts) ||
+        !SN_RESERVE(memory, tiles->joint_bundles, joints + count) ||
+        !SN_RESERVE(memory, tiles->contact_bundles, contacts + count) ||
+        !SN_RESERVE(memory, tiles->gear_ends,
+                    (size_t)input->sweep->plan->wide_gears.count * SN_GEAR_ENDS))
+        return false;
+    tiles->list.count = (uint32_t)count;
+    tiling job = {tiles, input};
+    count_members(&job);
+    size_t entries = place_tiles(&job);
+    if (!SN_RESERVE(memory, tiles->slots, entries) ||
+        !SN_RESERVE(memory, tiles->used, contacts ? entries : 0))
+        return false;
+    deal_out(&job);
+    sn_team_for(team, tiles->list.count, 2, bundle_tiles, &job);
+    find_gear_ends(&job);
+    return true;
+}
+
+void sn_tiles_free(sn_tiles *tiles, sn_memory *memory) {
+    sn_indices *indices[] = {&tiles->slots, &tiles->used, &tiles->entry_of, &tiles->gear_ends};
+    for (size_t i = 0; i < SN_COUNT(indices); i++) SN_FREE_ARRAY(memory, *indices[i]);
+    sn_constraints *lists[] = {&tiles->joints, &tiles->contacts, &tiles->spare};
+    for (size_t i = 0; i < SN_COUNT(lists); i++) SN_FREE_ARRAY(memory, *lists[i]);
+    SN_FREE_ARRAY(memory, tiles->list);
+    SN_FREE_ARRAY(memory, tiles->joint_bundles);
+    SN_FREE_ARRAY(memory, tiles->contact_bundles);
+}
+
+enum { VELOCITIES, PLACES, TRAVELS, CENTERS, BODY_LANES, CONTACT_LANES, GEAR_LANES, AREAS };
+
+static size_t lines_of_list(const sn_tile_list *list, const sn_bundle *bundles, uint32_t index) {
+    return list->bundle_count ? bundles[list->first + index + list->bundle_count].line : 0;
+}
+
+static uint32_t gears_in(uint32_t index, const sn_sweep *sweep) {
+    return index == SN_COMMON_TILE ? sweep->plan->wide_gears.count : 0;
+}
+
+/* Where each area starts, and where the last ends. */
+static void find_areas(const sn_tiles *tiles, uint32_t index, const sn_sweep *sweep,
+                       size_t starts[AREAS + 1]) {
+    const sn_tile *tile = &tiles->list.data[index];
+    size_t entries = tile->entry_count;
+    const size_t lines[AREAS] = {
+        sn_lines_for(entries * sizeof(sn_entry_velocity)),
+        sn_lines_for(entries * sizeof(sn_entry_place)),
+        sn_lines_for(tile->contacts.count ? entries * sizeof(sn_entry_travel) : 0),
+        sn_lines_for(entries * sizeof(sn_point)),
+        sn_lines_for((tile->first_border - 1) / sweep->kernels->lanes * sweep->kernels->body_bytes),
+        lines_of_list(&tile->contacts, tiles->contact_bundles.data, index),
+        sn_lines_for(gears_in(index, sweep) * sn_wide_gear_bytes())};
+    starts[0] = 0;
+    for (int area = 0; area < AREAS; area++) starts[area + 1] = starts[area] + lines[area];
+}
+
+sn_tile_lines sn_lines_of_tile(const sn_tiles *tiles, uint32_t index, const sn_sweep *sweep) {
+    size_t starts[AREAS + 1];
+    find_areas(tiles, index, sweep, starts);
+    return (sn_tile_lines){
+        lines_of_list(&tiles->list.data[index].joints, tiles->joint_bundles.data, index),
+        starts[AREAS]};
+}
+
+void sn_open_tile(const sn_tiles *tiles, uint32_t index, sn_line *joint_lines, sn_line *lines,
+                  sn_sweep *sweep) {
+    const sn_tile *tile = &tiles->list.data[index];
+    size_t starts[AREAS + 1];
+    find_areas(tiles, index, sweep, starts);
+    sweep->counts[SN_BODIES] = (tile->first_border - 1) / sweep->kernels->lanes;
+    sweep->counts[SN_JOINTS] = tile->joints.bundle_count;
+    sweep->counts[SN_CONTACTS] = tile->contacts.bundle_count;
+    sweep->counts[SN_GEARS] = gears_in(index, sweep);
+    sweep->slots = tiles->slots.data + tile->first_entry;
+    sweep->first_dynamic = tile->first_dynamic;
+    sweep->first_copy = tile->first_copy;
+    sweep->first_border = tile->first_border;
+    sweep->velocities = (sn_entry_velocity *)(lines + starts[VELOCITIES]);
+    sweep->places = (sn_entry_place *)(lines + starts[PLACES]);
+    sweep->travels = (sn_entry_travel *)(lines + starts[TRAVELS]);
+    sweep->centers = (sn_point *)(lines + starts[CENTERS]);
+    sweep->body_lines = lines + starts[BODY_LANES];
+    sweep->gear_lines = lines + starts[GEAR_LANES];
+    sweep->gear_ends = tiles->gear_ends.data;
+    if (tile->joints.count)
+        sweep->joints =
+            (sn_bundled){tiles->joints.data + tile->joints.first,
+                         tiles->joint_bundles.data + tile->joints.first + index, joint_lines};
+    if (tile->contacts.count)
+        sweep->contacts = (sn_bundled){tiles->contacts.data + tile->contacts.first,
+                                       tiles->contact_bundles.data + tile->contacts.first + index,
+                                       lines + starts[CONTACT_LANES]};
+}
