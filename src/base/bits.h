@@ -64,3 +64,9 @@ static inline uint32_t sn_bits_next(const sn_bits *bits, uint32_t from) {
 #define SN_EACH_BIT(slot, bits)                                                                    \
     for (uint32_t slot = sn_bits_next(bits, 0); (slot) != SN_NONE;                                 \
          (slot) = sn_bits_next(bits, (slot) + 1))
+
+/* Walks the set bits of a 32-bit mask. */
+#define SN_EACH_LANE(lane, mask)                                                                   \
+    for (uint32_t lane##_left = (mask), lane;                                                      \
+         lane##_left && ((lane) = sn_lowest_bit(lane##_left), true);                               \
+         lane##_left &= lane##_left - 1)

@@ -18,42 +18,15 @@ SN_INLINE float box_size(sn_aabb box) {
     return edges.x + edges.y + edges.z;
 }
 
-/* A box in two quads, whose last lanes mean nothing. */
-typedef struct {
-    sn_quad lower, upper;
-} sn_quad_box;
+/* As a share of a coordinate: more than placing a box in the world can lose to rounding. */
+#define SN_BOX_ROUNDING 2.5e-7f
 
-SN_INLINE sn_quad_box quad_box_of(sn_aabb box) {
-    return (sn_quad_box){quad_of(box.lower), quad_of(box.upper)};
-}
-
-SN_INLINE sn_aabb quad_box_plain(sn_quad_box box) {
-    return (sn_aabb){quad_xyz(box.lower), quad_xyz(box.upper)};
-}
-
-SN_INLINE sn_quad_box quad_box_grown(sn_quad_box box, sn_quad by) {
-    return (sn_quad_box){quad_sub(box.lower, by), quad_add(box.upper, by)};
-}
-
-SN_INLINE sn_quad_box quad_box_swept(sn_quad_box box, sn_quad translation) {
-    return (sn_quad_box){quad_add(box.lower, quad_min(translation, quad_splat(0))),
-                         quad_add(box.upper, quad_max(translation, quad_splat(0)))};
-}
-
-SN_INLINE bool quad_box_holds(sn_quad_box outer, sn_quad_box inner) {
-    return !((quad_less(inner.lower, outer.lower) | quad_less(outer.upper, inner.upper)) & 7);
-}
-
-/* `box`, given from `origin`, in the world: grown by more than the roundings can have lost. */
-SN_INLINE sn_quad_box quad_box_at(sn_quad_box box, sn_point origin) {
-    sn_quad p = quad((float)origin.x, (float)origin.y, (float)origin.z, 0);
-    sn_quad magnitude = quad_add(quad_abs(p), quad_max(box.upper, quad_neg(box.lower)));
-    box = quad_box_grown(box, quad_scale(magnitude, 2.5e-7f));
-    return (sn_quad_box){quad_add(p, box.lower), quad_add(p, box.upper)};
-}
-
+/* `box`, given from `origin`, in the world. */
 SN_INLINE sn_aabb box_at(sn_aabb box, sn_point origin) {
-    return quad_box_plain(quad_box_at(quad_box_of(box), origin));
+    sn_vec3 p = v3((float)origin.x, (float)origin.y, (float)origin.z);
+    sn_vec3 magnitude = v3_add(v3_abs(p), v3_max(box.upper, v3_neg(box.lower)));
+    return (sn_aabb){v3_add(p, v3_add_scaled(box.lower, magnitude, -SN_BOX_ROUNDING)),
+                     v3_add(p, v3_add_scaled(box.upper, magnitude, SN_BOX_ROUNDING))};
 }
 
 #define SN_BOX_LANES 8

@@ -113,8 +113,3 @@ typedef float sn_item_visitor(void *context, uint32_t item);
  * it, the nearest roughly first. Returns the fraction still wanted. */
 float sn_forest_sweep(const sn_forest *forest, uint32_t tree, sn_aabb box, sn_vec3 translation,
                       float fraction, sn_item_visitor *visit, void *context);
-
-#define SN_EACH_LANE(lane, mask)                                                                   \
-    for (uint32_t lane##_left = (mask), lane;                                                      \
-         lane##_left && ((lane) = sn_lowest_bit(lane##_left), true);                               \
-         lane##_left &= lane##_left - 1)

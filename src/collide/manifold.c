@@ -1,6 +1,6 @@
 #include "collide/manifold.h"
 
-#include "collide/shortcuts.h"
+#include "collide/touch.h"
 
 /* The cache holds the pair's last normal, in fixed point so that any words make a direction. */
 #define CACHE_ONE 1048576.0f
@@ -13,6 +13,21 @@ static sn_vec3 cached_normal(const sn_pair_cache *cache) {
 static void cache_normal(sn_pair_cache *cache, sn_vec3 normal) {
     for (int i = 0; i < 3; i++)
         cache->words[i] = (uint32_t)(CACHE_ONE * (1 + sn_clamp(v3_at(normal, i), -1, 1)));
+}
+
+/* A box is as good as a plane to a solid that stays well within one face, as on the ground. */
+SN_INLINE void flatten_ground(const sn_mover *a, const sn_mover *b, const sn_solid *solid,
+                              sn_solid *box) {
+    if (v3_dot(b->rotation, b->rotation) > GROUND_TURN * GROUND_TURN) return;
+    sn_vec3 local = mat3_apply_transposed(box->axes, v3_sub(solid->center, box->center));
+    sn_vec3 face = box_nearest_face(box->half, local);
+    float height = v3_dot(v3_abs(face), box->half);
+    float spare = box_face_room(box->half, face, local) - solid->outer_radius;
+    if (spare < 0 || v3_dot(face, local) < height) return;
+    sn_vec3 arm = v3_sub(solid->center, a->center), way = translation_seen_from(a, b);
+    if (spare * spare < GROUND_ROOM * (v3_dot(arm, arm) + v3_dot(way, way))) return;
+    sn_vec3 normal = mat3_apply(box->axes, face);
+    solid_make_plane(box, v3_add_scaled(box->center, normal, height), normal);
 }
 
 static uint32_t collide_convex(const sn_mover *a, const sn_mover *b, float margin,
@@ -42,13 +57,8 @@ static uint32_t collide_convex(const sn_mover *a, const sn_mover *b, float margi
 static uint32_t collide_in_order(const sn_mover *a, const sn_mover *b, float margin,
                                  sn_pair_cache *cache, sn_manifold *out) {
     if (!sn_form_is_convex(a->form)) return 0;
-    uint32_t kind = solid_kind(b->form), count = UNSETTLED;
-    if (kind == SN_SOLID_TRIANGLE) return sn_touch_mesh(a, b, margin, out);
-    if (kind == SN_SOLID_ROD)
-        count = collide_rods(a, b, margin, cache, out);
-    else if (kind >= SN_SOLID_BOX && solid_kind(a->form) == SN_SOLID_ROD)
-        count = collide_rod_and_ground(a, b, margin, out);
-    return count == UNSETTLED ? collide_convex(a, b, margin, cache, out) : count;
+    if (solid_kind(b->form) == SN_SOLID_TRIANGLE) return sn_touch_mesh(a, b, margin, out);
+    return collide_convex(a, b, margin, cache, out);
 }
 
 /* Of two boxes the much larger is B, as it may be the ground. */
@@ -59,18 +69,9 @@ static bool comes_first(const sn_form *a, const sn_form *b) {
 
 static uint32_t collide(const sn_mover *a, const sn_mover *b, float margin, sn_pair_cache *cache,
                         sn_manifold *out) {
-
     if (comes_first(a->form, b->form)) return collide_in_order(a, b, margin, cache, out);
     uint32_t count = collide_in_order(b, a, margin, cache, out);
-    for (uint32_t m = 0; m < count; m++) {
-        out[m].normal = v3_neg(out[m].normal);
-        for (uint32_t i = 0; i < out[m].count; i++) {
-            sn_manifold_point *point = &out[m].points[i];
-            sn_vec3 lever = point->lever_a;
-            point->lever_a = point->lever_b;
-            point->lever_b = lever;
-        }
-    }
+    for (uint32_t m = 0; m < count; m++) sn_swap_sides(&out[m]);
     return count;
 }
 

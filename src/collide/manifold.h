@@ -37,6 +37,16 @@ SN_INLINE float sn_least_separation(const sn_manifold *manifold) {
     return least;
 }
 
+SN_INLINE void sn_swap_sides(sn_manifold *manifold) {
+    manifold->normal = v3_neg(manifold->normal);
+    for (uint32_t i = 0; i < manifold->count; i++) {
+        sn_manifold_point *point = &manifold->points[i];
+        sn_vec3 lever = point->lever_a;
+        point->lever_a = point->lever_b;
+        point->lever_b = lever;
+    }
+}
+
 /* What a pair remembers to make its next test quicker. All zero is empty. */
 typedef struct {
     uint32_t words[4];

@@ -43,7 +43,7 @@ static void end_patch(const sn_solid *cylinder, sn_vec3 local, sn_patch *patch) 
 
 static void cylinder_patch(const sn_solid *cylinder, sn_vec3 direction, sn_patch *patch) {
     sn_vec3 local = mat3_apply_transposed(cylinder->axes, direction);
-    if (fabsf(local.y) > 0.7f) {
+    if (fabsf(local.y) > SN_END_FACING) {
         end_patch(cylinder, local, patch);
         return;
     }

@@ -8,6 +8,10 @@
 /* In a feature: the point is not a corner of its solid, so a corner is preferred to it. */
 #define SN_MINOR_FEATURE 0x80000000u
 
+/* A cylinder shows its end, not its side, to a direction whose cosine with its axis is above this.
+ */
+#define SN_END_FACING 0.7f
+
 typedef struct {
     uint32_t count;
     float radius;           /* above 0 for a disc, whose corners are points of its rim */

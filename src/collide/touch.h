@@ -9,6 +9,18 @@
 /* In steps. A plane acts up to a substep before it is reached, and that may be a whole step. */
 #define HORIZON 2.0f
 
+/* A slop is this share of the thinner solid's inner radius, and no more than this many metres. */
+#define SLOP_SHARE 0.05f
+#define LARGEST_SLOP 1e-3f
+
+/* In slops: see swings_wide. */
+#define WIDE_SWING 10.0f
+
+/* A box can stand for a plane if it turns by less than this many radians in the step, and the
+ * square of the room to its edges is this many times that of the solid's motion. */
+#define GROUND_TURN 0.01f
+#define GROUND_ROOM 8.0f
+
 typedef struct sn_encounter sn_encounter;
 
 struct sn_encounter {
@@ -21,11 +33,13 @@ struct sn_encounter {
                  sn_manifold *out);
 };
 
-SN_INLINE float slop_for(float inner_radius) { return sn_min(1e-3f, 0.05f * inner_radius); }
+SN_INLINE float slop_for(float inner_radius) {
+    return sn_min(LARGEST_SLOP, SLOP_SHARE * inner_radius);
+}
 
 /* Whether arcs stray so far from their tangents that the points found now cannot stand for them. */
 SN_INLINE bool swings_wide(const sn_encounter *e) {
-    return e->a->angle * e->a->swing + e->b->angle * e->b->swing > 10 * e->slop;
+    return e->a->angle * e->a->swing + e->b->angle * e->b->swing > WIDE_SWING * e->slop;
 }
 
 /* How fast the solver will see the point close, in unit time. */

@@ -5,7 +5,7 @@
 
 #include "base/key_set.h"
 #include "collide/forest.h"
-#include "world/sleeve.h"
+#include "world/wide/table.h"
 
 typedef SN_ARRAY(uint64_t) sn_keys;
 
@@ -59,10 +59,30 @@ static inline void sn_mark_unsearched(sn_world *world, uint32_t body) {
     }
 }
 
+/* One thread's batch of shapes whose boxes are to be checked. Threads may work on different bodies
+ * at once. */
+typedef struct {
+    sn_world *world;
+    bool staged; /* a box has changed, so the moving tree must be refitted */
+    uint32_t count;
+    sn_cover_task tasks[SN_KERNEL_BATCH];
+} sn_covering;
+
+void sn_finish_covering(sn_covering *batch);
+
+enum { SN_STEPS_BETWEEN_TRIMS = 8 };
+
 /* Makes the boxes of an awake body's shapes hold all that `motion` sweeps, and notes in it whether
- * the body is round. Threads may do this for different bodies at once. True if the moving tree must
- * be refitted. */
-bool sn_cover_motion(sn_world *world, uint32_t body, sn_motion *motion);
+ * the body is round, by the time that the batch is finished. */
+SN_INLINE void sn_cover_motion(sn_covering *batch, uint32_t body, sn_motion *motion) {
+    const sn_model *model = &batch->world->model;
+    bool trims = (model->steps + body / 64) % SN_STEPS_BETWEEN_TRIMS == 0;
+    SN_EACH_SHAPE (shape, model, body) {
+        if (model->shapes.data[shape].type == SN_PLANE) continue;
+        batch->tasks[batch->count++] = (sn_cover_task){shape, trims, motion};
+        if (batch->count == SN_KERNEL_BATCH) sn_finish_covering(batch);
+    }
+}
 
 /* Prediction (prediction.c) -------------------------------------------------------------------- */
 

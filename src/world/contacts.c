@@ -44,25 +44,6 @@ bool sn_carry_contacts(sn_world *world, const sn_pair_data *pair) {
     return true;
 }
 
-uint32_t sn_find_manifolds(const sn_world *world, const sn_pair_data *pair, sn_pair_cache *cache,
-                           sn_manifold out[SN_MAX_MANIFOLDS]) {
-    const sn_model *model = &world->model;
-    const sn_motion *motions[2] = {&world->step->motions.data[pair->bodies[0]],
-                                   &world->step->motions.data[pair->bodies[1]]};
-    sn_point origin = motions[sn_near_side(world->step, pair)]->center;
-    sn_form forms[2];
-    sn_mover movers[2];
-    for (int side = 0; side < 2; side++) {
-        const sn_shape_data *shape = &model->shapes.data[pair->shapes[side]];
-        const sn_motion *motion = motions[side];
-        forms[side] = sn_shape_form(model, shape);
-        movers[side] =
-            (sn_mover){&forms[side], sn_shape_place(model, shape, origin),
-                       point_sub(motion->center, origin), motion->translation, motion->rotation};
-    }
-    return sn_collide(&movers[0], &movers[1], sn_search_margin(motions[0], motions[1]), cache, out);
-}
-
 /* Warm starts ---------------------------------------------------------------------------------- */
 
 static sn_vec3 lever_of(const sn_manifold_point *point, int side) {

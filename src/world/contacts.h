@@ -1,4 +1,4 @@
-/* One pair's contacts: finding their manifolds, and keeping their warm starts. */
+/* One pair's contacts: carrying their manifolds along, and keeping their warm starts. */
 #pragma once
 
 #include "world/pairs.h"
@@ -20,9 +20,6 @@ SN_INLINE float sn_search_margin(const sn_motion *a, const sn_motion *b) {
 /* If the bodies have hardly moved since the manifolds were found, and will hardly move, brings the
  * separations up to date and returns true. */
 bool sn_carry_contacts(sn_world *world, const sn_pair_data *pair);
-
-uint32_t sn_find_manifolds(const sn_world *world, const sn_pair_data *pair, sn_pair_cache *cache,
-                           sn_manifold out[SN_MAX_MANIFOLDS]);
 
 /* Makes these the pair's contacts. Unless `count` is zero or what the pair has already, this takes
  * or gives slots, for which the pool must have room. */

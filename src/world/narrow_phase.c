@@ -1,6 +1,7 @@
 /* The narrow phase. Pairs are tested in parallel, and whatever takes or gives a slot is then done
  * in the pairs' order, so the result is the same on any number of threads. */
 #include "world/contacts.h"
+#include "world/manifolds.h"
 #include "world/stages.h"
 
 enum { PAIRS_PER_CHUNK = 32 };
@@ -8,8 +9,7 @@ enum { PAIRS_PER_CHUNK = 32 };
 /* Pairs that have parted are removed this seldom, since many soon meet again. */
 enum { STEPS_BETWEEN_CULLS = 4 };
 
-/* Pairs are screened in batches, which gives time to fetch the shapes of those that need more. */
-enum { BATCH = 32, LOOKAHEAD = 6 };
+enum { LOOKAHEAD = 6 };
 
 enum {
     IDLE,      /* no contact, and nothing to report */
@@ -127,18 +127,29 @@ static uint32_t spill(narrow_phase *phase, sn_pair_test *test, const sn_pair_cac
     return SPILLED;
 }
 
-static uint32_t collide(narrow_phase *phase, sn_pair_test *test) {
+/* One thread's pairs whose manifolds are to be found again. */
+typedef struct {
+    narrow_phase *phase;
+    sn_pair_test *tests[SN_KERNEL_BATCH];
+    const sn_pair_data *pairs[SN_KERNEL_BATCH];
+} changed_pairs;
+
+/* Gives the pair these manifolds, unless that takes or gives a slot. */
+static void keep(void *context, uint32_t index, const sn_pair_cache *cache,
+                 const sn_manifold *manifolds, uint32_t count) {
+    const changed_pairs *changed = context;
+    narrow_phase *phase = changed->phase;
+    sn_pair_test *test = changed->tests[index];
     sn_world *world = phase->world;
     sn_pair_data *pair = &world->model.pairs.data[test->pair];
-    sn_manifold manifolds[SN_MAX_MANIFOLDS];
-    sn_pair_cache cache = pair->cache;
-    uint32_t count = sn_find_manifolds(world, pair, &cache, manifolds);
-    if (count && count != sn_count_contacts(&world->model, pair))
-        return spill(phase, test, &cache, manifolds, count);
-    sn_store_manifolds(world, pair, &cache, manifolds, count);
+    if (count && count != sn_count_contacts(&world->model, pair)) {
+        test->verdict = spill(phase, test, cache, manifolds, count);
+        return;
+    }
+    sn_store_manifolds(world, pair, cache, manifolds, count);
     test->detail = pair->first_contact;
     const sn_motion *motions = world->step->motions.data;
-    return verdict_on(world, pair, &motions[pair->bodies[0]], &motions[pair->bodies[1]]);
+    test->verdict = verdict_on(world, pair, &motions[pair->bodies[0]], &motions[pair->bodies[1]]);
 }
 
 /* A pair that is gone may name slots that do not exist. */
@@ -157,7 +168,8 @@ SN_INLINE void fetch_for_screen(const sn_world *world, uint32_t slot) {
 
 SN_INLINE void fetch_shapes(const sn_model *model, const sn_pair_data *pair) {
     for (int side = 0; side < 2; side++) {
-        sn_fetch(&model->bodies.data[pair->bodies[side]].pose, sizeof(sn_pose));
+        sn_fetch(&model->bodies.data[pair->bodies[side]].principal,
+                 offsetof(sn_body_data, rest_time) - offsetof(sn_body_data, principal));
         sn_fetch(&model->shapes.data[pair->shapes[side]], offsetof(sn_shape_data, friction));
     }
 }
@@ -166,41 +178,52 @@ static void test_pairs(void *context, uint32_t begin, uint32_t end, uint32_t wor
     (void)worker;
     narrow_phase *phase = context;
     const sn_pair_data *pairs = phase->world->model.pairs.data;
-    sn_pair_test *tests = phase->world->step->tests.data, *changed[BATCH];
+    sn_pair_test *tests = phase->world->step->tests.data;
+    changed_pairs changed = {.phase = phase};
     for (uint32_t i = begin; i < end;) {
         uint32_t count = 0;
-        for (; i < end && count < BATCH; i++) {
+        for (; i < end && count < SN_KERNEL_BATCH; i++) {
             if (i + 2 * LOOKAHEAD < end)
                 sn_fetch(&pairs[tests[i + 2 * LOOKAHEAD].pair], sizeof *pairs);
             if (i + LOOKAHEAD < end) fetch_for_screen(phase->world, tests[i + LOOKAHEAD].pair);
             tests[i].verdict = screen(phase->world, &tests[i]);
             if (tests[i].verdict != CHANGED) continue;
             fetch_shapes(&phase->world->model, &pairs[tests[i].pair]);
-            changed[count++] = &tests[i];
+            changed.tests[count] = &tests[i];
+            changed.pairs[count++] = &pairs[tests[i].pair];
         }
-        for (uint32_t k = 0; k < count; k++) changed[k]->verdict = collide(phase, changed[k]);
+        sn_find_manifolds(phase->world, changed.pairs, count, keep, &changed);
     }
 }
 
+typedef struct {
+    sn_world *world;
+    sn_pair_data *pair;
+    bool stored; /* false if memory ran out */
+} commitment;
+
+static void store(void *context, uint32_t index, const sn_pair_cache *cache,
+                  const sn_manifold *manifolds, uint32_t count) {
+    (void)index;
+    commitment *c = context;
+    sn_model *model = &c->world->model;
+    c->stored = SN_POOL_RESERVE(&model->memory, model->contacts, count) &&
+                SN_RESERVE(&model->memory, c->world->step->contacts, model->contacts.capacity + 1);
+    if (c->stored) sn_store_manifolds(c->world, c->pair, cache, manifolds, count);
+}
+
 static bool commit(sn_world *world, const sn_pair_test *test) {
-    sn_model *model = &world->model;
-    sn_pair_data *pair = &model->pairs.data[test->pair];
-    sn_manifold manifolds[SN_MAX_MANIFOLDS];
-    sn_pair_cache cache = pair->cache;
-    uint32_t count;
-    if (test->verdict == SPILLED) {
-        const sn_spill *spills = &world->step->spills.data[test->detail];
-        count = spills->count;
-        cache = spills->cache;
-        for (uint32_t i = 0; i < count; i++) manifolds[i] = spills[i].manifold;
-    } else {
-        count = sn_find_manifolds(world, pair, &cache, manifolds);
+    commitment c = {world, &world->model.pairs.data[test->pair], false};
+    if (test->verdict == POSTPONED) {
+        const sn_pair_data *pair = c.pair;
+        sn_find_manifolds(world, &pair, 1, store, &c);
+        return c.stored;
     }
-    if (!SN_POOL_RESERVE(&model->memory, model->contacts, count) ||
-        !SN_RESERVE(&model->memory, world->step->contacts, model->contacts.capacity + 1))
-        return false;
-    sn_store_manifolds(world, pair, &cache, manifolds, count);
-    return true;
+    const sn_spill *spills = &world->step->spills.data[test->detail];
+    sn_manifold manifolds[SN_MAX_MANIFOLDS];
+    for (uint32_t i = 0; i < spills->count; i++) manifolds[i] = spills[i].manifold;
+    store(&c, 0, &spills->cache, manifolds, spills->count);
+    return c.stored;
 }
 
 static void list_contacts(sn_world *world, const sn_pair_data *pair) {
@@ -258,7 +281,7 @@ bool sn_update_contacts(sn_world *world) {
     uint32_t pairs = model->pairs.slots.live;
     if (!SN_RESERVE(&model->memory, step->tests, pairs) ||
         !SN_RESERVE(&model->memory, step->watched, pairs) ||
-        !SN_RESERVE(&model->memory, step->spills, (pairs + 63) / 64) ||
+        !SN_RESERVE(&model->memory, step->spills, (pairs + 15) / 16) ||
         !SN_RESERVE(&model->memory, step->contacts, model->contacts.slots.live + (pairs > 0)))
         return false;
     const sn_bits *active = &world->broad_phase->active;

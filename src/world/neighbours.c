@@ -6,9 +6,8 @@
  * and perhaps twice, at least the neighbours that may pair and have an awake body or a new box. */
 #include "base/sort.h"
 #include "world/pairs.h"
-#include "world/wide/table.h"
 
-enum { SLEEVES_PER_CHUNK = 128, BATCHES_PER_CHUNK = 8, LOOKAHEAD = 8 };
+enum { SLEEVES_PER_CHUNK = 128, BATCHES_PER_CHUNK = 8 };
 
 /* Neighbours that have both gone to sleep are looked for in one such part of the list each step. */
 enum { PARTS = 16 };
@@ -65,17 +64,8 @@ static void fit_sleeves(void *context, uint32_t begin, uint32_t end, uint32_t wo
     (void)worker;
     const sn_world *world = context;
     const sn_broad_phase *broad = world->broad_phase;
-    const sn_shape_data *shapes = world->model.shapes.data;
-    const uint32_t *slots = broad->sleeved.data;
-    for (uint32_t i = begin; i < end; i++) {
-        if (i + 2 * LOOKAHEAD < end) {
-            uint32_t body = shapes[slots[i + LOOKAHEAD]].body;
-            sn_fetch(&shapes[slots[i + 2 * LOOKAHEAD]], offsetof(sn_shape_data, geometry));
-            sn_fetch(&world->model.bodies.data[body].pose, sizeof(sn_pose));
-            sn_fetch(&world->step->motions.data[body], SN_ALIGNMENT);
-        }
-        sn_fit_sleeve(world, slots[i], &broad->sleeves.data[i]);
-    }
+    world->step->kernels->fit_sleeves(world, broad->sleeved.data + begin, end - begin,
+                                      broad->sleeves.data + begin);
 }
 
 static bool make_sleeves(sn_world *world) {
@@ -167,13 +157,14 @@ bool sn_pair_near_neighbours(sn_world *world) {
 }
 
 bool sn_sleeves_have_parted(const sn_world *world, const sn_pair_data *pair, float slack) {
-    sn_sleeve a, b;
-    const sn_sleeve *sides[2] = {&a, &b};
+    const sn_collision_kernels *one_lane = sn_collision_portable();
     /* In the order of the pair's key, so that this rounds as the sifting does. */
-    bool swapped = pair->shapes[0] > pair->shapes[1];
-    sn_fit_sleeve(world, pair->shapes[swapped], &a);
-    sn_fit_sleeve(world, pair->shapes[!swapped], &b);
-    return !sn_collision_portable()->sleeves_near(&sides[0], &sides[1], 1, slack);
+    uint64_t key = sn_pair_key(pair->shapes[0], pair->shapes[1]);
+    const uint32_t shapes[2] = {sn_key_shape(key, 0), sn_key_shape(key, 1)};
+    sn_sleeve sleeves[2];
+    const sn_sleeve *sides[2] = {&sleeves[0], &sleeves[1]};
+    one_lane->fit_sleeves(world, shapes, 2, sleeves);
+    return !one_lane->sleeves_near(&sides[0], &sides[1], 1, slack);
 }
 
 bool sn_unpair(sn_world *world, uint32_t pair) {

@@ -87,7 +87,7 @@ static void predict(void *context, uint32_t begin, uint32_t end, uint32_t worker
     prediction *p = context;
     const sn_step_data *step = p->world->step;
     const float longest = SN_FASTEST_SWEEP * p->dt;
-    bool staged = false;
+    sn_covering batch = {.world = p->world};
     for (uint32_t i = begin; i < end; i++) {
         const uint32_t *awake = step->awake.data + i;
         if (i + 2 * LOOKAHEAD < end) fetch_ahead(p->world, awake[LOOKAHEAD], awake[2 * LOOKAHEAD]);
@@ -102,9 +102,10 @@ static void predict(void *context, uint32_t begin, uint32_t end, uint32_t worker
         if (motion->dynamic) add_acceleration(p, body, motion);
         motion->unswept =
             motion->dynamic && v3_dot(motion->translation, motion->translation) > longest * longest;
-        staged |= sn_cover_motion(p->world, slot, motion);
+        sn_cover_motion(&batch, slot, motion);
     }
-    if (staged) sn_atomic_store(&p->staged, 1);
+    sn_finish_covering(&batch);
+    if (batch.staged) sn_atomic_store(&p->staged, 1);
 }
 
 void sn_predict_motion(sn_world *world, float dt) {

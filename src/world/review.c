@@ -69,15 +69,26 @@ SN_INLINE bool went_as_expected(const sn_body_data *body, const sn_motion *motio
     return !motion->unswept && squared <= 0.99f * margin * margin;
 }
 
-/* True if a box has changed. */
-static bool follow_stray(sn_world *world, uint32_t slot, const sn_motion *expected, float dt) {
+/* One thread's bodies that went astray, and whose boxes must follow them. */
+typedef struct {
+    sn_covering batch;
+    uint32_t count;
+    sn_motion motions[SN_KERNEL_BATCH];
+} strays;
+
+static void follow_stray(strays *s, uint32_t slot, const sn_motion *expected, float dt) {
+    sn_world *world = s->batch.world;
     if (expected->dynamic) sn_catch_tunnelling(world, slot, expected);
+    if (s->count == SN_KERNEL_BATCH) {
+        sn_finish_covering(&s->batch);
+        s->count = 0;
+    }
     const sn_body_data *body = &world->model.bodies.data[slot];
-    sn_motion next;
-    sn_motion_reset(&next, body);
+    sn_motion *next = &s->motions[s->count++];
+    sn_motion_reset(next, body);
     if (v3_length(body->velocity) < SN_FASTEST_SWEEP)
-        next.translation = v3_scale(body->velocity, dt);
-    return sn_cover_motion(world, slot, &next);
+        next->translation = v3_scale(body->velocity, dt);
+    sn_cover_motion(&s->batch, slot, next);
 }
 
 static void review_bodies(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
@@ -85,7 +96,7 @@ static void review_bodies(void *context, uint32_t begin, uint32_t end, uint32_t 
     review *r = context;
     const sn_model *model = &r->world->model;
     const sn_step_data *step = r->world->step;
-    bool staged = false;
+    strays s = {.batch.world = r->world};
     uint32_t readiness = 0;
     for (uint32_t i = begin; i < end; i++) {
         if (i + LOOKAHEAD < end) {
@@ -97,12 +108,13 @@ static void review_bodies(void *context, uint32_t begin, uint32_t end, uint32_t 
         uint32_t slot = step->awake.data[i];
         sn_body_data *body = &model->bodies.data[slot];
         const sn_motion *motion = &step->motions.data[slot];
-        if (!went_as_expected(body, motion)) staged |= follow_stray(r->world, slot, motion, r->dt);
+        if (!went_as_expected(body, motion)) follow_stray(&s, slot, motion, r->dt);
         step->readiness.data[i] = time_rest(&model->settings, body, motion, r->dt);
         readiness |= step->readiness.data[i];
         step->bodies_moved.data[i].id = sn_slot_handle(&model->bodies.slots, slot);
     }
-    if (staged) sn_atomic_store(&r->staged, 1);
+    sn_finish_covering(&s.batch);
+    if (s.batch.staged) sn_atomic_store(&r->staged, 1);
     if (readiness & SN_RESTED) sn_atomic_store(&r->rested, 1);
     if (readiness & SN_NEWLY_RESTED) sn_atomic_store(&r->newly_rested, 1);
 }

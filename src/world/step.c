@@ -3,7 +3,6 @@
 #include "base/clock.h"
 #include "world/broad_phase.h"
 #include "world/stages.h"
-#include "world/wide/table.h"
 
 /* Over less time than this, correcting a rounding error in a position would take a real kick. */
 #define SHORTEST_STEP 1e-5f

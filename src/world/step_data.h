@@ -5,14 +5,16 @@
 #include "world/world.h"
 
 /* A body at the start of a step, and how it is expected to move. It is kept for bodies at rest too,
- * so that testing a pair reads little memory. */
+ * so that testing a pair reads little memory. The kernels load its vectors with the floats that
+ * follow them. */
 typedef struct {
-    sn_point center;
     sn_quat orientation;
-    sn_vec3 translation, rotation;
+    sn_vec3 translation;
     float reach;
+    sn_vec3 rotation;
     float sweep; /* how far the rotation can carry a point */
-    float sag;   /* how far gravity and forces can take it from the translation's line */
+    sn_point center;
+    float sag; /* how far gravity and forces can take it from the translation's line */
     bool dynamic, awake;
     bool round;   /* one shape, so nearly a ball that turning takes it nowhere new */
     bool unswept; /* too fast for its boxes to follow: the safety net stands in for them */

@@ -1,6 +1,9 @@
 /* Every kernel, over whichever instruction set's header came first. */
 #pragma once
 
-#include "world/wide/sieve.h"
+#include "world/wide/cover.h"
+#include "world/wide/manifolds.h"
+#include "world/wide/sleeves.h"
 
-static const sn_collision_kernels collision_kernels = {sleeves_near};
+static const sn_collision_kernels collision_kernels = {cover_shapes, fit_sleeves, sleeves_near,
+                                                       collide_rods, collide_on_ground};

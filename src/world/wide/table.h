@@ -2,15 +2,54 @@
  * includes, and compiled for each instruction set. All sets give the same bits. */
 #pragma once
 
-#include "world/sleeve.h"
+#include "world/step_data.h"
 
-/* No kernel takes more items in one call, so that a word has a bit for each. */
+/* A kernel that answers with a bit for each item takes at most this many. */
 enum { SN_KERNEL_BATCH = 64 };
 
+/* A shape whose box must hold all that a motion of its body sweeps. */
+typedef struct {
+    uint32_t shape;
+    bool trims; /* a box that holds it is still replaced if it is far too large */
+    sn_motion *motion;
+} sn_cover_task;
+
+/* A capsule round a shape and its share of the contact margin, with the motion expected of it. It
+ * fits a limb or a plank far better than a box along the world's axes does. */
+typedef struct {
+    _Alignas(16) sn_vec3 center; /* in the world */
+    float radius;                /* huge round a mesh, a plane or a sensor */
+    sn_vec3 axis;
+    float half;
+    sn_vec3 translation;
+    /* How far turning can carry its core, less the margin in `radius`: a pair has a contact if it
+     * is within the margin or will meet, not if it will come within the margin. */
+    float swing;
+} sn_sleeve;
+
+/* Two shapes in the order that a kernel takes them. */
+typedef struct {
+    uint32_t shapes[2];
+} sn_couple;
+
+/* Sets `out[i].count` to 0 if couple i has no contact. `out` is aligned to 16 bytes. Returns a bit
+ * for each couple that it has left to sn_collide. */
+typedef uint64_t sn_manifold_kernel(const sn_world *world, const sn_couple *couples, uint32_t count,
+                                    sn_manifold *out);
+
 struct sn_collision_kernels {
+    /* Also notes in each motion whether the body is round. A bit for each box that has changed. */
+    uint64_t (*cover)(sn_model *model, const sn_cover_task *tasks, uint32_t count);
+
+    void (*fit_sleeves)(const sn_world *world, const uint32_t *shapes, uint32_t count,
+                        sn_sleeve *out);
+
     /* A bit for each two sleeves, a[i] and b[i], that come within `slack` in the step. */
     uint64_t (*sleeves_near)(const sn_sleeve *const *a, const sn_sleeve *const *b, uint32_t count,
                              float slack);
+
+    sn_manifold_kernel *rods;      /* two spheres or capsules */
+    sn_manifold_kernel *on_ground; /* one of those or a cylinder, then a plane or a box */
 };
 
 const sn_collision_kernels *sn_collision_portable(void);
