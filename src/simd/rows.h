@@ -13,10 +13,11 @@ SN_INLINE void gather4(float *const rows[LANES], int first, wf out[4]) {
         for (uint32_t lane = 0; lane < LANES; lane++) put(&out[i], lane, rows[lane][first + i]);
 }
 
+/* By bytes, since a row may hold an integer that the caller then fills in. */
 SN_INLINE void scatter4(float *const rows[LANES], int first, const wf in[4]) {
     for (int i = 0; i < 4; i++)
         for (uint32_t lane = 0; lane < LANES; lane++)
-            rows[lane][first + i] = (float)get(&in[i], lane);
+            memcpy(rows[lane] + first + i, &(float){(float)get(&in[i], lane)}, sizeof(float));
 }
 #endif
 

@@ -114,8 +114,8 @@ SN_INLINE wide_box roomy_box(wide_box needed, wv translation) {
 }
 
 SN_INLINE wide_box load_boxes(const shape_sources *from) {
-    wq lower = four_at(&from->shapes, offsetof(sn_shape_data, box.lower));
-    wq upper = four_at(&from->shapes, offsetof(sn_shape_data, box.lower.z));
+    wq lower = gather_quat(&from->shapes, FLOAT_AT(sn_shape_data, box.lower));
+    wq upper = gather_quat(&from->shapes, FLOAT_AT(sn_shape_data, box.lower.z));
     return (wide_box){lower.v, vec(upper.v.y, upper.v.z, upper.w)};
 }
 

@@ -15,17 +15,9 @@ SN_INLINE uint64_t items_in(wm mask, uint32_t first, uint32_t count) {
     return (uint64_t)(lane_bits(mask) & ((1u << used) - 1)) << first;
 }
 
-/* Four floats, `offset` bytes into each record: a vector and what follows it, or a quaternion. */
-SN_INLINE wq four_at(const lane_rows *rows, size_t offset) {
-    wf out[4];
-    gather4(rows->of, (int)(offset / sizeof(float)), out);
-    return (wq){{out[0], out[1], out[2]}, out[3]};
-}
-
-/* The place is aligned to 16 bytes. */
-SN_INLINE void set_four(const lane_rows *rows, size_t offset, wv three, wf last) {
-    const wf in[4] = {three.x, three.y, three.z, last};
-    scatter4(rows->of, (int)(offset / sizeof(float)), in);
+/* A vector and the float after it. */
+SN_INLINE void scatter_vector(const lane_rows *at, int first, wv three, wf last) {
+    scatter_quat(at, first, (wq){three, last});
 }
 
 SN_INLINE wm not_in(wm mask) { return but_not(all_lanes(), mask); }
@@ -74,8 +66,8 @@ typedef struct {
 } wide_motion;
 
 SN_INLINE wide_motion load_motions(const shape_sources *from) {
-    wq translation = four_at(&from->motions, offsetof(sn_motion, translation));
-    wq rotation = four_at(&from->motions, offsetof(sn_motion, rotation));
+    wq translation = gather_quat(&from->motions, FLOAT_AT(sn_motion, translation));
+    wq rotation = gather_quat(&from->motions, FLOAT_AT(sn_motion, rotation));
     return (wide_motion){translation.v, rotation.v, translation.w, rotation.w, from->sag};
 }
 
@@ -85,7 +77,7 @@ typedef struct {
 } wide_size;
 
 SN_INLINE wide_size load_sizes(const shape_sources *from) {
-    wq sizes = four_at(&from->shapes, offsetof(sn_shape_data, half_extents));
+    wq sizes = gather_quat(&from->shapes, FLOAT_AT(sn_shape_data, half_extents));
     return (wide_size){sizes.v, sizes.w, pick(is_type(from, SN_SPHERE), zero(), from->half_height)};
 }
 
@@ -96,11 +88,11 @@ typedef struct {
 } wide_place;
 
 SN_INLINE wide_place load_places(const shape_sources *from) {
-    wq turn = four_at(&from->bodies, offsetof(sn_body_data, pose.q));
-    wv arm = wv_sub(four_at(&from->shapes, offsetof(sn_shape_data, frame.p)).v,
-                    four_at(&from->bodies, offsetof(sn_body_data, principal.p)).v);
+    wq turn = gather_quat(&from->bodies, FLOAT_AT(sn_body_data, pose.q));
+    wv arm = wv_sub(gather_vector(&from->shapes, FLOAT_AT(sn_shape_data, frame.p)),
+                    gather_vector(&from->bodies, FLOAT_AT(sn_body_data, principal.p)));
     return (wide_place){rotate(turn, arm),
-                        wq_mul(turn, four_at(&from->shapes, offsetof(sn_shape_data, frame.q)))};
+                        wq_mul(turn, gather_quat(&from->shapes, FLOAT_AT(sn_shape_data, frame.q)))};
 }
 
 /* A line through a centre, as far as `half` each way along a unit axis. */

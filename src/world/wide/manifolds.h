@@ -69,9 +69,10 @@ SN_INLINE wm may_tumble_through(const wide_motion *a, const wide_motion *b, wv n
 /* Leaves the feature to be filled in. */
 SN_INLINE void set_point(const lane_rows *out, uint32_t index, wv lever_a, wv lever_b,
                          wf separation) {
-    size_t at = offsetof(sn_manifold, points) + index * sizeof(sn_manifold_point);
-    set_four(out, at, lever_a, lever_b.x);
-    set_four(out, at + 4 * sizeof(float), vec(lever_b.y, lever_b.z, separation), zero());
+    int at =
+        FLOAT_AT(sn_manifold, points) + (int)(index * sizeof(sn_manifold_point) / sizeof(float));
+    scatter_vector(out, at, lever_a, lever_b.x);
+    scatter_vector(out, at + 4, vec(lever_b.y, lever_b.z, separation), zero());
 }
 
 /* Whether the plane between two rods that are `gap` apart stays true while they close: their
@@ -99,7 +100,7 @@ static uint64_t collide_rods(const sn_world *world, const sn_couple *couples, ui
         wf gap = sub(sub(nearest.distance, a.radius), b.radius);
         const wv levers[2] = {wv_plus(wv_add(a.arm, nearest.on_a), normal, a.radius),
                               wv_minus(wv_add(b.arm, nearest.on_b), normal, b.radius)};
-        set_four(&from.out, 0, normal, zero());
+        scatter_vector(&from.out, 0, normal, zero());
         set_point(&from.out, 0, levers[0], levers[1], gap);
 
         wf swing_a = swing_of(&a, a.motion.rotation, a.core.half);
@@ -206,7 +207,7 @@ static uint64_t collide_on_ground(const sn_world *world, const sn_couple *couple
         wm has_second =
             but_not(both(meets, less(zero(), a.core.half)), less(reach, sub(middle, dip)));
         wv under = wv_plus(a.arm, spoke, a.radius);
-        set_four(&from.out, 0, normal, zero());
+        scatter_vector(&from.out, 0, normal, zero());
         for (uint32_t i = 0; i < 2; i++) {
             wf side = i == 0 ? pick(has_first, neg(a.core.half), a.core.half) : a.core.half;
             wv point = wv_plus(under, a.core.axis, side);

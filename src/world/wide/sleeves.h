@@ -81,9 +81,10 @@ static void fit_sleeves(const sn_world *world, const uint32_t *shapes, uint32_t 
         wf radius = pick(bounded, add(own.radius, add(margin, rounding)), splat(HUGE_VALUE));
         wf swing =
             plus(length(cross(motion.rotation, arm)), length(cross(motion.rotation, axis)), half);
-        set_four(&rows, offsetof(sn_sleeve, center), wv_add(origin, arm), radius);
-        set_four(&rows, offsetof(sn_sleeve, axis), axis, half);
-        set_four(&rows, offsetof(sn_sleeve, translation), motion.translation, sub(swing, margin));
+        scatter_vector(&rows, FLOAT_AT(sn_sleeve, center), wv_add(origin, arm), radius);
+        scatter_vector(&rows, FLOAT_AT(sn_sleeve, axis), axis, half);
+        scatter_vector(&rows, FLOAT_AT(sn_sleeve, translation), motion.translation,
+                       sub(swing, margin));
     }
 }
 
@@ -97,9 +98,9 @@ SN_INLINE wide_sleeve load_sleeves(const sn_sleeve *const *sleeves, uint32_t fir
                                    uint32_t count) {
     lane_rows rows;
     EACH_LANE(lane) { rows.of[lane] = (float *)sleeves[item_in_lane(first, lane, count)]; }
-    wq center = four_at(&rows, offsetof(sn_sleeve, center));
-    wq axis = four_at(&rows, offsetof(sn_sleeve, axis));
-    wq translation = four_at(&rows, offsetof(sn_sleeve, translation));
+    wq center = gather_quat(&rows, FLOAT_AT(sn_sleeve, center));
+    wq axis = gather_quat(&rows, FLOAT_AT(sn_sleeve, axis));
+    wq translation = gather_quat(&rows, FLOAT_AT(sn_sleeve, translation));
     return (wide_sleeve){center.v, translation.v, {axis.v, axis.w}, center.w, translation.w};
 }
 
