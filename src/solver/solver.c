@@ -115,7 +115,7 @@ static void run_bordered(void *context, sn_action action) {
                                                       [SN_RELAX] = SN_BATCH_RELAX,
                                                       [SN_STORE] = SN_BATCH_STORE};
     sn_solver *solver = context;
-    if (solver->direct.first_bordered == solver->direct.batches.count) return;
+    if (!sn_direct_is_bordered(&solver->direct)) return;
     double start = sn_clock();
     sn_direct_run_bordered(&solver->direct, solver->input.team, stages[action]);
     solver->direct_time += sn_clock() - start;

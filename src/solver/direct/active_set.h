@@ -7,9 +7,9 @@
  * no energy. */
 #pragma once
 
-#include "solver/direct/solve.h"
+#include "solver/direct/line_search.h"
 
-enum { MOST_ROUNDS = 16, CROWDED_ROUNDS = 6, FRICTION_ROUNDS = 8, HALVINGS = 22 };
+enum { MOST_ROUNDS = 16, CROWDED_ROUNDS = 6, FRICTION_ROUNDS = 8 };
 
 /* Friction is bounded by the points' impulses. Moves its caps `share` of the way to what those now
  * allow, and returns their sum. */
@@ -22,7 +22,7 @@ SN_INLINE wf set_friction_caps(block_contact *contact, wm lanes, double share) {
     }
     pressure = maximum(pressure, zero());
     twist = maximum(twist, zero());
-    const link *friction = &contact->links[contact->rows.count];
+    const link *friction = friction_of(contact);
     const wf caps[3] = {mul(pressure, contact->rows.friction), twist,
                         mul(pressure, contact->rows.rolling_resistance)};
     for (uint32_t g = 0; g < friction->group_count && g < SN_COUNT(caps); g++)
@@ -32,124 +32,114 @@ SN_INLINE wf set_friction_caps(block_contact *contact, wm lanes, double share) {
     return pressure;
 }
 
-SN_INLINE wm remodel_limit(block *self, const bounded_group *bounded, wm live, wm strict) {
+SN_INLINE wm remodel_limit(pass *at, const bounded_group *bounded, wm live, wm strict) {
     const group_state *state = bounded->state;
     wm strays = both(live, limit_strays(state, state->speed.x, strict));
     if (!any(strays)) return strays;
     wf truth = limit_response(state, state->speed.x);
     model_limit(bounded, strays, less(zero(), absolute(truth)), less(truth, zero()));
-    self->stale = either(self->stale, strays);
+    note_stale(at, strays);
     return strays;
 }
 
-SN_INLINE wm remodel_cap(block *self, const bounded_group *bounded, wm live, wf share, int round) {
-    wm cut_short = both(live, less(share, one()));
+/* A step that was cut short stopped where some row came to rest, to within the halvings. Returns
+ * the lanes where this is that row, and is to be held. */
+SN_INLINE wm is_caught(const bounded_group *bounded, const response *answer, wm cut_short,
+                       wf share) {
     const group_state *state = bounded->state;
-    response answer = cap_response(self, bounded, &state->speed);
-    /* A step that was cut short stopped where some row came to rest, to within the halvings. */
-    wv miss = wv_add(state->speed, state->bias);
+    wv miss = wv_add(state->speed, state->bias), impulse = bounded->group->impulse;
     wm near = both(both(cut_short, state->strays),
                    less(dot(miss, miss), times(dot(state->step, state->step),
                                                16.0 / (1 << HALVINGS) / (1 << HALVINGS))));
     /* The row is held a hair away from rest, so only its impulse can say whether it must go. */
-    wv impulse = bounded->group->impulse;
-    wm within =
-        less(dot(impulse, impulse), times(square(maximum(answer.cap, bounded->group->cap)), 1.5));
+    wf cap = maximum(answer->cap, bounded->group->cap);
+    wm within = less(dot(impulse, impulse), times(square(cap), 1.5));
     /* One that has only just let go, and has not moved since, would let go again. */
     near = both(near, either(within, less(splat(1e-3), share)));
-    wm caught =
-        but_not(both(near, less(zero(), maximum(answer.cap, bounded->group->cap))), state->held);
-    wm strays = either(caught, both(live, cap_strays(bounded, &answer, state->speed, cut_short)));
+    return but_not(both(near, less(zero(), cap)), state->held);
+}
 
-    strays = but_not(strays, both(both(cut_short, state->held),
-                                  less(dot(impulse, impulse), times(square(answer.cap), 1.02))));
+static wm remodel_cap(pass *at, const bounded_group *bounded, wm cut_short) {
+    const group_state *state = bounded->state;
+    wm strays = both(at->live, cap_strays(at->self, bounded, &state->speed, cut_short));
+    if (!any(either(strays, both(cut_short, state->strays)))) return strays;
+    response answer = cap_response(at->self, bounded, &state->speed);
+    wv impulse = bounded->group->impulse;
+    wm caught = any(cut_short) ? is_caught(bounded, &answer, cut_short, at->share) : no_lanes();
+    strays = but_not(either(strays, caught),
+                     both(both(cut_short, state->held),
+                          less(dot(impulse, impulse), times(square(answer.cap), 1.02))));
     if (!any(strays)) return strays;
     wm held = either(caught, less(answer.size, answer.cap));
     /* A cap that has changed a little in size alone needs no new factor. */
     wv moved = wv_sub(answer.impulse, impulse), aside = cross(answer.impulse, state->base);
     wm kept = but_not(but_not(less(dot(moved, moved), times(square(answer.cap), 0.04)), held),
                       state->held);
-    kept =
-        both(round < 4 ? kept : no_lanes(), less(length(aside), times(square(answer.cap), 0.02)));
+    kept = both(at->round < 4 ? kept : no_lanes(),
+                less(length(aside), times(square(answer.cap), 0.02)));
     if (is_one_row(bounded->layout.rows)) kept = but_not(but_not(all_lanes(), held), state->held);
     if (bounded->layout.curved) kept = no_lanes();
     model_cap(bounded, &answer, strays, held, kept);
-    self->stale = either(self->stale, but_not(strays, kept));
+    note_stale(at, but_not(strays, kept));
     return strays;
 }
 
-/* Returns the lanes that need another solve. */
-static wm remodel_block(block *self, wm live, wf share, int round) {
-    wm cut_short = both(live, less(share, one()));
-    /* Friction shifts the loads that bound it, which can swing to and fro: damp that, then stop it.
-     */
-    for (uint32_t i = 0; i < contact_count(self) && round < FRICTION_ROUNDS; i++)
-        set_friction_caps(&self->contacts[i], live, round < 3 ? 1 : 0.6);
-    wm again = cut_short;
-    for (const bounded_group *bounded = self->bounded;
-         bounded < self->bounded + bounded_count(self); bounded++)
-        again = either(again, bounded->layout.type == SN_GROUP_LIMIT
-                                  ? remodel_limit(self, bounded, live, cut_short)
-                                  : remodel_cap(self, bounded, live, share, round));
-    return again;
+SN_INLINE void remodel_groups(pass *at, const bounded_group *groups, uint32_t count) {
+    wm cut_short = both(at->live, less(at->share, one()));
+    for (const bounded_group *bounded = groups; bounded < groups + count; bounded++)
+        note_lanes(at, bounded->layout.type == SN_GROUP_LIMIT
+                           ? remodel_limit(at, bounded, at->live, cut_short)
+                           : remodel_cap(at, bounded, cut_short));
 }
 
-/* The function's slope along the step is (share - 1) * curvature while every model holds, and each
- * row that strays adds its change of speed times its error. */
-static wf slope_at(const block *self, uint32_t stray_count, wf curvature, wf share) {
-    wf slope = mul(sub(share, one()), curvature);
-    for (uint32_t i = 0; i < stray_count; i++) {
-        const bounded_group *bounded = self->strays[i];
-        const group_state *state = bounded->state;
-        wv speed = wv_plus(state->speed, state->step, share);
-        wv error = wv_sub(model_impulse(state, bounded->layout.rows, speed),
-                          true_impulse(self, bounded, speed));
-        slope = add(slope, only(state->strays, dot(state->step, error)));
+static void step_joint_links(pass *at, uint32_t begin, uint32_t end) {
+    for (const link *joined = at->self->links + begin; joined < at->self->links + end; joined++) {
+        if (!is_open(joined)) continue;
+        advance_link(at, joined);
+        remodel_groups(at, joined->bounded, joined->bounded_count);
     }
-    return slope;
 }
 
-/* How much of the step to take. */
-static wf search_line(block *self, wm live) {
-    uint32_t count = 0;
-    wf curvature = zero();
-    for (const bounded_group *bounded = self->bounded;
-         bounded < self->bounded + bounded_count(self); bounded++) {
-        group_state *state = bounded->state;
-        wv speed = wv_add(state->speed, state->step);
-        if (bounded->layout.type == SN_GROUP_LIMIT) {
-            state->strays = both(live, limit_strays(state, speed.x, no_lanes()));
-        } else {
-            response answer = cap_response(self, bounded, &speed);
-            state->strays = both(live, cap_strays(bounded, &answer, speed, no_lanes()));
-        }
-        if (any(state->strays)) self->strays[count++] = bounded;
-        curvature = add(curvature, dot(state->step, ws_apply(state->gain, state->step)));
+static void step_gears(pass *at, uint32_t begin, uint32_t end) {
+    for (block_gear *gear = at->self->gears + begin; gear < at->self->gears + end; gear++) {
+        advance_group(&gear->state, &gear->group.impulse, gear->state.step, at->share, 1);
+        remodel_groups(at, gear->bounded, 1);
     }
-    if (!count) return one();
-    for (const member *body = self->members; body < self->members + self->size; body++) {
-        wv turning = ws_apply(ws_add(body->inertia, body->added_inertia), body->change.angular);
-        curvature = add(curvature, plus(dot(body->change.angular, turning), body->mass,
-                                        dot(body->change.linear, body->change.linear)));
+}
+
+static void step_contacts(pass *at, uint32_t begin, uint32_t end) {
+    for (block_contact *contact = at->self->contacts + begin; contact < at->self->contacts + end;
+         contact++) {
+        const link *friction = friction_of(contact);
+        for (const link *joined = contact->links; joined <= friction; joined++)
+            advance_link(at, joined);
+        /* Friction shifts the loads that bound it, which can swing to and fro: damp that, then stop
+         * it. */
+        if (at->round < FRICTION_ROUNDS)
+            set_friction_caps(contact, at->live, at->round < 3 ? 1 : 0.6);
+        remodel_groups(at, contact->links->bounded, bounded_groups_of(contact));
     }
-    /* A slight overshoot is not worth cutting. */
-    wm overshoots = less(times(curvature, 0.1), slope_at(self, count, curvature, one()));
-    if (!any(overshoots)) return one();
-    wf low = zero(), high = one();
-    for (int i = 0; i < HALVINGS; i++) {
-        wf middle = times(add(low, high), 0.5);
-        wm rising = less(zero(), slope_at(self, count, curvature, middle));
-        low = pick(rising, low, middle);
-        high = pick(rising, middle, high);
-    }
-    return pick(overshoots, high, one());
+}
+
+/* Takes `share` of the step, and remodels the rows that have strayed in the `live` lanes. Returns
+ * those that need another solve. */
+static wm take_step(block *self, wf share, wm live, int round) {
+    pass at = {.self = self, .live = live, .share = share, .round = round};
+    over_joint_links(&at, step_joint_links);
+    over_gears(&at, step_gears);
+    over_contacts(&at, step_contacts);
+    over_members(&at, advance_members);
+    return either(at.found.lanes, both(live, less(share, one())));
+}
+
+static void add_energies(pass *at, uint32_t begin, uint32_t end) {
+    for (const member *body = at->self->members + begin; body < at->self->members + end; body++)
+        add_term(at, body, vec(energy_of(body, body->v), zero(), zero()));
 }
 
 /* The lanes whose bodies have over `ratio` times the energy that they began the substep with. */
-static wm gained_energy(const block *self, double ratio) {
-    wf energy = zero();
-    for (const member *body = self->members; body < self->members + self->size; body++)
-        energy = add(energy, energy_of(body, body->v));
+static wm gained_energy(block *self, double ratio) {
+    wf energy = sum_over_members(&(pass){.self = self}, add_energies).x;
     return less(plus(times(self->energy, ratio), self->mass, splat((ratio - 1) / 3)), energy);
 }
 
@@ -189,7 +179,7 @@ static void play_safe(block *self, wm lanes) {
     }
     self->stale = either(self->stale, lanes);
     solve_block(self, lanes);
-    advance_block(self, only(lanes, one()));
+    take_step(self, only(lanes, one()), no_lanes(), 0);
     for (const bounded_group *bounded = self->bounded;
          bounded < self->bounded + bounded_count(self); bounded++) {
         if (bounded->layout.type == SN_GROUP_LIMIT) continue;
@@ -204,9 +194,7 @@ static void settle_block(block *self, wm live) {
     for (int round = 0; any(live); round++) {
         solve_block(self, live);
         wf share = round > 0 ? search_line(self, live) : one();
-        advance_block(self, only(live, share));
-        if (!bounded_count(self)) return;
-        live = remodel_block(self, live, share, round);
+        live = take_step(self, only(live, share), live, round);
         if (round < (is_crowded(self) ? CROWDED_ROUNDS : MOST_ROUNDS) || !any(live)) continue;
         live = both(live, either(gained_energy(self, 1.5), far_out_of_bounds(self)));
         if (any(live)) play_safe(self, live);

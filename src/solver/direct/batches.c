@@ -2,16 +2,20 @@
 
 enum { MOST_LANES = 16 };
 
+/* With fewer bodies, threads would spend more on waiting for each other than they save. */
+enum { FEWEST_SHARED_BODIES = 256 };
+
 unsigned sn_next_outer_contacts(const sn_direct *direct, const sn_batch *batch, uint32_t *cursors,
                                 uint32_t *place) {
     unsigned lanes = 0;
+    uint32_t size = sn_block_in(direct, batch, 0)->parts.bodies.count;
     *place = SN_NONE;
     for (uint32_t lane = 0; lane < batch->count; lane++) {
         const sn_block *block = sn_block_in(direct, batch, lane);
         if (cursors[lane] == block->outer.count) continue;
         uint32_t own =
             (uint32_t)(direct->blocks.outer.data[block->outer.first + cursors[lane]] >> 32) -
-            block->first_place;
+            block->first_place + (size - block->parts.bodies.count);
         if (own < *place) lanes = 0;
         if (own > *place) continue;
         *place = own;
@@ -21,83 +25,137 @@ unsigned sn_next_outer_contacts(const sn_direct *direct, const sn_batch *batch, 
     return lanes;
 }
 
-static sn_batch next_batch(const sn_direct *direct, const sn_direct_kernels *kernels,
-                           uint32_t first) {
-    const uint64_t *order = direct->blocks.order.data;
-    sn_batch batch = {kernels, first, 1, 0, 0};
-    while (batch.count < kernels->lanes && first + batch.count < direct->blocks.order.count &&
-           order[first + batch.count] >> 32 == order[first] >> 32)
+static sn_batch next_batch(const sn_direct *direct, const sn_direct_kernels *general,
+                           const sn_direct_kernels *chain, uint32_t first) {
+    sn_batch batch = {.first = first, .count = 1};
+    const sn_block *block = sn_block_in(direct, &batch, 0);
+    batch.kernels = block->chain ? chain : general;
+    while (batch.count < batch.kernels->lanes && first + batch.count < direct->blocks.order.count &&
+           sn_blocks_share_lanes(&direct->blocks, first, first + batch.count))
         batch.count++;
+    /* Fewer lanes give the same bits, sooner and in less memory. */
+    while (batch.kernels->narrower && batch.kernels->narrower()->lanes >= batch.count)
+        batch.kernels = batch.kernels->narrower();
 
     uint32_t cursors[MOST_LANES] = {0}, place;
     while (sn_next_outer_contacts(direct, &batch, cursors, &place)) batch.contacts++;
+    batch.work = block->parts.bodies.count + block->inner.count + batch.contacts;
     return batch;
+}
+
+/* Threads gain most from whole batches. They work on the largest together only if it would
+ * otherwise be the last to finish, given that about a third of it stays on one thread. */
+static sn_batch_list list_batches(const sn_direct *direct, sn_span span, uint32_t workers) {
+    sn_batch_list list = {span, {span.first + span.count, 0}};
+    if (!span.count || workers < 2) return list;
+    sn_batch *batches = direct->batches.data + span.first, *largest = batches;
+    for (sn_batch *batch = batches; batch < batches + span.count; batch++)
+        if (batch->work > largest->work) largest = batch;
+    uint64_t rest = 0, second = 0;
+    for (const sn_batch *batch = batches; batch < batches + span.count; batch++) {
+        if (batch == largest) continue;
+        rest += batch->work;
+        if (batch->work > second) second = batch->work;
+    }
+    uint64_t others = rest / workers > second ? rest / workers : second;
+    uint64_t saved = (uint64_t)2 * largest->work * (workers - 1) / workers / 3;
+    if (saved <= others ||
+        sn_block_in(direct, largest, 0)->parts.bodies.count < FEWEST_SHARED_BODIES)
+        return list;
+    sn_batch last = batches[span.count - 1];
+    batches[span.count - 1] = *largest;
+    *largest = last;
+    list.each.count--;
+    list.together = (sn_span){span.first + list.each.count, 1};
+    return list;
+}
+
+static size_t lines_of(const sn_direct *direct, const sn_batch *batch) {
+    sn_pattern pattern = sn_block_pattern(sn_block_in(direct, batch, 0));
+    return sn_lines_for(batch->kernels->bytes(&pattern, batch->contacts));
+}
+
+static size_t larger(size_t a, size_t b) { return a > b ? a : b; }
+
+static size_t most_lines(const sn_direct *direct, sn_span span) {
+    size_t most = 0;
+    for (uint32_t i = 0; i < span.count; i++)
+        most = larger(most, lines_of(direct, &direct->batches.data[span.first + i]));
+    return most;
 }
 
 bool sn_direct_prepare(sn_direct *direct, const sn_direct_kernels *general,
                        const sn_direct_kernels *chain, uint32_t workers) {
     sn_memory *memory = &direct->sweep->model->memory;
     if (!SN_RESERVE(memory, direct->batches, direct->blocks.order.count)) return false;
-    size_t bordered_lines = 0;
-    direct->batches.count = direct->first_bordered = 0;
-    direct->worker_lines = 0;
+    size_t lines = 0;
+    uint32_t free_standing = direct->batches.count = 0;
     for (uint32_t first = 0; first < direct->blocks.order.count;) {
-        const sn_block *block =
-            &direct->blocks.blocks.data[(uint32_t)direct->blocks.order.data[first]];
-        sn_batch batch = next_batch(direct, block->chain ? chain : general, first);
-        /* One lane gives the same bits in a fraction of the memory. */
-        if (batch.count == 1)
-            batch.kernels = block->chain ? sn_chain_portable() : sn_direct_portable();
-        sn_pattern pattern = sn_block_pattern(block);
-        size_t lines = sn_lines_for(batch.kernels->bytes(&pattern, batch.contacts));
-        if (block->bordered) {
-            batch.line = bordered_lines;
-            bordered_lines += lines;
+        sn_batch batch = next_batch(direct, general, chain, first);
+        if (sn_block_in(direct, &batch, 0)->bordered) {
+            batch.line = lines;
+            lines += lines_of(direct, &batch);
         } else {
-            direct->first_bordered++;
-            if (lines > direct->worker_lines) direct->worker_lines = lines;
+            free_standing++;
         }
         direct->batches.data[direct->batches.count++] = batch;
         first += batch.count;
     }
-    /* Free-standing batches are done before the bordered ones begin. */
-    size_t worker_lines = direct->worker_lines * (direct->first_bordered > 1 ? workers : 1);
+    direct->free_standing = list_batches(direct, (sn_span){0, free_standing}, workers);
+    direct->bordered = list_batches(
+        direct, (sn_span){free_standing, direct->batches.count - free_standing}, workers);
+
+    /* Free-standing batches are done before the bordered ones begin. A lone one goes to worker 0.
+     */
+    direct->worker_lines = most_lines(direct, direct->free_standing.each);
+    lines =
+        larger(lines, direct->worker_lines * (direct->free_standing.each.count > 1 ? workers : 1));
     return SN_RESERVE(memory, direct->memory,
-                      worker_lines > bordered_lines ? worker_lines : bordered_lines);
+                      larger(lines, most_lines(direct, direct->free_standing.together)));
 }
 
-static void run_free_standing(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
-    const sn_direct *direct = context;
-    sn_line *memory =
-        direct->memory.data + (direct->first_bordered > 1 ? worker : 0) * direct->worker_lines;
-    sn_tally *tally = &direct->sweep->tallies[worker];
-    for (const sn_batch *batch = direct->batches.data + begin; batch < direct->batches.data + end;
-         batch++) {
-        batch->kernels->run(direct, batch, SN_BATCH_LOAD, memory, tally);
-        for (uint32_t substep = 0; substep < direct->sweep->tick->count; substep++)
-            for (int stage = SN_BATCH_SOLVE; stage <= SN_BATCH_RELAX; stage++)
-                batch->kernels->run(direct, batch, (sn_batch_stage)stage, memory, tally);
-        batch->kernels->run(direct, batch, SN_BATCH_STORE, memory, tally);
-    }
+static void run_whole_step(const sn_direct *direct, const sn_batch *batch, sn_batch_hands hands) {
+    sn_line *memory = direct->memory.data + hands.worker * direct->worker_lines;
+    batch->kernels->run(direct, batch, SN_BATCH_LOAD, memory, hands);
+    for (uint32_t substep = 0; substep < direct->sweep->tick->count; substep++)
+        for (int stage = SN_BATCH_SOLVE; stage <= SN_BATCH_RELAX; stage++)
+            batch->kernels->run(direct, batch, (sn_batch_stage)stage, memory, hands);
+    batch->kernels->run(direct, batch, SN_BATCH_STORE, memory, hands);
 }
 
-static void run_bordered(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
-    const sn_direct *direct = context;
-    for (uint32_t i = begin; i < end; i++) {
-        const sn_batch *batch = &direct->batches.data[direct->first_bordered + i];
-        batch->kernels->run(direct, batch, direct->stage, direct->memory.data + batch->line,
-                            &direct->sweep->tallies[worker]);
+static void run_stage(const sn_direct *direct, const sn_batch *batch, sn_batch_hands hands) {
+    batch->kernels->run(direct, batch, direct->stage, direct->memory.data + batch->line, hands);
+}
+
+typedef struct {
+    const sn_direct *direct;
+    const sn_batch *batches;
+    void (*run)(const sn_direct *direct, const sn_batch *batch, sn_batch_hands hands);
+} errand;
+
+static void run_each(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    const errand *job = context;
+    for (uint32_t i = begin; i < end; i++)
+        job->run(job->direct, &job->batches[i], (sn_batch_hands){NULL, worker});
+}
+
+static void run_list(errand job, sn_batch_list list, sn_team *team) {
+    if (list.each.count) {
+        job.batches = job.direct->batches.data + list.each.first;
+        sn_team_for(team, list.each.count, 1, run_each, &job);
     }
+    if (list.together.count)
+        job.run(job.direct, &job.direct->batches.data[list.together.first],
+                (sn_batch_hands){team, 0});
 }
 
 void sn_direct_run_free_standing(sn_direct *direct, sn_team *team) {
-    if (direct->first_bordered)
-        sn_team_for(team, direct->first_bordered, 1, run_free_standing, direct);
+    run_list((errand){.direct = direct, .run = run_whole_step}, direct->free_standing, team);
 }
 
 void sn_direct_run_bordered(sn_direct *direct, sn_team *team, sn_batch_stage stage) {
     direct->stage = stage;
-    sn_team_for(team, direct->batches.count - direct->first_bordered, 1, run_bordered, direct);
+    run_list((errand){.direct = direct, .run = run_stage}, direct->bordered, team);
 }
 
 void sn_direct_free(sn_direct *direct, sn_memory *memory) {

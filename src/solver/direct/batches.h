@@ -9,8 +9,21 @@ typedef struct {
     const sn_direct_kernels *kernels;
     uint32_t first, count; /* of sn_blocks.order */
     uint32_t contacts;     /* outer ones, with the lanes' lined up body by body */
+    uint32_t work;         /* roughly: its bodies and contacts */
     size_t line;           /* where a bordered batch's memory starts */
 } sn_batch;
+
+/* Who runs a batch: one worker, or the whole team if that is not NULL. */
+typedef struct {
+    sn_team *team;
+    uint32_t worker;
+} sn_batch_hands;
+
+/* A run of sn_direct.batches. The team shares out `each`, and then works together on `together`, of
+ * which there is at most one. */
+typedef struct {
+    sn_span each, together;
+} sn_batch_list;
 
 /* A bordered batch goes through these in turn with the wide sweep. */
 typedef enum {
@@ -26,7 +39,7 @@ typedef struct {
     sn_sweep *sweep; /* also for the model, the plan and the tick */
     const uint32_t *contacts;
     SN_ARRAY(sn_batch) batches;
-    uint32_t first_bordered;
+    sn_batch_list free_standing, bordered;
     /* Each worker has room for the largest free-standing batch; bordered ones have their own. */
     sn_lines memory;
     size_t worker_lines;
@@ -37,7 +50,9 @@ struct sn_direct_kernels {
     uint32_t lanes;
     size_t (*bytes)(const sn_pattern *pattern, uint32_t outer_contacts);
     void (*run)(const sn_direct *direct, const sn_batch *batch, sn_batch_stage stage, void *memory,
-                sn_tally *tally);
+                sn_batch_hands hands);
+    const sn_direct_kernels *(*narrower)(
+        void); /* those with fewer lanes; NULL if there is one lane */
 };
 
 const sn_direct_kernels *sn_direct_portable(void);
@@ -56,6 +71,10 @@ bool sn_direct_prepare(sn_direct *direct, const sn_direct_kernels *general,
 void sn_direct_run_free_standing(sn_direct *direct, sn_team *team);
 void sn_direct_run_bordered(sn_direct *direct, sn_team *team, sn_batch_stage stage);
 void sn_direct_free(sn_direct *direct, sn_memory *memory);
+
+static inline bool sn_direct_is_bordered(const sn_direct *direct) {
+    return direct->bordered.each.count || direct->bordered.together.count;
+}
 
 static inline const sn_block *sn_block_in(const sn_direct *direct, const sn_batch *batch,
                                           uint32_t lane) {

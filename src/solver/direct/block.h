@@ -6,10 +6,13 @@
  * and redundant rows need no special care in it, and a row that lets go changes only its gain.
  *
  * A lane must come out the same whatever shares its batch. So whatever repeats does so under a mask
- * of live lanes, and work that only other lanes need adds exact zeros. */
+ * of live lanes, and work that only other lanes need adds exact zeros. A strand that is shorter
+ * than its batch is padded at its tip with bodies that have no mass and are pinned at their
+ * centres. */
 #pragma once
 
 #include "solver/direct/batches.h"
+#include "solver/direct/spatial.h"
 #include "solver/rows/contact_rows.h"
 #include "solver/rows/gear_rows.h"
 #include "solver/rows/joint_io.h"
@@ -28,22 +31,6 @@
  * decide which points of a wheel or box carry it all. */
 #define CONTACT_SINK 1e-4
 
-/* Linear, then angular. */
-typedef struct {
-    wf at[6];
-} six;
-
-typedef struct {
-    six rows[6];
-} six_by_six;
-
-/* A symmetric 6x6 matrix. */
-typedef struct {
-    ws linear;
-    wmat coupling; /* angular rows, linear columns */
-    ws angular;
-} spatial;
-
 /* A body, in the order of elimination. Bodies outside the block come after, and only move. */
 typedef struct {
     lane_velocity v;
@@ -53,15 +40,14 @@ typedef struct {
     wldl factors[2];
     lane_pose pose, trial;
 
-    wf mass;
+    wf mass, inverse_mass; /* 0 and 1 for padding */
     wv moments, inverse_moments;
     wv spindle; /* in principal axes: the one whose moment stands apart, or zero */
     wmat axes;
     ws inertia, added_inertia; /* in world axes */
     wf strain, new_strain;     /* see stiffness.h */
-    ws stiffness;
-    wf stiffness_size, added_size; /* the largest that each can be in any direction */
-    wf new_share;                  /* of the added inertia */
+    wf added_size;             /* the largest that the added inertia can be in any direction */
+    wf new_share;              /* of the added inertia */
     wv slow_spin;
 
     wv start;              /* the spin before the rows acted in this solve */
@@ -83,14 +69,14 @@ typedef struct {
 /* How a group's rows stand in the system. */
 typedef struct {
     wv bias; /* for the solve at hand */
-    wv offset,
-        step; /* the step is what the last solve would add to the speed; for a pin, the impulse */
+    wv offset;
+    wv step; /* what the last solve would add to the speed; for a pin, to the impulse */
     wv values, curvature, correction, last_correction; /* see curvature.h */
     wv speed, base;
     ws gain;
-    wf softness; /* the compliance of rigid rows */
-    wf mobility; /* roughly, of its own two bodies */
-    wf usual;    /* the impulse's squared size in the last substep */
+    wf softness;       /* the compliance of rigid rows */
+    wf mobility, mass; /* roughly, of its own two bodies; one is the other's inverse */
+    wf usual;          /* the impulse's squared size in the last substep */
 
     /* For rows with bounds; see response.h. */
     ws full_gain; /* while held */
@@ -111,21 +97,32 @@ typedef struct {
     uint32_t bodies[2];
     uint32_t entry; /* below the diagonal, or SN_NONE */
     uint32_t group_count;
+    uint32_t bounded_count; /* those groups come first */
+    const bounded_group *bounded;
     const sn_group_layout *layouts;
     row_group *groups;
     group_state *states;
     const wv *levers;
     joint_core *point; /* unless it has none, or a pin solves it */
     group_state *point_state;
-    bool angular; /* any of its groups */
-    ws angular_gain;
+    /* By SN_LINEAR and SN_ANGULAR. A plain pin has no rows of either. */
+    bool has_rows[2];
+    bool has_gain[2]; /* in any lane */
+    ws gains[2];
+    lane_velocity push; /* on its second body, in the solve at hand */
 } link;
+
+/* For each body, the ends on it of joints or of links, in order. An end is index * 2 + side. */
+typedef struct {
+    uint32_t *first, *next;
+} end_lists;
 
 typedef struct {
     joint_rows rows;
     link *link;
     link *sway; /* see stiffness.h; NULL unless it has a distance */
     bool in_loop;
+    wm present; /* else it is padding */
     joint_core core;
     wv arms[2]; /* with a distance: the levers to its own two anchors */
     wf reach[2];
@@ -160,25 +157,41 @@ typedef struct {
     gear_rows rows;
     row_group group;
     group_state state;
+    const bounded_group *bounded;
     sn_gear_data *data[LANES];
 } block_gear;
 
+/* Where a lane comes from. */
+typedef struct {
+    const sn_block *block;
+    const uint32_t *bodies, *joints; /* slots */
+    const uint32_t *body_at, *pins;  /* of its own pattern */
+    uint32_t padding;                /* places before its first body */
+} lane_source;
+
 typedef struct {
     sn_pattern pattern;
+    const sn_direct *direct;
+    sn_batch_hands hands;
+    lane_source sources[LANES];
     const sn_tick *tick;
     float bounce_speed;
     uint32_t lanes;                /* in use */
     uint32_t size;                 /* bodies inside */
     uint32_t moving, member_count; /* with the outside ends of joints, and with those of contacts */
-    uint32_t link_count, open_count, contact_count;
+    uint32_t joint_links, link_count; /* those of contacts come last */
+    uint32_t contact_count;
     uint32_t bounded_count;
-    bool looped, bordered, built;
+    bool looped, bordered, built, hinged;
+    bool open;           /* some joint is more than a plain pin */
+    bool joints_descend; /* their order is roughly the reverse of their bodies' */
     bounded_group *bounded;
     const bounded_group **strays;
     member *members;
     six_by_six *entries;
     link *links;
-    link **open_links; /* all but plain pins */
+    end_lists link_ends, joint_ends;
+    wv *terms; /* by place; see passes.h */
     block_joint *joints;
     block_contact *contacts;
     block_gear *gears;
@@ -205,7 +218,10 @@ typedef struct {
 #endif
 
 SN_INLINE uint32_t contact_count(const block *self) { return GENERAL ? self->contact_count : 0; }
-SN_INLINE uint32_t open_count(const block *self) { return GENERAL ? self->open_count : 0; }
+SN_INLINE bool has_rows(const block *self) {
+    return GENERAL && (self->open || self->contact_count);
+}
+SN_INLINE bool is_open(const link *joined) { return joined->point || joined->group_count; }
 SN_INLINE uint32_t bounded_count(const block *self) { return GENERAL ? self->bounded_count : 0; }
 SN_INLINE uint32_t gear_count(const block *self) { return GENERAL ? self->pattern.size.gears : 0; }
 SN_INLINE uint32_t group_count(const block_joint *joint) {
@@ -214,21 +230,43 @@ SN_INLINE uint32_t group_count(const block_joint *joint) {
 SN_INLINE bool is_bordered(const block *self) { return GENERAL && self->bordered; }
 SN_INLINE bool is_looped(const block *self) { return GENERAL && self->looped; }
 SN_INLINE bool is_plain(const block_joint *joint) { return !GENERAL || joint->layout.plain; }
+SN_INLINE bool has_rigid_point(const block_joint *joint) {
+    return !GENERAL || (joint->layout.point && !joint->layout.soft_point);
+}
+SN_INLINE bool is_rigid_lock(sn_group_layout layout) {
+    return layout.type == SN_GROUP_LOCK && !layout.soft;
+}
 /* The root of a chain that hangs from nothing is the one body in it that has no pin. */
 SN_INLINE bool is_pinned(const block *self, uint32_t place) {
     return self->pattern.pins[place] != SN_NONE;
 }
-SN_INLINE bool turns_with_parent(const link *pin) { return GENERAL && pin->angular; }
+SN_INLINE bool turns_with_parent(const link *pin) { return GENERAL && pin->has_rows[SN_ANGULAR]; }
 
 /* Short blocks are cheap, and get every care. Crowded ones, such as a rope in a heap, never settle
  * exactly, and get few rounds. */
-SN_INLINE bool is_long(const block *self) { return self->size >= 16; }
+SN_INLINE bool is_long(const block *self) { return self->size >= SN_LONG_BLOCK; }
 SN_INLINE bool is_crowded(const block *self) { return GENERAL && self->pattern.size.contacts > 32; }
 
 SN_INLINE uint32_t count_lanes(const block *self, wm mask) {
     uint32_t count = 0;
     for (uint32_t lane = 0; lane < self->lanes; lane++) count += lane_bits(mask) >> lane & 1u;
     return count;
+}
+
+SN_INLINE const link *friction_of(const block_contact *contact) {
+    return &contact->links[contact->rows.count];
+}
+
+/* They follow each other, from that of the first point. */
+SN_INLINE uint32_t bounded_groups_of(const block_contact *contact) {
+    return contact->rows.count + friction_of(contact)->group_count;
+}
+
+SN_INLINE body_mobility mobility_of_member(const block *self, uint32_t index) {
+    const member *body = &self->members[index];
+    if (index >= self->size) return (body_mobility){zero(), ws_zero()};
+    return (body_mobility){body->inverse_mass,
+                           ws_from_axes(wq_matrix(body->pose.q), body->inverse_moments)};
 }
 
 SN_INLINE lane_velocity link_speed(const block *self, const link *joined) {

@@ -239,6 +239,27 @@ static bool reserve(sn_blocks *blocks, const sn_plan *plan, sn_memory *memory, u
            SN_RESERVE(memory, blocks->order, plan->direct.count);
 }
 
+/* Bordered blocks sort last. The low bits hold the pattern or, for a strand, a number that sorts
+ * the longest of each kind first. */
+enum { STRAND_BIT = 1 << 29, LENGTH_BITS = 24, LENGTH_MASK = (1 << LENGTH_BITS) - 1 };
+
+static uint32_t likeness_of(const sn_block *block) {
+    uint32_t likeness = (uint32_t)block->bordered << 31, bodies = block->parts.bodies.count;
+    likeness |= (uint32_t)(block->inner.count > 0) << 30 | (uint32_t)block->chain << 28;
+    uint32_t strand = sn_block_pattern(block).strand;
+    if (!strand) return likeness | block->parts.pattern;
+    uint32_t kind = 2 * (strand - 1) + (bodies >= SN_LONG_BLOCK);
+    return likeness | STRAND_BIT | kind << LENGTH_BITS | (LENGTH_MASK - (bodies - 1));
+}
+
+/* A strand costs as much as the longest beside it, so one far shorter starts a new batch. */
+bool sn_blocks_share_lanes(const sn_blocks *blocks, uint32_t first, uint32_t next) {
+    uint32_t a = (uint32_t)(blocks->order.data[first] >> 32),
+             b = (uint32_t)(blocks->order.data[next] >> 32);
+    if (!(a & STRAND_BIT)) return a == b;
+    return a >> LENGTH_BITS == b >> LENGTH_BITS && (~a & LENGTH_MASK) <= 3 * (~b & LENGTH_MASK);
+}
+
 bool sn_blocks_gather(sn_blocks *blocks, sn_plan *plan, sn_model *model,
                       const sn_solver_input *input, const sn_parts *parts, sn_constraints *left) {
     reset_nodes(blocks, plan);
@@ -265,9 +286,7 @@ bool sn_blocks_gather(sn_blocks *blocks, sn_plan *plan, sn_model *model,
         block->outer.first = outer;
         outer += block->outer.count;
         block->chain = block->parts.chain && !block->bordered && !block->outer.count;
-        uint64_t likeness = (uint64_t)block->chain << 29 | (uint64_t)block->bordered << 31 |
-                            (uint64_t)(block->inner.count > 0) << 30 | block->parts.pattern;
-        blocks->order.data[i] = likeness << 32 | i;
+        blocks->order.data[i] = (uint64_t)likeness_of(block) << 32 | i;
     }
     blocks->order.count = blocks->blocks.count;
     sn_sort_keys(blocks->order.data, blocks->order.count);

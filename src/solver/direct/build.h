@@ -7,18 +7,12 @@
 #define NOTABLE_LENGTH 2e-4
 #define NOTABLE_ANGLE 4e-3
 
-SN_INLINE body_mobility mobility_of_member(const block *self, uint32_t index) {
-    const member *body = &self->members[index];
-    if (index >= self->size) return (body_mobility){zero(), ws_zero()};
-    return (body_mobility){inverse(body->mass),
-                           ws_from_axes(wq_matrix(body->pose.q), body->inverse_moments)};
-}
-
-static void build_detailed_joint(block *self, block_joint *joint, double elapsed) {
+static void build_detailed_joint(pass *at, block_joint *joint) {
+    const block *self = at->self;
     const link *joined = joint->link;
     const member *a = &self->members[joined->bodies[0]], *b = &self->members[joined->bodies[1]];
     joint_detail *detail = joint->rows.detail;
-    wv turned = wv_scale(wv_sub(b->v.angular, a->v.angular), splat(elapsed));
+    wv turned = wv_scale(wv_sub(b->v.angular, a->v.angular), splat(at->elapsed));
     joint_pose pose;
     measure_joint(&joint->layout, &joint->core.ends, &detail->axes, &a->pose, &b->pose, &turned,
                   &pose);
@@ -38,7 +32,7 @@ static void build_detailed_joint(block *self, block_joint *joint, double elapsed
         joint->line = pose.axes[SN_LENGTH];
     }
     joint->error = detail->errors[SN_LINEAR];
-    self->error = maximum(self->error, times(detail->errors[SN_ANGULAR], 1 / NOTABLE_ANGLE));
+    note_worst(at, times(detail->errors[SN_ANGULAR], 1 / NOTABLE_ANGLE));
 }
 
 /* A lever must not turn with a wheel's spin, but its part along the axle must turn with the axle.
@@ -63,32 +57,50 @@ static void steer_levers(const block *self, block_contact *contact, bool first) 
     }
 }
 
-/* `elapsed` is the time since the last build. */
-static void build_block(block *self, double elapsed) {
-    self->error = zero();
-    for (member *body = self->members; body < self->members + self->size; body++) {
+static void build_members(pass *at, uint32_t begin, uint32_t end) {
+    for (member *body = at->self->members + begin; body < at->self->members + end; body++) {
         body->axes = wq_matrix(body->pose.q);
         body->inertia = ws_from_axes(body->axes, body->moments);
     }
-    for (uint32_t i = 0; i < contact_count(self); i++)
-        steer_levers(self, &self->contacts[i], !self->built);
-    self->built = true;
-    for (block_joint *joint = self->joints; joint < self->joints + self->pattern.size.joints;
-         joint++) {
+}
+
+static void build_contacts(pass *at, uint32_t begin, uint32_t end) {
+    for (uint32_t i = begin; i < end; i++)
+        steer_levers(at->self, &at->self->contacts[i], !at->self->built);
+}
+
+static void build_joints(pass *at, uint32_t begin, uint32_t end) {
+    const block *self = at->self;
+    for (block_joint *joint = self->joints + begin; joint < self->joints + end; joint++) {
         const uint32_t *ends = joint->link->bodies;
         if (is_plain(joint))
             joint->error = root(build_plain_joint(&joint->core, &self->members[ends[0]].pose,
                                                   &self->members[ends[1]].pose, &self->tick->direct,
                                                   &joint->point.values));
         else
-            build_detailed_joint(self, joint, elapsed);
-        self->error = maximum(self->error, times(joint->error, 1 / NOTABLE_LENGTH));
+            build_detailed_joint(at, joint);
+        note_worst(at, only(joint->present, times(joint->error, 1 / NOTABLE_LENGTH)));
     }
-    for (block_gear *gear = self->gears; gear < self->gears + gear_count(self); gear++) {
+}
+
+static void build_gears(pass *at, uint32_t begin, uint32_t end) {
+    const block *self = at->self;
+    for (block_gear *gear = self->gears + begin; gear < self->gears + end; gear++) {
         const lane_pose *poses[GEAR_ENDS] = {0};
         wv turns[GEAR_ENDS];
-        gear_poses(self, &gear->rows, false, poses, turns, elapsed);
-        build_gear(&gear->rows, poses, turns, elapsed > 0, self->tick, &self->tick->direct);
+        gear_poses(self, &gear->rows, false, poses, turns, at->elapsed);
+        build_gear(&gear->rows, poses, turns, at->elapsed > 0, self->tick, &self->tick->direct);
         gear->state.values = vec(gear->rows.error, zero(), zero());
     }
+}
+
+/* `elapsed` is the time since the last build. */
+static void build_block(block *self, double elapsed) {
+    pass at = {.self = self, .elapsed = elapsed};
+    over_members(&at, build_members);
+    over_contacts(&at, build_contacts);
+    over_joints(&at, build_joints);
+    over_gears(&at, build_gears);
+    self->error = at.found.worst;
+    self->built = true;
 }

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "solver/direct/gyroscopic.h"
-#include "solver/direct/stiffness.h"
+#include "solver/direct/resolve.h"
 
 #define ANGLE_TOLERANCE 3e-5
 
@@ -18,7 +18,7 @@ SN_INLINE wf find_correction(group_state *state, wv values, wv speed, wf inverse
 }
 
 /* Errors are in units of their tolerance. */
-static wf find_joint_corrections(block *self, block_joint *joint) {
+static wf find_detailed_corrections(const block *self, block_joint *joint) {
     const member *a = &self->members[joint->link->bodies[0]],
                  *b = &self->members[joint->link->bodies[1]];
     wf inverse_h = splat(self->tick->inverse_h), error = zero();
@@ -26,7 +26,7 @@ static wf find_joint_corrections(block *self, block_joint *joint) {
     wv turned = wv_scale(wv_sub(b->v.angular, a->v.angular), splat(self->tick->h));
     measure_joint(&joint->layout, &joint->core.ends, &joint->rows.detail->axes, &a->trial,
                   &b->trial, &turned, &pose);
-    if (joint->layout.point && !joint->layout.soft_point)
+    if (has_rigid_point(joint))
         error = mul(find_correction(&joint->point, pose.gap, link_speed(self, joint->link).linear,
                                     inverse_h),
                     joint->per_tolerance);
@@ -60,7 +60,7 @@ SN_INLINE wf point_curvature(const block_contact *contact, uint32_t point, const
     return minus(mul(bend[1], contact->along[1][point]), bend[0], contact->along[0][point]);
 }
 
-static wf find_contact_corrections(const block *self, const block_contact *contact) {
+static wf find_point_corrections(const block *self, const block_contact *contact) {
     wf bend[2] = {zero(), zero()}, error = zero();
     for (int side = 0; side < 2; side++) {
         if (contact->links->bodies[side] >= self->size) continue;
@@ -89,94 +89,122 @@ static void gear_poses(const block *self, const gear_rows *gear, bool trial,
     }
 }
 
-static void move_to_trial(block *self) {
+static void move_to_trial(pass *at, uint32_t begin, uint32_t end) {
+    const block *self = at->self;
     wf h = splat(self->tick->h);
-    for (member *body = self->members; body < self->members + self->moving; body++)
+    for (member *body = self->members + begin; body < self->members + end; body++)
         body->trial = pose_after(body->pose, body->v, h);
 }
 
-static wf find_corrections(block *self) {
-    wf error = zero(), inverse_h = splat(self->tick->inverse_h);
-    for (block_joint *joint = self->joints; joint < self->joints + self->pattern.size.joints;
-         joint++) {
+static void find_joint_corrections(pass *at, uint32_t begin, uint32_t end) {
+    const block *self = at->self;
+    wf inverse_h = splat(self->tick->inverse_h);
+    for (block_joint *joint = self->joints + begin; joint < self->joints + end; joint++) {
         if (!is_plain(joint)) {
-            error = maximum(error, find_joint_corrections(self, joint));
+            note_worst(at, find_detailed_corrections(self, joint));
             continue;
         }
         wv levers[2], gap;
         measure_anchors(&joint->core.ends, &self->members[joint->link->bodies[0]].trial,
                         &self->members[joint->link->bodies[1]].trial, levers, &gap);
-        error = maximum(error, mul(find_correction(&joint->point, gap,
-                                                   link_speed(self, joint->link).linear, inverse_h),
-                                   joint->per_tolerance));
+        wf size =
+            find_correction(&joint->point, gap, link_speed(self, joint->link).linear, inverse_h);
+        note_worst(at, only(joint->present, mul(size, joint->per_tolerance)));
     }
-    for (block_gear *gear = self->gears; gear < self->gears + gear_count(self); gear++) {
+}
+
+static void find_gear_corrections(pass *at, uint32_t begin, uint32_t end) {
+    const block *self = at->self;
+    for (block_gear *gear = self->gears + begin; gear < self->gears + end; gear++) {
         const lane_pose *poses[GEAR_ENDS] = {0};
         wv turns[GEAR_ENDS];
         gear_poses(self, &gear->rows, true, poses, turns, self->tick->h);
         wf size = find_correction(
             &gear->state, vec(measure_gear(&gear->rows, poses, turns, false), zero(), zero()),
-            gear->state.speed, inverse_h);
-        error =
-            maximum(error, quot(times(size, self->tick->h / ANGLE_TOLERANCE), gear->rows.scale));
+            gear->state.speed, splat(self->tick->inverse_h));
+        note_worst(at, quot(times(size, self->tick->h / ANGLE_TOLERANCE), gear->rows.scale));
     }
-    for (uint32_t i = 0; i < contact_count(self); i++)
-        error = maximum(error, find_contact_corrections(self, &self->contacts[i]));
-    return error;
 }
 
-SN_INLINE void correct(group_state *state, wm forward, wm back) {
-    wv step = wv_sub(wv_only(forward, state->correction), wv_only(back, state->last_correction));
+static void find_contact_corrections(pass *at, uint32_t begin, uint32_t end) {
+    for (uint32_t i = begin; i < end; i++)
+        note_worst(at, find_point_corrections(at->self, &at->self->contacts[i]));
+}
+
+static void find_gyroscopic_corrections(pass *at, uint32_t begin, uint32_t end) {
+    const block *self = at->self;
+    for (const member *body = self->members + begin; body < self->members + end; body++) {
+        if (!any(body->precesses)) continue;
+        wv impulse =
+            gyroscopic_error(body, wmat_project(body->axes, body->v.angular), self->tick->h);
+        note_worst(at, times(quot(wv_largest(impulse), wv_largest(body->moments)),
+                             self->tick->h / ANGLE_TOLERANCE));
+    }
+}
+
+static wf find_corrections(block *self) {
+    pass at = {.self = self};
+    over_joints(&at, find_joint_corrections);
+    over_gears(&at, find_gear_corrections);
+    over_contacts(&at, find_contact_corrections);
+    over_members(&at, find_gyroscopic_corrections);
+    return at.found.worst;
+}
+
+SN_INLINE void correct(const pass *at, group_state *state) {
+    wv step =
+        wv_sub(wv_only(at->live, state->correction), wv_only(at->back, state->last_correction));
     state->bias = wv_add(state->bias, step);
     state->curvature = wv_add(state->curvature, step);
     state->last_correction = state->correction;
 }
 
-/* Lanes in `back` take their last correction back instead. */
-static void apply_corrections(block *self, wm forward, wm back) {
-    for (block_joint *joint = self->joints; joint < self->joints + self->pattern.size.joints;
-         joint++) {
-        if (joint->layout.point && !joint->layout.soft_point) correct(&joint->point, forward, back);
+static void correct_joints(pass *at, uint32_t begin, uint32_t end) {
+    for (block_joint *joint = at->self->joints + begin; joint < at->self->joints + end; joint++) {
+        if (has_rigid_point(joint)) correct(at, &joint->point);
         for (uint32_t g = 0; g < group_count(joint); g++) {
             sn_group_layout layout = joint->layout.groups[g];
             if (!follows_curvature(layout)) continue;
             group_state *state = &joint->link->states[g];
-            correct(state, forward, back);
+            correct(at, state);
             aim_group(layout, state);
             if (layout.type == SN_GROUP_LIMIT)
-                remodel_limit(self, &(bounded_group){&joint->rows.groups[g], state, layout, 0},
-                              but_not(forward, state->held), no_lanes());
+                remodel_limit(at, &joint->link->bounded[g], but_not(at->live, state->held),
+                              no_lanes());
         }
     }
-    for (block_gear *gear = self->gears; gear < self->gears + gear_count(self); gear++) {
-        correct(&gear->state, forward, back);
+}
+
+static void correct_gears(pass *at, uint32_t begin, uint32_t end) {
+    for (block_gear *gear = at->self->gears + begin; gear < at->self->gears + end; gear++) {
+        correct(at, &gear->state);
         aim_group(gear_layout, &gear->state);
     }
-    for (const block_contact *contact = self->contacts;
-         contact < self->contacts + contact_count(self); contact++) {
-        for (const link *point = contact->links; point < contact->links + contact->rows.count;
-             point++) {
-            correct(point->states, forward, back);
-            aim_group(point->layouts[0], point->states);
+}
+
+static void correct_contacts(pass *at, uint32_t begin, uint32_t end) {
+    for (const block_contact *contact = at->self->contacts + begin;
+         contact < at->self->contacts + end; contact++) {
+        for (const link *point = contact->links; point < friction_of(contact); point++) {
+            correct(at, point->states);
+            aim_link(point);
         }
     }
 }
 
-static wf find_gyroscopic_corrections(const block *self) {
-    wf error = zero();
-    for (const member *body = self->members; body < self->members + self->size; body++) {
-        if (!any(body->precesses)) continue;
-        wv impulse =
-            gyroscopic_error(body, wmat_project(body->axes, body->v.angular), self->tick->h);
-        error = maximum(error, quot(wv_largest(impulse), wv_largest(body->moments)));
-    }
-    return times(error, self->tick->h / ANGLE_TOLERANCE);
+static void correct_gyroscopic(pass *at, uint32_t begin, uint32_t end) {
+    for (member *body = at->self->members + begin; body < at->self->members + end; body++)
+        if (any(body->precesses))
+            aim_gyroscopic(body, body->v.angular, at->live, at->self->tick->h);
 }
 
-static void correct_gyroscopic(block *self, wm lanes) {
-    for (member *body = self->members; body < self->members + self->size; body++) {
-        if (any(body->precesses)) aim_gyroscopic(body, body->v.angular, lanes, self->tick->h);
-    }
+/* Lanes in `back` take their last correction back instead. */
+static void apply_corrections(block *self, wm forward, wm back) {
+    pass at = {.self = self, .live = forward, .back = back};
+    over_joints(&at, correct_joints);
+    over_gears(&at, correct_gears);
+    over_contacts(&at, correct_contacts);
+    over_members(&at, correct_gyroscopic);
 }
 
 /* Leaves in `trial` the poses that the final velocities lead to. */
@@ -186,9 +214,9 @@ static void follow_curvature(block *self) {
     wm damped = is_long(self) ? self->strained : no_lanes();
     wf last_error = splat(1 / FAINT);
     for (int step = 0;; step++) {
-        move_to_trial(self);
+        over_moving(&(pass){.self = self}, move_to_trial);
         if (!any(live)) return;
-        wf error = maximum(find_corrections(self), find_gyroscopic_corrections(self));
+        wf error = find_corrections(self);
         /* What is left to the next substep's bias adds a little energy. Only a long
          * mechanism whose wobble is being damped can afford that. */
         wf tolerance = pick(damped, one(), splat(0.004));
@@ -198,7 +226,6 @@ static void follow_curvature(block *self) {
         if (step == 0 && is_bordered(self)) forward = all_lanes();
         if (!any(either(forward, back))) return;
         apply_corrections(self, forward, back);
-        correct_gyroscopic(self, forward);
         resolve_block(self, either(forward, back), true);
         /* A step leaves about a tenth of a small error, so with that tolerance it needs no check.
          */

@@ -5,6 +5,7 @@
 #define SN_DOUBLE_LANES
 #include "simd/avx512.h"
 
+#define NARROWER_KERNELS sn_direct_avx2
 #include "solver/direct/kernels.h"
 
 const sn_direct_kernels *sn_direct_avx512(void) { return &direct_kernels; }

@@ -5,6 +5,10 @@
 
 #include "solver/direct/curvature.h"
 
+SN_INLINE bool is_rigid_hinge(sn_group_layout layout) {
+    return is_hinge_lock(layout) && !layout.soft;
+}
+
 /* A point that keeps its spin falls inwards by half its centripetal acceleration. */
 SN_INLINE void foresee_point(block_joint *joint, wv a, wv b, double h) {
     wv inwards = wv_sub(cross(b, cross(b, joint->core.levers[1])),
@@ -27,28 +31,13 @@ SN_INLINE wv spin_lag(wv spin, wv axis, double h) {
         lag);
 }
 
-/* A wheel, which spins about its hinge and much faster than its carrier, does not precess as a free
- * body would: it goes on tilting as it does. */
-SN_INLINE void foresee_wheel(member *body, wv axis, wv carrier_spin, double h) {
-    wv spin = body->v.angular;
-    wf along = square(dot(spin, axis));
-    wm wheel = both(less(times(dot(spin, spin), 0.9), along),
-                    less(times(square(dot(carrier_spin, axis)), 9), along));
-    if (any(wheel)) aim_gyroscopic(body, wv_sub(spin, spin_lag(spin, axis, h)), wheel, h);
-}
-
-SN_INLINE void foresee_hinge(block *self, block_joint *joint, uint32_t g, wv a, wv b, double h) {
+SN_INLINE void foresee_hinge(block_joint *joint, uint32_t g, wv a, wv b, double h) {
     wv axis = joint->rows.detail->hinge_axis;
     wv lag = wmat_project(joint->rows.groups[g].axes,
                           wv_sub(spin_lag(b, axis, h), spin_lag(a, axis, h)));
     group_state *state = &joint->link->states[g];
     state->curvature = wv_add(state->curvature, lag);
     state->offset = state->bias = wv_add(state->bias, lag);
-    for (int side = 0; side < 2; side++) {
-        member *body = &self->members[joint->link->bodies[side]];
-        if (joint->link->bodies[side] < self->size && any(body->precesses))
-            foresee_wheel(body, axis, side ? a : b, h);
-    }
 }
 
 static void foresee_contact(const block *self, const block_contact *contact) {
@@ -64,20 +53,40 @@ static void foresee_contact(const block *self, const block_contact *contact) {
         group_state *state = contact->links[i].states;
         state->curvature.x = only(contact->rows.present[i], point_curvature(contact, i, bend));
         state->bias.x = add(state->bias.x, state->curvature.x);
-        aim_group(contact->links[i].layouts[0], state);
+        aim_link(&contact->links[i]);
     }
 }
 
-static void foresee_curvature(block *self) {
-    for (block_joint *joint = self->joints; joint < self->joints + self->pattern.size.joints;
-         joint++) {
-        wv a = self->members[joint->link->bodies[0]].v.angular,
-           b = self->members[joint->link->bodies[1]].v.angular;
-        if (joint->layout.point && !joint->layout.soft_point)
-            foresee_point(joint, a, b, self->tick->h);
-        for (uint32_t g = 0; g < group_count(joint); g++)
-            if (is_hinge_lock(joint->layout.groups[g]) && !joint->layout.groups[g].soft)
-                foresee_hinge(self, joint, g, a, b, self->tick->h);
+SN_INLINE void foresee_joint(const block *self, block_joint *joint) {
+    wv a = self->members[joint->link->bodies[0]].v.angular,
+       b = self->members[joint->link->bodies[1]].v.angular;
+    if (has_rigid_point(joint)) foresee_point(joint, a, b, self->tick->h);
+    for (uint32_t g = 0; g < group_count(joint); g++)
+        if (is_rigid_hinge(joint->layout.groups[g])) foresee_hinge(joint, g, a, b, self->tick->h);
+}
+
+/* A wheel, which spins about its hinge and much faster than its carrier, does not precess as a free
+ * body would: it goes on tilting as it does. */
+SN_INLINE void foresee_wheel(member *body, wv axis, wv carrier_spin, double h) {
+    wv spin = body->v.angular;
+    wf along = square(dot(spin, axis));
+    wm wheel = both(less(times(dot(spin, spin), 0.9), along),
+                    less(times(square(dot(carrier_spin, axis)), 9), along));
+    if (any(wheel)) aim_gyroscopic(body, wv_sub(spin, spin_lag(spin, axis, h)), wheel, h);
+}
+
+static void foresee_wheels(pass *at, uint32_t begin, uint32_t end) {
+    const block *self = at->self;
+    for (uint32_t place = begin; place < end; place++) {
+        if (!any(self->members[place].precesses)) continue;
+        for (uint32_t e = self->joint_ends.first[place]; e != SN_NONE;
+             e = self->joint_ends.next[e]) {
+            const block_joint *joint = &self->joints[e / 2];
+            const member *carrier = &self->members[joint->link->bodies[!(e % 2)]];
+            for (uint32_t g = 0; g < group_count(joint); g++)
+                if (is_rigid_hinge(joint->layout.groups[g]))
+                    foresee_wheel(&self->members[place], joint->rows.detail->hinge_axis,
+                                  carrier->v.angular, self->tick->h);
+        }
     }
-    for (uint32_t i = 0; i < contact_count(self); i++) foresee_contact(self, &self->contacts[i]);
 }

@@ -3,30 +3,37 @@
  * whole, which no joint resists. */
 #pragma once
 
-#include "solver/direct/block.h"
+#include "solver/direct/passes.h"
 
 SN_INLINE wv position_of(const member *body) { return wv_add(body->offset, body->pose.moved); }
 
 /* About the place where the first body began the step. */
-static wv angular_momentum(const block *self) {
-    wv sum = wv_zero();
-    for (const member *body = self->members; body < self->members + self->size; body++)
-        sum = wv_add(sum, wv_plus(ws_apply(body->inertia, body->v.angular),
-                                  cross(position_of(body), body->v.linear), body->mass));
-    return sum;
+SN_INLINE wv angular_momentum(const member *body) {
+    return wv_plus(ws_apply(body->inertia, body->v.angular),
+                   cross(position_of(body), body->v.linear), body->mass);
+}
+
+static void add_due_momenta(pass *at, uint32_t begin, uint32_t end) {
+    for (const member *body = at->self->members + begin; body < at->self->members + end; body++)
+        add_term(at, body, wv_add(angular_momentum(body), body->twist));
+}
+
+static void add_momenta(pass *at, uint32_t begin, uint32_t end) {
+    for (const member *body = at->self->members + begin; body < at->self->members + end; body++)
+        add_term(at, body, angular_momentum(body));
 }
 
 /* Call when gravity, forces and damping have acted, but no row. */
 static void note_momentum_before(block *self) {
     if (!any(self->floating)) return;
-    self->lost_momentum = wv_add(self->lost_momentum, angular_momentum(self));
-    for (const member *body = self->members; body < self->members + self->size; body++)
-        self->lost_momentum = wv_add(self->lost_momentum, body->twist);
+    self->lost_momentum =
+        wv_add(self->lost_momentum, sum_over_members(&(pass){.self = self}, add_due_momenta));
 }
 
 static void note_momentum_after(block *self) {
     if (!any(self->floating)) return;
-    self->lost_momentum = wv_sub(self->lost_momentum, angular_momentum(self));
+    self->lost_momentum =
+        wv_sub(self->lost_momentum, sum_over_members(&(pass){.self = self}, add_momenta));
     self->leaked = either(self->leaked, either(self->strained, less(one(), self->error)));
 }
 
@@ -39,7 +46,7 @@ static void return_momentum(block *self) {
     ws inertia = ws_zero();
     for (const member *body = self->members; body < self->members + self->size; body++)
         inertia =
-            ws_add(ws_add(inertia, body->inertia),
+            ws_add(ws_add(inertia, ws_pick(less(zero(), body->mass), body->inertia, ws_zero())),
                    ws_lever(ws_diagonal(wv_all(body->mass)), wv_sub(position_of(body), center)));
     /* A straight chain must not be spun up about its own length to make good a small loss. */
     wv spin = wldl_solve(ws_factor(ws_add_identity(inertia, times(ws_trace(inertia), 1e-3))),

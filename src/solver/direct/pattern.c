@@ -27,6 +27,7 @@ sn_pattern sn_pattern_at(const sn_patterns *patterns, uint32_t index) {
     view_factor(&pattern);
     pattern.groups = entry->groups;
     pattern.distances = entry->distances;
+    pattern.strand = entry->strand;
     pattern.outside_ends = entry->outside_ends;
     pattern.detailed_joints = entry->detailed_joints;
     return pattern;
@@ -136,6 +137,24 @@ static void count_parts(const sn_pattern *pattern, sn_pattern_entry *entry) {
         entry->outside_ends += i % SN_GEAR_WORDS < 6 && pattern->gears[i] == SN_NONE;
 }
 
+/* Kinds differ in whether the root hangs from outside, and in which way round the joints are. */
+static uint32_t kind_of_strand(const sn_pattern *pattern, const sn_pattern_entry *entry) {
+    sn_structure size = pattern->size;
+    if (entry->detailed_joints || size.gears || size.contacts || size.bodies < 2) return 0;
+    uint32_t root = size.bodies - 1, hangs = pattern->pins[root] != SN_NONE, sides[2] = {0, 0};
+    if (size.joints != root + hangs) return 0;
+    for (uint32_t place = 0; place < size.joints; place++) {
+        if (pattern->pins[place] == SN_NONE) return 0;
+        const uint32_t *ends = pattern->joints + (size_t)SN_JOINT_WORDS * pattern->pins[place];
+        uint32_t side = ends[1] == pattern->body_at[place];
+        if (place < root &&
+            (ends[!side] != pattern->body_at[place + 1] || (place && side != sides[0])))
+            return 0;
+        sides[place == root] = side;
+    }
+    return 1 + hangs + 2 * sides[0] + 4 * sides[1];
+}
+
 /* Appends the structure to patterns->words, and its factor's shape if that is affordable. */
 static bool analyse(sn_patterns *patterns, sn_memory *memory, sn_pattern_entry *entry) {
     sn_pattern pattern = view(patterns->structure.data);
@@ -172,6 +191,7 @@ static bool analyse(sn_patterns *patterns, sn_memory *memory, sn_pattern_entry *
     find_loops(&pattern, stored + (pattern.in_loop - stored), patterns->work.data);
     find_pins(&pattern, &graph, stored + (pattern.pins - stored));
     count_parts(&pattern, entry);
+    entry->strand = kind_of_strand(&pattern, entry);
     return true;
 }
 

@@ -27,17 +27,19 @@ typedef struct {
     const uint32_t *place_of, *body_at;
     const uint32_t *column_starts, *rows; /* the places below the diagonal in each place's column */
     const uint32_t *in_loop;              /* by joint: whether its rows may be redundant */
-    const uint32_t
-        *pins; /* by place: the joint whose point is all that couples it onward, or SN_NONE */
-    uint32_t groups, outside_ends, detailed_joints,
-        distances; /* totals, for sizing a block's memory */
+    /* By place: the joint whose point is all that couples it onward, or SN_NONE. */
+    const uint32_t *pins;
+    uint32_t groups, outside_ends, detailed_joints, distances; /* totals */
+    /* A strand is one line of plain pins. Two of the same kind, which is from 1 to 8, differ only
+     * in length. Anything else has 0. */
+    uint32_t strand;
 } sn_pattern;
 
 typedef struct {
     uint64_t hash;
     uint32_t start, structure_words;
     bool affordable;
-    uint32_t groups, outside_ends, detailed_joints, distances;
+    uint32_t groups, outside_ends, detailed_joints, distances, strand;
 } sn_pattern_entry;
 
 /* A cache: what is found for a structure does not depend on what it holds. */

@@ -5,12 +5,16 @@
 
 #include "solver/direct/build.h"
 
-/* Turns each body's `change` into the move that undoes `share` of every rigid error. Whatever else
- * is held stays as it is. */
-static void find_projection(block *self, wf share) {
+static void clear_pushes(pass *at, uint32_t begin, uint32_t end) {
+    for (uint32_t i = begin; i < end; i++)
+        at->self->links[i].push = (lane_velocity){wv_zero(), wv_zero()};
+}
+
+static void push_against_errors(pass *at, uint32_t begin, uint32_t end) {
+    const block *self = at->self;
     const sn_correction *correction = &self->tick->direct;
-    for (block_joint *joint = self->joints; joint < self->joints + self->pattern.size.joints;
-         joint++) {
+    wf share = at->share;
+    for (block_joint *joint = self->joints + begin; joint < self->joints + end; joint++) {
         link *joined = joint->link;
         lane_velocity push = {wv_zero(), wv_zero()};
         wv error = joint->layout.soft_point
@@ -37,34 +41,54 @@ static void find_projection(block *self, wf share) {
             else
                 push.linear = wv_sub(push.linear, part);
         }
-        give_bodies(self, joined, push);
+        if (is_open(joined)) joined->push = push;
     }
+}
+
+/* Turns each body's `change` into the move that undoes `share` of every rigid error. Whatever else
+ * is held stays as it is. */
+static void find_projection(block *self, wf share) {
+    pass at = {.self = self, .share = share};
+    over_links(&at, clear_pushes);
+    over_joints(&at, push_against_errors);
+    if (has_rows(self)) over_members(&at, gather_pushes);
     substitute(self);
+    over_links(&at, find_steps);
 }
 
 /* A limit that has been passed must be in the matrix to be pushed on. */
-static void hold_passed_limits(block *self, wm lanes) {
-    for (block_joint *joint = self->joints; joint < self->joints + self->pattern.size.joints;
-         joint++) {
-        for (uint32_t g = 0; g < group_count(joint); g++) {
-            bounded_group limit = {&joint->rows.groups[g], &joint->link->states[g],
-                                   joint->layout.groups[g], 0};
-            if (limit.layout.type != SN_GROUP_LIMIT || limit.layout.soft) continue;
-            wm over = less(zero(), limit.group->bias.y);
-            model_limit(&limit, both(lanes, either(over, less(limit.group->bias.x, zero()))),
+static void hold_passed_limits(pass *at, uint32_t begin, uint32_t end) {
+    for (const link *joined = at->self->links + begin; joined < at->self->links + end; joined++) {
+        for (const bounded_group *limit = joined->bounded;
+             limit < joined->bounded + joined->bounded_count; limit++) {
+            if (limit->layout.type != SN_GROUP_LIMIT || limit->layout.soft) continue;
+            wm over = less(zero(), limit->group->bias.y);
+            model_limit(limit, both(at->live, either(over, less(limit->group->bias.x, zero()))),
                         all_lanes(), over);
         }
     }
 }
 
-static void take_poses(block *self, wm lanes) {
-    for (member *body = self->members; body < self->members + self->size; body++) {
+static void try_projection(pass *at, uint32_t begin, uint32_t end) {
+    for (member *body = at->self->members + begin; body < at->self->members + end; body++) {
+        body->trial = pose_after(body->pose, body->change, one());
+        body->change = (lane_velocity){wv_zero(), wv_zero()};
+    }
+}
+
+static void swap_poses(pass *at, uint32_t begin, uint32_t end) {
+    wm lanes = at->live;
+    for (member *body = at->self->members + begin; body < at->self->members + end; body++) {
         lane_pose old = body->pose;
         body->pose = (lane_pose){
             wv_pick(lanes, body->trial.moved, old.moved),
             {wv_pick(lanes, body->trial.q.v, old.q.v), pick(lanes, body->trial.q.w, old.q.w)}};
         body->trial = old;
     }
+}
+
+static void take_poses(block *self, wm lanes) {
+    over_members(&(pass){.self = self, .live = lanes}, swap_poses);
     build_block(self, 0);
 }
 
@@ -76,17 +100,12 @@ static void project_block(block *self, wf old_error) {
         wf error = self->error;
         live = both(live, less(plus(one(), old_error, splat(1.1)), error));
         if (!any(live)) return;
-        hold_passed_limits(self, live);
+        pass at = {.self = self, .live = live};
+        over_joint_links(&at, hold_passed_limits);
         self->stale = either(self->stale, live);
         factor_block(self);
         find_projection(self, sub(one(), quot(old_error, maximum(error, one()))));
-        for (uint32_t i = 0; i < contact_count(self); i++)
-            for (uint32_t point = 0; point < self->contacts[i].rows.count; point++)
-                find_steps(self, &self->contacts[i].links[point]);
-        for (member *body = self->members; body < self->members + self->size; body++) {
-            body->trial = pose_after(body->pose, body->change, one());
-            body->change = (lane_velocity){wv_zero(), wv_zero()};
-        }
+        over_members(&at, try_projection);
         take_poses(self, live);
         wm worse = but_not(live, less(self->error, error));
         if (any(worse)) take_poses(self, worse);

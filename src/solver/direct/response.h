@@ -2,7 +2,7 @@
  * gives that true response, and the linear model of it that goes into the matrix. */
 #pragma once
 
-#include "solver/direct/block.h"
+#include "solver/direct/row_sets.h"
 
 /* Speeds below this are not worth a solve, in m/s or rad/s. */
 #define SLACK 1e-4
@@ -16,12 +16,9 @@ typedef struct {
     wf give; /* the compliance, beyond a spring's own, that would bring it down to the cap */
 } response;
 
-SN_INLINE bool is_one_row(uint32_t rows) { return !(rows & (rows - 1)); }
-
 SN_INLINE wv model_impulse(const group_state *state, uint32_t rows, wv speed) {
     wv miss = wv_add(speed, state->offset);
-    if (rows == 1) return vec(minus(state->base.x, state->gain.diagonal.x, miss.x), zero(), zero());
-    return wv_sub(state->base, ws_apply(state->gain, miss));
+    return only_rows(wv_sub(state->base, rows_apply(ws_full(state->gain), miss, rows)), rows);
 }
 
 SN_INLINE wf limit_response(const group_state *state, wf speed) {
@@ -30,14 +27,15 @@ SN_INLINE wf limit_response(const group_state *state, wf speed) {
     return mul(neg(short_by), state->full_gain.diagonal.x);
 }
 
-SN_INLINE response capped(const block *self, const bounded_group *bounded, wv wanted, wv speed) {
+SN_INLINE response capped(const block *self, const bounded_group *bounded, wv wanted, wv speed,
+                          uint32_t rows) {
     const row_group *group = bounded->group;
-    response answer = {.size = length(wanted), .droop = zero()};
-    wm pushes = less(zero(), wanted.x);
+    response answer = {.size = rows_length(wanted, rows), .droop = zero()};
+    wm pushes = rows & 1 ? less(zero(), wanted.x) : no_lanes();
     wf per_size = inverse(maximum(answer.size, splat(FAINT)));
     answer.cap = pick(pushes, group->push_cap, group->cap);
     if (bounded->layout.curved) {
-        wf along = mul(dot(wanted, speed), per_size), none = zero();
+        wf along = mul(rows_dot(wanted, speed, rows), per_size), none = zero();
         curve_reading reading;
         read_curves(group, self->tick->h, &along, &none, &reading);
         wm barred = but_not(pushes, less(zero(), group->may_push));
@@ -69,15 +67,19 @@ static void fit_spring(const bounded_group *bounded, const wv *miss, response *a
     answer->give = pick(over, give, answer->give);
 }
 
+SN_INLINE response rigid_response(const block *self, const bounded_group *bounded, wv speed,
+                                  uint32_t rows) {
+    wv miss = wv_add(speed, bounded->state->bias);
+    return capped(self, bounded, wv_neg(wv_scale(miss, bounded->state->full_gain.diagonal.x)),
+                  speed, rows);
+}
+
 static response cap_response(const block *self, const bounded_group *bounded, const wv *speed) {
+    if (!bounded->layout.soft) return rigid_response(self, bounded, *speed, 7);
     wv miss = wv_add(*speed, bounded->state->bias);
-    const ws *gain = &bounded->state->full_gain;
-    response answer = capped(
-        self, bounded,
-        wv_neg(bounded->layout.soft ? ws_apply(*gain, miss) : wv_scale(miss, gain->diagonal.x)),
-        *speed);
-    if (bounded->layout.soft && !is_one_row(bounded->layout.rows) &&
-        any(less(answer.cap, answer.size)))
+    response answer =
+        capped(self, bounded, wv_neg(ws_apply(bounded->state->full_gain, miss)), *speed, 7);
+    if (!is_one_row(bounded->layout.rows) && any(less(answer.cap, answer.size)))
         fit_spring(bounded, &miss, &answer);
     return answer;
 }
@@ -94,6 +96,11 @@ SN_INLINE void aim_group(sn_group_layout layout, group_state *state) {
     else
         state->offset =
             layout.type == SN_GROUP_LOCK ? state->bias : wv_sub(state->bias, state->modelled_miss);
+}
+
+SN_INLINE void aim_link(const link *joined) {
+    for (uint32_t g = 0; g < joined->group_count; g++)
+        aim_group(joined->layouts[g], &joined->states[g]);
 }
 
 SN_INLINE void set_full_gain(sn_group_layout layout, const row_group *group, group_state *state) {
@@ -142,14 +149,14 @@ static void model_cap(const bounded_group *bounded, const response *answer, wm l
 
 /* Models a group for a new factorisation. A stiff row's response says nothing until its speed is
  * exact, so this goes by its last impulse, and by what its own two bodies alone would need. */
-SN_INLINE void foresee_cap(const block *self, const bounded_group *bounded) {
+static void foresee_cap(const block *self, const bounded_group *bounded) {
     group_state *state = bounded->state;
     if (bounded->layout.soft) {
         wv miss = wv_add(wv_add(state->speed, state->bias),
                          ws_apply(bounded->group->compliance, bounded->group->impulse));
         ws resistance = ws_add_identity(bounded->group->compliance, state->mobility);
         wv wanted = wv_sub(bounded->group->impulse, wldl_solve(ws_factor(resistance), miss));
-        response guess = capped(self, bounded, wanted, state->speed),
+        response guess = capped(self, bounded, wanted, state->speed, 7),
                  answer = cap_response(self, bounded, &state->speed);
         model_cap(bounded, &answer, all_lanes(),
                   either(less(guess.size, times(guess.cap, 0.999)), less(answer.size, answer.cap)),
@@ -157,8 +164,8 @@ SN_INLINE void foresee_cap(const block *self, const bounded_group *bounded) {
         return;
     }
     wv miss = wv_add(state->speed, state->bias),
-       wanted = wv_minus(bounded->group->impulse, miss, inverse(state->mobility));
-    response answer = capped(self, bounded, wanted, state->speed);
+       wanted = wv_minus(bounded->group->impulse, miss, state->mass);
+    response answer = capped(self, bounded, wanted, state->speed, 7);
     wm turned = both(less(dot(wanted, bounded->group->impulse), zero()), less(zero(), answer.cap));
     wf bound = pick(both(state->held, less(wv_largest(miss), splat(0.1 * SLACK))), splat(1.002),
                     splat(0.999));
@@ -175,21 +182,36 @@ SN_INLINE wm limit_strays(const group_state *state, wf speed, wm strict) {
     wf truth = limit_response(state, speed),
        modelled = model_impulse(state, 1, vec(speed, zero(), zero())).x;
     wf off_tolerance = pick(strict, zero(), times(state->full_gain.diagonal.x, SLACK));
-    return less(pick(state->held, quot(splat(SLACK), state->mobility), off_tolerance),
+    return less(pick(state->held, times(state->mass, SLACK), off_tolerance),
                 absolute(sub(truth, modelled)));
 }
 
-SN_INLINE wm cap_strays(const bounded_group *bounded, const response *answer, wv speed, wm strict) {
+SN_INLINE wm model_misses(const bounded_group *bounded, const response *answer, wv speed, wm strict,
+                          uint32_t rows) {
     const group_state *state = bounded->state;
-    wv modelled = model_impulse(state, bounded->layout.rows, speed);
+    wv modelled = model_impulse(state, rows, speed);
     /* The direction may be further out than the size. */
-    wf error = maximum(absolute(sub(length(answer->impulse), length(modelled))),
-                       times(length(wv_sub(answer->impulse, modelled)), bounded->margin / 0.03));
+    wf error = maximum(
+        absolute(sub(rows_length(answer->impulse, rows), rows_length(modelled, rows))),
+        times(rows_length(wv_sub(answer->impulse, modelled), rows), bounded->margin / 0.03));
     /* Errors too small to give its own bodies a speed worth the name are let be. */
-    wf tolerance =
-        times(plus(answer->cap, splat(bounded->margin), inverse(state->mobility)), bounded->margin);
-    wm resting = less(wv_largest(wv_add(speed, state->bias)), splat(SLACK));
-    wm right_size = less(absolute(sub(dot(state->base, state->base), square(answer->cap))),
-                         times(square(answer->cap), 2 * bounded->margin));
+    wf tolerance = times(plus(answer->cap, splat(bounded->margin), state->mass), bounded->margin);
+    wm resting = less(wv_largest(only_rows(wv_add(speed, state->bias), rows)), splat(SLACK));
+    wm right_size =
+        less(absolute(sub(rows_dot(state->base, state->base, rows), square(answer->cap))),
+             times(square(answer->cap), 2 * bounded->margin));
     return but_not(less(tolerance, error), but_not(both(resting, right_size), strict));
+}
+
+SN_INLINE wm rigid_cap_strays(const block *self, const bounded_group *bounded, wv speed, wm strict,
+                              uint32_t rows) {
+    response answer = rigid_response(self, bounded, speed, rows);
+    return model_misses(bounded, &answer, speed, strict, rows);
+}
+
+static wm cap_strays(const block *self, const bounded_group *bounded, const wv *speed, wm strict) {
+    if (!bounded->layout.soft)
+        return WITH_ROWS(bounded->layout.rows, rigid_cap_strays, self, bounded, *speed, strict);
+    response answer = cap_response(self, bounded, speed);
+    return model_misses(bounded, &answer, *speed, strict, 7);
 }

@@ -1,70 +1,91 @@
 /* One linear solve of a block, with every row in its present state. */
 #pragma once
 
-#include "solver/direct/factor.h"
 #include "solver/direct/response.h"
+#include "solver/direct/substitute.h"
 
-SN_INLINE wv impulse_at_speed(const group_state *state, uint32_t rows) {
-    return model_impulse(state, rows, state->speed);
-}
-
-SN_INLINE void give_bodies(block *self, const link *joined, lane_velocity push) {
-    if (joined->bodies[0] < self->size) {
-        lane_velocity *a = &self->members[joined->bodies[0]].change;
-        *a = (lane_velocity){
-            wv_sub(a->linear, push.linear),
-            wv_sub(a->angular, wv_add(push.angular, cross(joined->levers[0], push.linear)))};
+/* B's motion against A's at the link, of the kinds that it has rows for. A may be NULL if it is
+ * still, and so may B. */
+SN_INLINE void motion_across(const link *joined, const lane_velocity *a, const lane_velocity *b,
+                             wv motion[2]) {
+    motion[SN_LINEAR] = motion[SN_ANGULAR] = wv_zero();
+    if (joined->has_rows[SN_LINEAR]) {
+        if (b) motion[SN_LINEAR] = velocity_at(*b, joined->levers[1]);
+        if (a) motion[SN_LINEAR] = wv_sub(motion[SN_LINEAR], velocity_at(*a, joined->levers[0]));
     }
-    if (joined->bodies[1] < self->size) {
-        lane_velocity *b = &self->members[joined->bodies[1]].change;
-        *b = (lane_velocity){
-            wv_add(b->linear, push.linear),
-            wv_add(b->angular, wv_add(push.angular, cross(joined->levers[1], push.linear)))};
+    if (joined->has_rows[SN_ANGULAR]) {
+        if (b) motion[SN_ANGULAR] = b->angular;
+        if (a) motion[SN_ANGULAR] = wv_sub(motion[SN_ANGULAR], a->angular);
     }
 }
 
-/* Reads the rows' speeds, and gives the bodies what the impulses would change by at those speeds.
- */
-SN_INLINE void push_link(block *self, const link *joined, wm live) {
-    lane_velocity speed = link_speed(self, joined), push = {wv_zero(), wv_zero()};
-    if (joined->point) {
-        joined->point_state->speed = wv_pick(live, speed.linear, joined->point_state->speed);
-        joined->point_state->offset = joined->point_state->bias;
-        push.linear = wv_sub(impulse_at_speed(joined->point_state, 7), joined->point->impulse);
-    }
-    for (uint32_t g = 0; g < joined->group_count; g++) {
-        sn_group_layout layout = joined->layouts[g];
-        const row_group *group = &joined->groups[g];
-        joined->states[g].speed = wv_pick(
-            live,
-            group_from_world(group, layout.rows, layout.angular ? speed.angular : speed.linear),
-            joined->states[g].speed);
-        wv part = group_to_world(
-            group, layout.rows,
-            wv_sub(impulse_at_speed(&joined->states[g], layout.rows), group->impulse));
-        if (layout.angular)
-            push.angular = wv_add(push.angular, part);
-        else
-            push.linear = wv_add(push.linear, part);
-    }
-    give_bodies(self, joined, push);
+SN_INLINE void speed_across(const block *self, const link *joined, wv speed[2]) {
+    motion_across(joined, &self->members[joined->bodies[0]].v, &self->members[joined->bodies[1]].v,
+                  speed);
 }
 
-SN_INLINE void find_steps(const block *self, const link *joined) {
-    lane_velocity a = self->members[joined->bodies[0]].change,
-                  b = self->members[joined->bodies[1]].change;
-    wv linear = wv_sub(velocity_at(b, joined->levers[1]), velocity_at(a, joined->levers[0])),
-       angular = wv_sub(b.angular, a.angular);
-    if (joined->point) joined->point_state->step = linear;
-    for (uint32_t g = 0; g < joined->group_count; g++)
-        joined->states[g].step = group_from_world(&joined->groups[g], joined->layouts[g].rows,
-                                                  joined->layouts[g].angular ? angular : linear);
+SN_INLINE void step_across(const block *self, const link *joined, wv step[2]) {
+    uint32_t a = joined->bodies[0], b = joined->bodies[1];
+    motion_across(joined, a < self->size ? &self->members[a].change : NULL,
+                  b < self->size ? &self->members[b].change : NULL, step);
+}
+
+SN_INLINE void push_group(const row_group *group, group_state *state, wv in_world, wm live,
+                          wv *push, uint32_t rows) {
+    wv speed = wv_pick(live, wmat_project(group->axes, in_world), state->speed);
+    set_rows(&state->speed, speed, rows);
+    *push =
+        wv_add(*push, rows_apply(group->axes,
+                                 wv_sub(model_impulse(state, rows, speed), group->impulse), rows));
+}
+
+/* Reads the rows' speeds, and finds what the impulses would change by at those speeds. */
+static void find_pushes(pass *at, uint32_t begin, uint32_t end) {
+    const block *self = at->self;
+    wm live = at->live;
+    for (link *joined = self->links + begin; joined < self->links + end; joined++) {
+        if (!is_open(joined)) continue;
+        wv speed[2], push[2] = {wv_zero(), wv_zero()};
+        speed_across(self, joined, speed);
+        if (joined->point) {
+            group_state *state = joined->point_state;
+            state->speed = wv_pick(live, speed[SN_LINEAR], state->speed);
+            state->offset = state->bias;
+            push[SN_LINEAR] = wv_sub(model_impulse(state, 7, state->speed), joined->point->impulse);
+        }
+        for (uint32_t g = 0; g < joined->group_count; g++) {
+            sn_group_layout layout = joined->layouts[g];
+            WITH_ROWS(layout.rows, push_group, &joined->groups[g], &joined->states[g],
+                      speed[layout.angular], live, &push[layout.angular]);
+        }
+        if (joined->has_rows[SN_LINEAR]) joined->push.linear = push[SN_LINEAR];
+        if (joined->has_rows[SN_ANGULAR]) joined->push.angular = push[SN_ANGULAR];
+    }
+}
+
+static void gather_pushes(pass *at, uint32_t begin, uint32_t end) {
+    const block *self = at->self;
+    for (uint32_t place = begin; place < end; place++) {
+        if (self->link_ends.first[place] == SN_NONE) continue;
+        lane_velocity sum = self->members[place].change;
+        for (uint32_t e = self->link_ends.first[place]; e != SN_NONE; e = self->link_ends.next[e]) {
+            const link *joined = &self->links[e / 2];
+            wv torque = joined->has_rows[SN_ANGULAR] ? joined->push.angular : wv_zero();
+            if (joined->has_rows[SN_LINEAR]) {
+                wv force = joined->push.linear;
+                torque = wv_add(torque, cross(joined->levers[e % 2], force));
+                sum.linear = e % 2 ? wv_add(sum.linear, force) : wv_sub(sum.linear, force);
+            }
+            sum.angular = e % 2 ? wv_add(sum.angular, torque) : wv_sub(sum.angular, torque);
+        }
+        self->members[place].change = sum;
+    }
 }
 
 static void push_gear(block *self, block_gear *gear, wm live) {
     const gear_rows *rows = &gear->rows;
     gear->state.speed.x = pick(live, gear_speed(self, rows), gear->state.speed.x);
-    wf push = sub(impulse_at_speed(&gear->state, 1).x, gear->group.impulse.x);
+    wf push = sub(model_impulse(&gear->state, 1, gear->state.speed).x, gear->group.impulse.x);
     for (uint32_t i = 0; i < rows->body_count; i++) {
         if (rows->bodies[i] >= self->size) continue;
         lane_velocity *change = &self->members[rows->bodies[i]].change;
@@ -73,13 +94,16 @@ static void push_gear(block *self, block_gear *gear, wm live) {
     }
 }
 
-/* Finds the step to where every row's model is met. */
+/* Finds each body's step to where every row's model is met. */
 static void solve_block(block *self, wm live) {
     if (any(self->stale)) factor_block(self);
-    for (uint32_t i = 0; i < open_count(self); i++) push_link(self, self->open_links[i], live);
+    if (has_rows(self)) {
+        pass at = {.self = self, .live = live};
+        over_links(&at, find_pushes);
+        over_members(&at, gather_pushes);
+    }
     for (uint32_t i = 0; i < gear_count(self); i++) push_gear(self, &self->gears[i], live);
     substitute(self);
-    for (uint32_t i = 0; i < open_count(self); i++) find_steps(self, self->open_links[i]);
     for (block_gear *gear = self->gears; gear < self->gears + gear_count(self); gear++) {
         gear->state.step = wv_zero();
         for (uint32_t i = 0; i < gear->rows.body_count; i++)
@@ -89,29 +113,48 @@ static void solve_block(block *self, wm live) {
     }
 }
 
+/* What the bodies' steps add to the speeds of the links' groups. */
+static void find_steps(pass *at, uint32_t begin, uint32_t end) {
+    for (const link *joined = at->self->links + begin; joined < at->self->links + end; joined++) {
+        if (!joined->bounded_count) continue;
+        wv step[2];
+        step_across(at->self, joined, step);
+        for (uint32_t g = 0; g < joined->bounded_count; g++)
+            joined->states[g].step = group_from_world(&joined->groups[g], joined->layouts[g].rows,
+                                                      step[joined->layouts[g].angular]);
+    }
+}
+
 /* A lane with no share stays as it is, even if its step is not a number. */
 SN_INLINE wv part_way(wv from, wv step, wf share) {
     return wv_add(from, wv_only(less(zero(), share), wv_scale(step, share)));
 }
 
-SN_INLINE void advance_group(group_state *state, wv *impulse, uint32_t rows, wf share) {
-    wv goal = model_impulse(state, rows, wv_add(state->speed, state->step));
-    *impulse = part_way(*impulse, wv_sub(goal, *impulse), share);
-    state->speed = part_way(state->speed, state->step, share);
+SN_INLINE void advance_group(group_state *state, wv *impulse, wv step, wf share, uint32_t rows) {
+    wv goal = model_impulse(state, rows, wv_add(state->speed, step));
+    set_rows(impulse, part_way(*impulse, wv_sub(goal, *impulse), share), rows);
+    set_rows(&state->speed, part_way(state->speed, step, share), rows);
 }
 
-/* Takes `share` of the step. Velocities and impulses move together, so momentum is always kept. */
-static void advance_block(block *self, wf share) {
-    for (uint32_t i = 0; i < open_count(self); i++) {
-        const link *joined = self->open_links[i];
-        if (joined->point) advance_group(joined->point_state, &joined->point->impulse, 7, share);
-        for (uint32_t g = 0; g < joined->group_count; g++)
-            advance_group(&joined->states[g], &joined->groups[g].impulse, joined->layouts[g].rows,
-                          share);
+/* Takes `share` of the step. The bodies must take the same share next, so that momentum is kept. */
+static void advance_link(const pass *at, const link *joined) {
+    wv step[2];
+    wf share = at->share;
+    step_across(at->self, joined, step);
+    if (joined->point)
+        advance_group(joined->point_state, &joined->point->impulse, step[SN_LINEAR], share, 7);
+    for (uint32_t g = 0; g < joined->group_count; g++) {
+        sn_group_layout layout = joined->layouts[g];
+        row_group *group = &joined->groups[g];
+        WITH_ROWS(layout.rows, advance_group, &joined->states[g], &group->impulse,
+                  wmat_project(group->axes, step[layout.angular]), share);
     }
-    for (block_gear *gear = self->gears; gear < self->gears + gear_count(self); gear++)
-        advance_group(&gear->state, &gear->group.impulse, 1, share);
-    for (uint32_t place = 0; place < self->size; place++) {
+}
+
+static void advance_members(pass *at, uint32_t begin, uint32_t end) {
+    const block *self = at->self;
+    wf share = at->share;
+    for (uint32_t place = begin; place < end; place++) {
         member *body = &self->members[place];
         body->v.linear = part_way(body->v.linear, body->change.linear, share);
         body->v.angular = part_way(body->v.angular, body->change.angular, share);

@@ -8,7 +8,7 @@
  * mechanisms keep their true inertia and momentum. */
 #pragma once
 
-#include "solver/direct/active_set.h"
+#include "solver/direct/passes.h"
 
 /* What a hinge's torque bends. Other joints have no free axis, and a weld's torque turns nothing.
  */
@@ -22,40 +22,54 @@ SN_INLINE wf needed_sway_mass(const block *self, const block_joint *joint) {
                 maximum(joint->rows.detail->distance, splat(1e-3)));
 }
 
-/* Returns the lanes where a sudden load has left the added inertia far too small. */
-static wm measure_strain(block *self) {
-    wm snapped = no_lanes();
-    for (uint32_t i = 0; i < self->moving; i++) self->members[i].new_strain = zero();
-    for (block_joint *joint = self->joints; joint < self->joints + self->pattern.size.joints;
-         joint++) {
+static void measure_loads(pass *at, uint32_t begin, uint32_t end) {
+    const block *self = at->self;
+    for (block_joint *joint = self->joints + begin; joint < self->joints + end; joint++) {
         lane_velocity impulse = is_plain(joint) ? (lane_velocity){joint->core.impulse, wv_zero()}
                                                 : joint_impulse(&joint->rows);
         joint->pull = maximum(length(impulse.linear), joint->first_pull);
         if (GENERAL && joint->sway)
-            snapped = either(snapped, less(plus(joint->reduced_mass, joint->sway_mass, splat(2)),
-                                           needed_sway_mass(self, joint)));
+            note_lanes(at, less(plus(joint->reduced_mass, joint->sway_mass, splat(2)),
+                                needed_sway_mass(self, joint)));
         if (!is_plain(joint)) joint->bend = length(bending_impulse(joint, impulse.angular));
-        for (int side = 0; side < 2; side++) {
-            member *body = &self->members[joint->link->bodies[side]];
-            body->new_strain = plus(body->new_strain, joint->pull, joint->leverage[side]);
-            if (!is_plain(joint))
-                body->new_strain = plus(body->new_strain, joint->bend, joint->bend_leverage[side]);
-        }
     }
+}
 
-    for (const member *body = self->members; body < self->members + self->size; body++)
-        snapped = either(snapped, less(plus(splat(4), body->strain, splat(2)), body->new_strain));
-    return snapped;
+static void gather_strains(pass *at, uint32_t begin, uint32_t end) {
+    const block *self = at->self;
+    for (uint32_t place = begin; place < end; place++) {
+        member *body = &self->members[place];
+        wf strain = zero();
+        for (uint32_t e = self->joint_ends.first[place]; e != SN_NONE;
+             e = self->joint_ends.next[e]) {
+            const block_joint *joint = &self->joints[e / 2];
+            strain = plus(strain, joint->pull, joint->leverage[e % 2]);
+            if (!is_plain(joint)) strain = plus(strain, joint->bend, joint->bend_leverage[e % 2]);
+        }
+        body->new_strain = strain;
+        note_lanes(at, less(plus(splat(4), body->strain, splat(2)), strain));
+    }
+}
+
+/* Returns the lanes where a sudden load has left the added inertia far too small. */
+static wm measure_strain(block *self) {
+    pass at = {.self = self};
+    over_joints(&at, measure_loads);
+    over_members(&at, gather_strains);
+    return at.found.lanes;
 }
 
 /* A taut distance joint likewise resists sideways motion, with f / length. What its bodies' own
  * mass cannot take of that becomes a mass between them. */
-static void set_sway(block *self, block_joint *joint, wm lanes) {
-    group_state *state = joint->sway->states;
-    joint->sway_mass = pick(lanes, needed_sway_mass(self, joint), joint->sway_mass);
-    wf excess = maximum(zero(), minus(joint->sway_mass, splat(0.25), joint->reduced_mass));
-    state->gain =
-        ws_pick(lanes, ws_add_identity(ws_outer(joint->line, neg(excess)), excess), state->gain);
+static void set_sways(pass *at, uint32_t begin, uint32_t end) {
+    for (block_joint *joint = at->self->joints + begin; joint < at->self->joints + end; joint++) {
+        if (!joint->sway) continue;
+        group_state *state = joint->sway->states;
+        joint->sway_mass = pick(at->live, needed_sway_mass(at->self, joint), joint->sway_mass);
+        wf excess = maximum(zero(), minus(joint->sway_mass, splat(0.25), joint->reduced_mass));
+        state->gain = ws_pick(at->live, ws_add_identity(ws_outer(joint->line, neg(excess)), excess),
+                              state->gain);
+    }
 }
 
 /* That mass keeps only most of the turning that all the taut joints share, so a chain of them
@@ -80,24 +94,28 @@ static void start_sway(block *self) {
     }
 }
 
-SN_INLINE void add_joint_stiffness(block *self, const block_joint *joint) {
-    for (int side = 0; side < 2; side++) {
-        member *body = &self->members[joint->link->bodies[side]];
+/* Returns the largest that `sum` can be in any direction. */
+SN_INLINE wf gather_stiffness(const block *self, uint32_t place, ws *sum) {
+    wf total = zero();
+    /* A little is kept along the lever, or friction would spin up a thin link about it. */
+    wf along = pick(self->members[place].touched, splat(-0.98), splat(-1));
+    for (uint32_t e = self->joint_ends.first[place]; e != SN_NONE; e = self->joint_ends.next[e]) {
+        const block_joint *joint = &self->joints[e / 2];
+        uint32_t side = e % 2;
         wv lever = GENERAL && joint->sway ? joint->arms[side] : joint->core.levers[side];
         wf reach = joint->layout.point ? joint->reach[side] : length(lever),
            size = mul(joint->pull, reach);
-        /* A little is kept along the lever, or friction would spin up a thin link about it. */
-        ws stiffness = ws_outer(lever, mul(quot(joint->pull, not_tiny(reach)),
-                                           pick(body->touched, splat(-0.98), splat(-1))));
+        ws stiffness = ws_outer(lever, mul(quot(joint->pull, not_tiny(reach)), along));
         if (!is_plain(joint)) {
             wf bend = only(less(zero(), joint->bend_leverage[side]), joint->bend);
             size = add(size, bend);
             if (joint->layout.hinged)
                 stiffness = ws_sub(stiffness, ws_outer(joint->rows.detail->hinge_axis, bend));
         }
-        body->stiffness = ws_add(body->stiffness, ws_add_identity(stiffness, size));
-        body->stiffness_size = add(body->stiffness_size, size);
+        *sum = ws_add(*sum, ws_add_identity(stiffness, size));
+        total = add(total, size);
     }
+    return total;
 }
 
 /* The inertia that has just been added, and twice the energy that it has at the bodies' spins. */
@@ -112,58 +130,67 @@ SN_INLINE wf steady_share(const block *self, wf inertia) {
                 maximum(inertia, splat(FAINT)));
 }
 
-/* Inertia that arrives already spinning brings energy with it. A little is harmless, and a rotor's
- * is its due. But on the whirling links
- * of a chain that snaps taut it would be vast, so what is beyond both arrives at rest. */
-static void arrive_at_rest(block *self, arrival brought) {
-    const double harmless = 2e-3;
-    wf allowed = maximum(quot(times(self->energy, harmless), maximum(brought.energy, splat(FAINT))),
-                         steady_share(self, brought.inertia));
-    wf stopped = only(less(zero(), brought.energy), maximum(zero(), sub(one(), allowed)));
-    if (!any(less(zero(), stopped))) return;
-    for (member *body = self->members; body < self->members + self->size; body++) {
-        wf share = mul(stopped, body->new_share);
+static void stop_new_inertia(pass *at, uint32_t begin, uint32_t end) {
+    for (member *body = at->self->members + begin; body < at->self->members + end; body++) {
+        wf share = mul(at->share, body->new_share);
         body->change.angular =
             wv_minus(body->change.angular, ws_apply(body->added_inertia, body->start), share);
         body->slow_spin = wv_minus(body->slow_spin, body->slow_spin, share);
     }
 }
 
-/* Adopts the last measure_strain in `lanes`. What the new inertia would have resisted of the motion
- * since `start` is taken back. */
-static arrival stiffen(block *self, wm lanes) {
-    wm strained = no_lanes();
-    for (member *body = self->members; body < self->members + self->moving; body++) {
-        strained = either(strained, less(one(), body->new_strain));
-        body->stiffness = ws_zero();
-        body->stiffness_size = zero();
-    }
-    for (block_joint *joint = self->joints; joint < self->joints + self->pattern.size.joints;
-         joint++) {
-        if (any(strained)) add_joint_stiffness(self, joint);
-        if (GENERAL && joint->sway) set_sway(self, joint, lanes);
-    }
-    arrival brought = {zero(), zero()};
-    self->strained = no_lanes();
-    for (member *body = self->members; body < self->members + self->size; body++) {
+/* Inertia that arrives already spinning brings energy with it. A little is harmless, and a rotor's
+ * is its due. But on the whirling links of a chain that snaps taut it would be vast, so what is
+ * beyond both arrives at rest. */
+static void arrive_at_rest(block *self, arrival brought) {
+    const double harmless = 2e-3;
+    wf allowed = maximum(quot(times(self->energy, harmless), maximum(brought.energy, splat(FAINT))),
+                         steady_share(self, brought.inertia));
+    wf stopped = only(less(zero(), brought.energy), maximum(zero(), sub(one(), allowed)));
+    if (any(less(zero(), stopped)))
+        over_members(&(pass){.self = self, .share = stopped}, stop_new_inertia);
+}
+
+/* The terms are an arrival's inertia and energy. */
+static void stiffen_members(pass *at, uint32_t begin, uint32_t end) {
+    const block *self = at->self;
+    wm lanes = at->live;
+    for (uint32_t place = begin; place < end; place++) {
+        member *body = &self->members[place];
+        body->strain = pick(lanes, body->new_strain, body->strain);
+        if (!any(either(less(one(), body->new_strain), less(zero(), body->added_size)))) {
+            body->new_share = zero();
+            add_term(at, body, wv_zero());
+            continue;
+        }
+        ws stiffness = ws_zero();
+        wf size = gather_stiffness(self, place, &stiffness);
         wf share = times(sub(one(), inverse(maximum(body->new_strain, one()))), self->tick->h);
-        ws added = ws_pick(lanes, ws_scale(body->stiffness, share), body->added_inertia);
-        wf size = pick(lanes, mul(body->stiffness_size, share), body->added_size);
+        ws added = ws_pick(lanes, ws_scale(stiffness, share), body->added_inertia);
+        size = pick(lanes, mul(size, share), body->added_size);
         body->change.angular =
             wv_sub(body->change.angular, ws_apply(ws_sub(added, body->added_inertia),
                                                   wv_sub(body->v.angular, body->start)));
         body->new_share =
             quot(maximum(zero(), sub(size, body->added_size)), maximum(size, splat(FAINT)));
-        brought.inertia = plus(brought.inertia, body->new_share, size);
-        brought.energy =
-            plus(brought.energy, body->new_share, dot(body->start, ws_apply(added, body->start)));
+        add_term(at, body,
+                 wv_scale(vec(size, dot(body->start, ws_apply(added, body->start)), zero()),
+                          body->new_share));
         body->added_inertia = added;
         body->added_size = size;
-        self->strained = either(self->strained, less(zero(), size));
-        body->strain = pick(lanes, body->new_strain, body->strain);
+        note_lanes(at, less(zero(), size));
     }
+}
+
+/* Adopts the last measure_strain in `lanes`. What the new inertia would have resisted of the motion
+ * since `start` is taken back. */
+static arrival stiffen(block *self, wm lanes) {
+    pass at = {.self = self, .live = lanes};
+    if (GENERAL && self->pattern.distances) over_joints(&at, set_sways);
+    wv brought = sum_over_members(&at, stiffen_members);
+    self->strained = at.found.lanes;
     self->stale = either(self->stale, lanes);
-    return brought;
+    return (arrival){brought.x, brought.y};
 }
 
 /* Inertia that comes and goes with the load would feed a wobble, so the wobble is damped. Only the
@@ -180,43 +207,4 @@ SN_INLINE wv damp_wobble(member *body, double h) {
         wv_plus(body->slow_spin, wv_sub(spin, body->slow_spin),
                 pick(strained, splat(follow_rate * h / (1 + follow_rate * h)), one()));
     return ws_apply(body->added_inertia, wv_sub(body->slow_spin, spin));
-}
-
-/* Redundant rows whose errors disagree meet in a huge stress that moves nothing, and that would be
- * taken for a load. The part of their bias that cannot be met is dropped. Returns the lanes. */
-static wm forgive_loops(block *self, wm live) {
-    wm stressed = no_lanes();
-    for (int pass = 0; pass < 2 && (pass == 0 || any(stressed)); pass++) {
-        for (block_joint *joint = self->joints; joint < self->joints + self->pattern.size.joints;
-             joint++) {
-            for (uint32_t g = 0; g <= group_count(joint) && joint->in_loop; g++) {
-                bool point = g == group_count(joint);
-                if (point ? !joint->layout.point || joint->layout.soft_point
-                          : joint->layout.groups[g].type != SN_GROUP_LOCK ||
-                                joint->layout.groups[g].soft)
-                    continue;
-                group_state *state = point ? &joint->point : &joint->link->states[g];
-                wv impulse = point ? joint->core.impulse : joint->rows.groups[g].impulse;
-                wf notable = plus(square(inverse(state->mobility)), state->usual, splat(4));
-                if (pass == 0)
-                    stressed = either(stressed, both(live, less(notable, dot(impulse, impulse))));
-                else
-                    state->offset = state->bias =
-                        wv_plus(state->bias, impulse, only(stressed, state->softness));
-            }
-        }
-    }
-    return stressed;
-}
-
-/* Settles the block, and again with more inertia where it snapped taut. */
-static void resolve_block(block *self, wm live, bool biased) {
-    const int most_snaps = 2;
-    for (int snap = 0; any(live); snap++) {
-        settle_block(self, live);
-        if (biased && is_looped(self)) settle_block(self, forgive_loops(self, live));
-        live = both(live, measure_strain(self));
-        if (snap == most_snaps) return;
-        if (any(live)) arrive_at_rest(self, stiffen(self, live));
-    }
 }

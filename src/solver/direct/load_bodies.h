@@ -1,0 +1,96 @@
+/* Fills a batch's members from the model. */
+#pragma once
+
+#include "solver/direct/passes.h"
+#include "solver/direct/sources.h"
+
+SN_INLINE void put_motion(member *body, uint32_t lane, const sn_body_data *data) {
+    wq_put(&body->pose.q, lane, data ? data->orientation : quat_identity());
+    wv_put(&body->v.linear, lane, data ? data->velocity : v3_zero());
+    wv_put(&body->v.angular, lane, data ? data->spin : v3_zero());
+}
+
+SN_INLINE void start_member(member *body) {
+    body->pose = (lane_pose){wv_zero(), wq_normalize(body->pose.q)};
+    body->change = (lane_velocity){wv_zero(), wv_zero()};
+    body->touched = no_lanes();
+}
+
+SN_INLINE wv spindle_of(wv m) {
+    wv spread = vec(absolute(sub(m.y, m.z)), absolute(sub(m.z, m.x)), absolute(sub(m.x, m.y)));
+    wv axis =
+        wv_pick(less(spread.y, spread.z), vec(zero(), one(), zero()), vec(zero(), zero(), one()));
+    axis = wv_pick(less(spread.x, minimum(spread.y, spread.z)), vec(one(), zero(), zero()), axis);
+    return wv_only(less(times(wv_sum(m), 1e-3), wv_largest(spread)), axis);
+}
+
+/* Without mass, and at rest, it passes exact zeros to the body that it hangs from. */
+static void blank_padding(member *body, wm present) {
+    body->mass = only(present, body->mass);
+    body->inverse_mass = pick(present, body->inverse_mass, one());
+    body->moments = wv_pick(present, body->moments, wv_all(one()));
+    body->inverse_moments = wv_inverse(body->moments);
+    wv *motions[] = {&body->v.linear,  &body->v.angular, &body->start,
+                     &body->slow_spin, &body->push,      &body->twist};
+    for (size_t i = 0; i < SN_COUNT(motions); i++) *motions[i] = wv_only(present, *motions[i]);
+}
+
+static void load_member(const block *self, uint32_t place) {
+    const sn_model *model = self->direct->sweep->model;
+    member *body = &self->members[place];
+    wf h = splat(self->tick->h);
+    body_inputs inputs = {0};
+    EACH_LANE (lane) {
+        const sn_body_data *data = body_at(self, lane, place);
+        put_motion(body, lane, data);
+        put_body_inputs(&inputs, lane, data);
+        wv_put(&body->slow_spin, lane, data->slow_spin);
+        if (!self->pattern.outside_ends)
+            wv_put_offset(&body->offset, lane, data->center,
+                          body_at(self, lane, self->sources[lane].padding)->center);
+    }
+    start_member(body);
+    body->start = body->v.angular;
+    body->mass = inputs.mass;
+    body->inverse_mass = inverse(inputs.mass);
+    body->moments = inputs.moments;
+    body->spindle = spindle_of(inputs.moments);
+    body->inverse_moments = wv_inverse(inputs.moments);
+    body->push = wv_scale(acceleration_of(&inputs, model->settings.gravity), h);
+    body->twist = wv_scale(inputs.torque, h);
+    for (int i = 0; i < 2; i++) body->kept[i] = kept_by_damping(inputs.damping[i], h);
+    body->added_inertia = ws_zero();
+    body->strain = body->added_size = zero();
+    body->turned = body->postponed = wv_zero();
+
+    uint32_t lanes = lanes_at(self, place);
+    if (lanes < self->lanes) blank_padding(body, present_at(self, place));
+    if (!is_bordered(self)) return;
+    EACH_LANE (lane)
+        body->borders[lane] = lane < lanes
+                                  ? self->direct->blocks.border_of.data[slot_at(self, lane, place)]
+                                  : SN_NONE;
+}
+
+/* The terms are the masses. */
+static void load_members(pass *at, uint32_t begin, uint32_t end) {
+    const block *self = at->self;
+    for (uint32_t place = begin; place < end; place++) {
+        if (place + 2 < end) {
+            EACH_LANE (lane)
+                sn_prefetch_all(body_at(self, lane, place + 2), offsetof(sn_body_data, reach));
+        }
+        load_member(self, place);
+        add_term(at, &self->members[place], vec(self->members[place].mass, zero(), zero()));
+    }
+}
+
+static uint32_t add_outside(block *self, const uint32_t slots[LANES]) {
+    const sn_model *model = self->direct->sweep->model;
+    member *body = &self->members[self->member_count];
+    EACH_LANE (lane)
+        put_motion(body, lane,
+                   body_moves(model, slots[lane]) ? &model->bodies.data[slots[lane]] : NULL);
+    start_member(body);
+    return self->member_count++;
+}

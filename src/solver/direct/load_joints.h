@@ -1,0 +1,153 @@
+/* Fills a batch's joints and gears from the model. */
+#pragma once
+
+#include "solver/direct/links.h"
+#include "solver/direct/load_bodies.h"
+
+/* `joints` are read only if the body is outside. */
+static uint32_t place_of_end(block *self, uint32_t number, sn_joint_data *const joints[LANES],
+                             uint32_t side) {
+    if (number != SN_NONE) return self->pattern.place_of[number];
+    uint32_t slots[LANES];
+    EACH_LANE (lane) slots[lane] = joints[lane]->bodies[side];
+    return add_outside(self, slots);
+}
+
+/* Hands out the joint's links and groups, which has to be done in order. */
+static void link_joint(block *self, spare_parts *spare, uint32_t index) {
+    block_joint *joint = &self->joints[index];
+    const uint32_t *words = self->pattern.joints + (size_t)SN_JOINT_WORDS * index;
+    sn_joint_lay_out(sn_kind_in(words), &joint->layout);
+    if (words[0] == SN_NONE || words[1] == SN_NONE) joints_at(self, index, joint->data);
+    uint32_t bodies[2];
+    for (uint32_t side = 0; side < 2; side++)
+        bodies[side] = place_of_end(self, words[side], joint->data, side);
+    bool pinned = self->pattern.pins[place_of_joint(self, index)] == index;
+    link *joined = joint->link = add_link(self, spare, bodies, joint->core.levers,
+                                          joint->layout.groups, group_count(joint), pinned);
+    joined->point_state = &joint->point;
+    if (joint->layout.point && !pinned) {
+        joined->point = &joint->core;
+        joined->has_rows[SN_LINEAR] = true;
+    }
+    joint->sway = joint->layout.distance
+                      ? add_link(self, spare, bodies, joint->arms, &sway_layout, 1, false)
+                      : NULL;
+    joint->in_loop = self->pattern.in_loop[index];
+    joint->rows = (joint_rows){&joint->layout, &joint->core, spare->details, joined->groups};
+    spare->details += !joint->layout.plain;
+    self->looped |= joint->in_loop;
+    self->hinged |= joint->layout.hinged;
+    self->open |= is_open(joined) || joint->sway;
+}
+
+static void weigh_joint(const block *self, block_joint *joint, bool weld) {
+    const link *joined = joint->link;
+    wv levers[2] = {joint->core.ends.anchors[0], joint->core.ends.anchors[1]};
+    if (!joint->layout.point && !joint->sway) {
+        wv reaching = wv_add(joint->core.ends.offset,
+                             rotate(self->members[joined->bodies[1]].pose.q, levers[1]));
+        levers[0] = in_principal_axes(self, joined->bodies[0], reaching);
+    }
+    wf mobility[2], leverage[2], inverse_mass = zero();
+    rough_mobility(self, joined, levers, mobility, leverage);
+    for (int side = 0; side < 2; side++) {
+        const member *body = &self->members[joined->bodies[side]];
+        joint->reach[side] = length(levers[side]);
+        joint->leverage[side] =
+            quot(times(leverage[side], self->tick->h), not_tiny(joint->reach[side]));
+        if (is_plain(joint)) continue;
+        joint->bend_leverage[side] = zero();
+        if (joined->bodies[side] >= self->size) continue;
+        inverse_mass = add(inverse_mass, body->inverse_mass);
+        if (!weld)
+            joint->bend_leverage[side] =
+                times(joint->layout.hinged ? quot(splat(6), wv_sum(body->moments))
+                                           : wv_sum(body->inverse_moments),
+                      self->tick->h);
+    }
+    joint->per_tolerance =
+        quot(splat(self->tick->h),
+             clamp(times(add(joint->reach[0], joint->reach[1]), 2e-4), splat(4e-6), splat(2e-5)));
+    double rigid = joint->in_loop ? LOOP_SOFTNESS : TREE_SOFTNESS;
+    joint->point.last_correction = wv_zero();
+    joint->first_pull = zero();
+    if (joined->point) init_state(&joint->point, mobility[0], times(mobility[0], rigid));
+    for (uint32_t g = 0; g < joined->group_count; g++) {
+        sn_group_layout layout = joined->layouts[g];
+        init_state(&joined->states[g], mobility[layout.angular],
+                   times(mobility[layout.angular], layout.type == SN_GROUP_LOCK ? rigid
+                                                   : layout.type == SN_GROUP_LIMIT
+                                                       ? LIMIT_SOFTNESS
+                                                       : DRIVE_SOFTNESS));
+    }
+    if (!joint->sway) return;
+    joint->reduced_mass = inverse(inverse_mass);
+    init_state(joint->sway->states, mobility[0], mobility[0]);
+    joint->sway->groups->impulse = wv_zero();
+    joint->sway->groups->axes = ws_full(ws_diagonal(wv_all(one())));
+    joint->sway_mass = zero();
+}
+
+static void load_joints(pass *at, uint32_t begin, uint32_t end) {
+    const block *self = at->self;
+    sn_model *model = self->direct->sweep->model;
+    const uint32_t ahead = 2;
+    for (uint32_t index = begin, fetched = begin; index < end; index++) {
+        for (; fetched < end && fetched <= index + ahead; fetched++) {
+            sn_joint_data **data = self->joints[fetched].data;
+            joints_at(self, fetched, data);
+            EACH_LANE (lane) sn_prefetch_all(data[lane], offsetof(sn_joint_data, softness));
+        }
+        block_joint *joint = &self->joints[index];
+        joint_core *core = &joint->core;
+        load_joint(&joint->rows, model, joint->data);
+        load_joint_offset(model, (const sn_joint_data *const *)joint->data, &core->ends);
+        begin_joint(&joint->rows, model, joint->data, self->tick);
+        joint->present = present_at(self, place_of_joint(self, index));
+        wv *blanked[] = {&core->ends.anchors[0], &core->ends.anchors[1], &core->ends.offset,
+                         &core->impulse};
+        for (size_t i = 0; i < SN_COUNT(blanked); i++)
+            *blanked[i] = wv_only(joint->present, *blanked[i]);
+        weigh_joint(
+            self, joint,
+            sn_kind_is_weld(sn_kind_in(self->pattern.joints + (size_t)SN_JOINT_WORDS * index)));
+    }
+}
+
+static void load_block_gear(block *self, uint32_t index) {
+    const sn_sweep *sweep = self->direct->sweep;
+    block_gear *gear = &self->gears[index];
+    const uint32_t *words = self->pattern.gears + (size_t)SN_GEAR_WORDS * index;
+    EACH_LANE (lane)
+        gear->data[lane] =
+            &sweep->model->gears.data
+                 [sweep->plan->gears.data[self->sources[lane].block->parts.gears.first + index]];
+    uint32_t ends[GEAR_ENDS] = {0};
+    for (uint32_t end = 0; end < 2 * sn_gear_terms(gear->data[0]); end++) {
+        sn_joint_data *joints[LANES];
+        EACH_LANE (lane)
+            joints[lane] = &sweep->model->joints.data[gear->data[lane]->joints[end / 2]];
+        ends[end] = place_of_end(self, words[end], joints, end % 2);
+    }
+    load_gear(&gear->rows, sweep->model, gear->data, ends, self->tick);
+    gear->group.impulse = vec(gear->rows.impulse, zero(), zero());
+    gear->group.cap = gear->rows.cap;
+    gear->group.push_cap = gear->rows.push_cap;
+    gear->bounded = self->bounded + self->bounded_count;
+    self->bounded[self->bounded_count++] =
+        (bounded_group){&gear->group, &gear->state, gear_layout, DRIVE_MARGIN};
+}
+
+/* Needs the Jacobian. */
+static void weigh_gear(const block *self, block_gear *gear) {
+    wf mobility = splat(1e-30);
+    for (uint32_t i = 0; i < gear->rows.body_count; i++) {
+        body_mobility body = mobility_of_member(self, gear->rows.bodies[i]);
+        lane_velocity row = gear->rows.jacobian[i];
+        mobility =
+            add(mobility, row_speed(row, (lane_velocity){wv_scale(row.linear, body.linear),
+                                                         ws_apply(body.angular, row.angular)}));
+    }
+    init_state(&gear->state, mobility, times(mobility, DRIVE_SOFTNESS));
+}
