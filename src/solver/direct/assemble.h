@@ -46,26 +46,28 @@ static void couple_bodies(block *self, const link *joined) {
     take_from_entry(entry, 3, 3, times_lever(coupling, joined->levers[!row]));
 }
 
-static void assemble_columns(pass *at, uint32_t begin, uint32_t end) {
-    block *self = at->self;
+SN_INLINE void assemble_links(block *self, uint32_t place) {
     const uint32_t *starts = self->pattern.column_starts;
+    spatial *matrix = &self->members[place].matrix;
+    for (uint32_t i = starts[place]; !is_pinned(self, place) && i < starts[place + 1]; i++)
+        memset(&self->entries[i], 0, sizeof self->entries[i]);
+    for (uint32_t e = self->link_ends.first[place]; e != SN_NONE; e = self->link_ends.next[e]) {
+        const link *joined = &self->links[e / 2];
+        if (joined->has_gain[SN_LINEAR])
+            add_point_gain(matrix, joined->gains[SN_LINEAR], joined->levers[e % 2]);
+        if (joined->has_gain[SN_ANGULAR])
+            matrix->angular = ws_add(matrix->angular, joined->gains[SN_ANGULAR]);
+        if (joined->entry != SN_NONE && place < joined->bodies[!(e % 2)])
+            couple_bodies(self, joined);
+    }
+}
+
+static void assemble_columns(pass *at, uint32_t begin, uint32_t end) {
     for (uint32_t place = begin; place < end; place++) {
-        member *body = &self->members[place];
-        spatial *matrix = &body->matrix;
-        *matrix = (spatial){ws_diagonal(wv_all(body->mass)), wmat_zero(),
-                            ws_add(body->inertia, body->added_inertia)};
-        if (!GENERAL) continue;
-        for (uint32_t i = starts[place]; !is_pinned(self, place) && i < starts[place + 1]; i++)
-            memset(&self->entries[i], 0, sizeof self->entries[i]);
-        for (uint32_t e = self->link_ends.first[place]; e != SN_NONE; e = self->link_ends.next[e]) {
-            const link *joined = &self->links[e / 2];
-            if (joined->has_gain[SN_LINEAR])
-                add_point_gain(matrix, joined->gains[SN_LINEAR], joined->levers[e % 2]);
-            if (joined->has_gain[SN_ANGULAR])
-                matrix->angular = ws_add(matrix->angular, joined->gains[SN_ANGULAR]);
-            if (joined->entry != SN_NONE && place < joined->bodies[!(e % 2)])
-                couple_bodies(self, joined);
-        }
+        member *body = &at->self->members[place];
+        body->matrix = (spatial){ws_diagonal(wv_all(body->mass)), wmat_zero(),
+                                 ws_add(body->inertia, body->added_inertia)};
+        if (GENERAL) assemble_links(at->self, place);
     }
 }
 

@@ -127,9 +127,7 @@ SN_INLINE void over_joint_links(pass *at, pass_work *work) {
 }
 
 SN_INLINE void over_links(pass *at, pass_work *work) {
-    const block *self = at->self;
     over_joint_links(at, work);
-    if (GENERAL)
-        run_pass(at, (sn_span){self->joint_links, self->link_count - self->joint_links}, false,
-                 work);
+    uint32_t first = at->self->joint_links;
+    run_pass(at, (sn_span){first, GENERAL ? at->self->link_count - first : 0}, false, work);
 }
