@@ -20,8 +20,8 @@ grep -q '"scene": "ragdolls", "bodies": 28, "joints": 26,' results.json ||
 awk -F '"gap mm": ' '/"ragdolls"/ && NF > 1 { seen = 1; if (!($2 + 0 < 1) || $2 ~ /^"/) exit 1 }
                      END { if (!seen) exit 1 }' results.json || fail "a falling ragdoll came apart"
 
-printf '<!-- table detail -->\nstale\n<!-- end -->\n' | "$bench" --page results.json | grep '^|' >read
-sed -n '/^detail$/,/^$/p' printed | grep '^|' | cmp - read || fail "the JSON lost something"
+printf '<!-- table detail -->\nstale\n<!-- end -->\n' | "$bench" --page results.json | grep '^|' >reread
+sed -n '/^detail$/,/^$/p' printed | grep '^|' | cmp - reread || fail "the JSON lost something"
 
 head -c 200 results.json >cut.json
 for mistake in "--chart cut.json" "nonesuch" "net --threads 0" "net --engines nonesuch" "net --simd"; do
