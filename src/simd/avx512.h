@@ -29,9 +29,9 @@ SN_INLINE wf pick(wm mask, wf yes, wf no) { return OP(mask_blend)(mask, no, yes)
 SN_INLINE wf only(wm mask, wf a) { return OP(maskz_mov)(mask, a); }
 SN_INLINE unsigned lane_bits(wm mask) { return mask; }
 
-#ifndef SN_DOUBLE_LANES
 #define SN_HAS_ROWS_OF_FOUR
 
+#ifndef SN_DOUBLE_LANES
 SN_INLINE void gather4(float *const rows[LANES], int first, wf out[4]) {
     wf in[4];
     for (int i = 0; i < 4; i++) {
@@ -84,5 +84,29 @@ SN_INLINE void scatter8(float *const rows[LANES], int first, const wf in[8]) {
         }
         order = _mm512_add_epi32(order, _mm512_set1_epi32(8));
     }
+}
+#else
+/* One row of four in each half. */
+SN_INLINE void transpose_floats(const __m256 in[4], __m256 out[4]) {
+    __m256 low01 = _mm256_unpacklo_ps(in[0], in[1]), high01 = _mm256_unpackhi_ps(in[0], in[1]);
+    __m256 low23 = _mm256_unpacklo_ps(in[2], in[3]), high23 = _mm256_unpackhi_ps(in[2], in[3]);
+    out[0] = _mm256_shuffle_ps(low01, low23, 0x44);
+    out[1] = _mm256_shuffle_ps(low01, low23, 0xee);
+    out[2] = _mm256_shuffle_ps(high01, high23, 0x44);
+    out[3] = _mm256_shuffle_ps(high01, high23, 0xee);
+}
+
+SN_INLINE void gather4(float *const rows[LANES], int first, wf out[4]) {
+    __m256 in[4], columns[4];
+    for (int i = 0; i < 4; i++) in[i] = _mm256_loadu2_m128(rows[i + 4] + first, rows[i] + first);
+    transpose_floats(in, columns);
+    for (int i = 0; i < 4; i++) out[i] = _mm512_cvtps_pd(columns[i]);
+}
+
+SN_INLINE void scatter4(float *const rows[LANES], int first, const wf in[4]) {
+    __m256 columns[4], out[4];
+    for (int i = 0; i < 4; i++) columns[i] = _mm512_cvtpd_ps(in[i]);
+    transpose_floats(columns, out);
+    for (int i = 0; i < 4; i++) _mm256_storeu2_m128(rows[i + 4] + first, rows[i] + first, out[i]);
 }
 #endif

@@ -17,9 +17,13 @@ SN_INLINE wq wq_normalize(wq q) {
 /* The same rotation with w >= 0. */
 SN_INLINE wq wq_shortest(wq q) { return wq_scale(q, pick(less(q.w, zero()), splat(-1), one())); }
 
+/* This and `rotate` round as quat_mul and quat_rotate do. */
 SN_INLINE wq wq_mul(wq a, wq b) {
-    return (wq){wv_plus(wv_plus(cross(a.v, b.v), b.v, a.w), a.v, b.w),
-                sub(mul(a.w, b.w), dot(a.v, b.v))};
+    wv sum = wv_plus(wv_scale(b.v, a.w), a.v, b.w);
+    return (wq){{minus(plus(sum.x, a.v.y, b.v.z), a.v.z, b.v.y),
+                 minus(plus(sum.y, a.v.z, b.v.x), a.v.x, b.v.z),
+                 minus(plus(sum.z, a.v.x, b.v.y), a.v.y, b.v.x)},
+                minus(minus(minus(mul(a.w, b.w), a.v.x, b.v.x), a.v.y, b.v.y), a.v.z, b.v.z)};
 }
 
 SN_INLINE wv rotate(wq q, wv v) {

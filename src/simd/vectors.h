@@ -56,6 +56,7 @@ SN_INLINE void put(wf *to, uint32_t lane, double value) {
 /* For results that are kept. Work done only for another lane's sake can flip the sign of a zero,
  * and adding zero hides that. */
 SN_INLINE float result(const wf *from, uint32_t lane) { return (float)get(from, lane) + 0.0f; }
+SN_INLINE wf as_result(wf a) { return add(a, zero()); }
 
 typedef struct {
     wf x, y, z;
@@ -72,6 +73,7 @@ SN_INLINE wv wv_scale(wv a, wf s) { return wv_mul(a, wv_all(s)); }
 SN_INLINE wv wv_plus(wv a, wv b, wf s) { return wv_add(a, wv_scale(b, s)); }
 SN_INLINE wv wv_minus(wv a, wv b, wf s) { return wv_sub(a, wv_scale(b, s)); }
 SN_INLINE wv wv_inverse(wv a) { return vec(inverse(a.x), inverse(a.y), inverse(a.z)); }
+SN_INLINE wv wv_as_result(wv a) { return wv_add(a, wv_zero()); }
 SN_INLINE wf wv_sum(wv a) { return add(add(a.x, a.y), a.z); }
 SN_INLINE wf dot(wv a, wv b) { return wv_sum(wv_mul(a, b)); }
 SN_INLINE wf length(wv a) { return root(dot(a, a)); }

@@ -2,7 +2,7 @@
 #include "simd/portable.h"
 
 #include "solver/readout.h"
-#include "solver/rows/coordinates.h"
+#include "solver/rows/joint_ends.h"
 
 typedef struct {
     joint_pose pose;

@@ -13,6 +13,7 @@
 
 #include "solver/direct/batches.h"
 #include "solver/direct/spatial.h"
+#include "solver/rows/body_io.h"
 #include "solver/rows/contact_rows.h"
 #include "solver/rows/gear_rows.h"
 #include "solver/rows/joint_io.h"

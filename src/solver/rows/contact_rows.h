@@ -2,7 +2,6 @@
  * at its centre of pressure. */
 #pragma once
 
-#include "simd/rows.h"
 #include "solver/rows/motion.h"
 #include "solver/tick.h"
 
@@ -55,62 +54,46 @@ SN_INLINE void place_friction(contact_rows *rows) {
     }
 }
 
-_Static_assert(offsetof(sn_contact_data, rolling_resistance) ==
-                       offsetof(sn_contact_data, friction) + 8 &&
-                   offsetof(sn_manifold_point, separation) ==
-                       offsetof(sn_manifold_point, lever_b) + 12,
-               "load_contact reads these together");
+#define IN_CONTACT(member) FLOAT_AT(sn_contact_data, member)
 
-/* Four floats in a row from each lane's object, from `offset` bytes in. Returns the first three. */
-SN_INLINE wv load_floats(void *const objects[LANES], size_t offset, wf *fourth) {
-    float *rows[LANES];
-    wf columns[4];
-    EACH_LANE(lane) rows[lane] = (float *)((char *)objects[lane] + offset);
-    gather4(rows, 0, columns);
-    if (fourth) *fourth = columns[3];
-    return vec(columns[0], columns[1], columns[2]);
-}
-
-SN_INLINE wm lanes_in(unsigned bits) {
-    wf flags = zero();
-    if (bits) EACH_LANE(lane) put(&flags, lane, bits >> lane & 1);
-    return less(zero(), flags);
-}
+_Static_assert(IN_CONTACT(rolling_resistance) == IN_CONTACT(friction) + 2 &&
+                   IN_CONTACT(approach_speed) == IN_CONTACT(loads) + 11 &&
+                   FLOAT_AT(sn_manifold_point, separation) == 6,
+               "these are read and written together");
 
 /* A lane in `swapped` takes the contact's bodies the other way round. A lane in `empty` gets no
  * points. */
 SN_INLINE void load_contact(contact_rows *rows, sn_contact_data *const contacts[LANES],
                             unsigned swapped, unsigned empty, const sn_tick *tick) {
-    void *objects[LANES];
-    wf counts, loads[SN_MANIFOLD_POINTS], h = splat(tick->h);
+    lane_rows records;
+    ROWS_IN(records, contacts);
+    wf counts, loads[8], h = splat(tick->h);
     rows->count = 1;
     EACH_LANE(lane) {
         uint32_t count = empty >> lane & 1 ? 0 : contacts[lane]->manifold.count;
         if (count > rows->count) rows->count = count;
         put(&counts, lane, count);
-        objects[lane] = contacts[lane];
     }
     wm turned = lanes_in(swapped);
     wf sign = pick(turned, splat(-1), one()), kept = pick(lanes_in(empty), zero(), sign);
-    wv normal =
-        wv_scale(load_floats(objects, offsetof(sn_contact_data, manifold.normal), NULL), sign);
-    wv force =
-        wv_scale(load_floats(objects, offsetof(sn_contact_data, friction_force), NULL), kept);
-    wv torque =
-        wv_scale(load_floats(objects, offsetof(sn_contact_data, friction_torque), NULL), kept);
-    wv material = load_floats(objects, offsetof(sn_contact_data, friction), NULL);
+    gather8(records.of, IN_CONTACT(loads), loads);
+    wv normal = wv_scale(gather_vector(&records, IN_CONTACT(manifold.normal)), sign);
+    wv force = wv_scale(vec_at(loads + SN_MANIFOLD_POINTS), kept);
+    wv torque = wv_scale(gather_vector(&records, IN_CONTACT(friction_torque)), kept);
+    wv material = gather_vector(&records, IN_CONTACT(friction));
     rows->friction = material.x;
     rows->restitution = material.y;
     rows->rolling_resistance = material.z;
-    wv first_loads = load_floats(objects, offsetof(sn_contact_data, loads), &loads[3]);
-    for (uint32_t i = 0; i < 3; i++) loads[i] = *wv_at(&first_loads, i);
 
     for (uint32_t i = 0; i < rows->count; i++) {
-        EACH_LANE(lane)
-        objects[lane] =
-            &contacts[lane]->manifold.points[i < contacts[lane]->manifold.count ? i : 0];
-        wv a = load_floats(objects, offsetof(sn_manifold_point, lever_a), NULL);
-        wv b = load_floats(objects, offsetof(sn_manifold_point, lever_b), &rows->separations[i]);
+        EACH_LANE(lane) {
+            sn_manifold *manifold = &contacts[lane]->manifold;
+            records.of[lane] = (float *)&manifold->points[i < manifold->count ? i : 0];
+        }
+        wf point[8];
+        gather8(records.of, 0, point);
+        wv a = vec_at(point), b = vec_at(point + 3);
+        rows->separations[i] = point[6];
         rows->levers[i][0] = swapped ? wv_pick(turned, b, a) : a;
         rows->levers[i][1] = swapped ? wv_pick(turned, a, b) : b;
         rows->present[i] = less(splat(i), counts);
@@ -141,27 +124,22 @@ typedef struct {
 } contact_results;
 
 /* All of `results` are impulses. Lanes in `skipped` are not stored. */
-SN_INLINE void store_contact(contact_results *results, uint32_t count,
+SN_INLINE void store_contact(const contact_results *results, uint32_t count,
                              sn_contact_data *const contacts[LANES], unsigned swapped,
                              unsigned skipped, const sn_tick *tick) {
-    wf per_second = splat(tick->inverse_h), total = sane_load(results->total),
-       approach = sane_load(results->approach_speed);
-    wv force = sane_loads(wv_scale(results->friction, per_second)),
-       torque = sane_loads(wv_scale(results->turning, per_second));
+    wf per_second = splat(tick->inverse_h);
+    wf signed_rate = swapped ? pick(lanes_in(swapped), neg(per_second), per_second) : per_second;
+    wv force = sane_loads(wv_scale(results->friction, signed_rate)),
+       torque = sane_loads(wv_scale(results->turning, signed_rate));
+    wf row[8] = {zero(), zero(), zero(), zero(), force.x, force.y, force.z, torque.x};
     for (uint32_t i = 0; i < count; i++)
-        results->loads[i] = sane_load(mul(maximum(results->loads[i], zero()), per_second));
-    EACH_LANE(lane) {
-        if (skipped >> lane & 1) continue;
-        sn_contact_data *contact = contacts[lane];
-        for (uint32_t i = 0; i < count && i < contact->manifold.count; i++)
-            contact->loads[i] = result(&results->loads[i], lane);
-        contact->friction_force = wv_result(&force, lane);
-        contact->friction_torque = wv_result(&torque, lane);
-        if (swapped >> lane & 1) {
-            contact->friction_force = v3_sub(v3_zero(), contact->friction_force);
-            contact->friction_torque = v3_sub(v3_zero(), contact->friction_torque);
-        }
-        contact->impulse = result(&total, lane);
-        contact->approach_speed = result(&approach, lane);
-    }
+        row[i] = sane_load(mul(maximum(results->loads[i], zero()), per_second));
+    sn_contact_data nowhere;
+    lane_rows to;
+    ROWS_IN(to, contacts);
+    divert_rows(&to, skipped, &nowhere);
+    scatter8(to.of, IN_CONTACT(loads), row);
+    scatter4(to.of, IN_CONTACT(friction_torque.y),
+             (const wf[4]){torque.y, torque.z, sane_load(results->total),
+                           sane_load(results->approach_speed)});
 }

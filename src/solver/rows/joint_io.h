@@ -11,47 +11,53 @@ SN_INLINE double bounded(double x) {
     return x > HUGE_VALUE ? HUGE_VALUE : x < -HUGE_VALUE ? -HUGE_VALUE : x;
 }
 
-SN_INLINE float *load_of_group(sn_model *model, sn_joint_data *joint, sn_group_layout group) {
-    return group.type >= SN_GROUP_LIMIT
-               ? joint->load + group.first
-               : model->drives.data[joint->drives[group.drive]].load[group.type];
+#define IN_DRIVE(member) FLOAT_AT(sn_drive_data, member)
+
+SN_INLINE sn_drive_data *drive_of(const sn_model *model, const sn_joint_data *joint,
+                                  sn_group_layout group) {
+    return &model->drives.data[joint->drives[group.drive]];
 }
 
-static inline void load_group(sn_model *model, sn_joint_data *const joints[LANES],
-                              sn_group_layout layout, row_group *group) {
-    group->impulse = group->target = group->velocity = group->bias = wv_zero();
-    EACH_LANE(lane) {
-        sn_joint_data *joint = joints[lane];
-        const float *load = load_of_group(model, joint, layout);
-        for (uint32_t row = 0; row < 3; row++) {
-            if (!(layout.rows >> row & 1)) continue;
-            put(wv_at(&group->impulse, row), lane, load[row]);
-            if (layout.type == SN_GROUP_LOCK)
-                put(wv_at(&group->target, row), lane, joint->ranges[layout.first + row].lower);
-        }
-        if (layout.type != SN_GROUP_LIMIT) continue;
-        sn_range range =
-            layout.first == SN_ELLIPSE ? (sn_range){-INFINITY, 0} : joint->ranges[layout.first];
-        if (layout.first == SN_LENGTH && range.lower <= 0) range.lower = -INFINITY;
-        put(&group->target.x, lane, sn_max(range.lower, -1e9f));
-        put(&group->target.y, lane, sn_min(range.upper, 1e9f));
+static inline void load_group(const sn_model *model, sn_joint_data *const joints[LANES],
+                              const lane_rows *records, sn_group_layout layout, row_group *group) {
+    group->target = group->bias = wv_zero();
+    if (layout.type < SN_GROUP_LIMIT) {
+        lane_rows loads;
+        EACH_LANE(lane) loads.of[lane] = drive_of(model, joints[lane], layout)->load[layout.type];
+        group->impulse = only_rows(gather_vector(&loads, 0), layout.rows);
+        return;
     }
+    group->impulse = only_rows(gather_vector(records, IN_JOINT(load) + layout.first), layout.rows);
+    if (layout.first == SN_ELLIPSE) {
+        group->target.x = splat(-1e9);
+        return;
+    }
+    int first = IN_JOINT(ranges) + 2 * layout.first;
+    wv bounds = gather_vector(records, first);
+    if (layout.type == SN_GROUP_LOCK) {
+        wf third = layout.rows & 4 ? gather_vector(records, first + 4).x : zero();
+        group->target = only_rows(vec(bounds.x, bounds.z, third), layout.rows);
+        return;
+    }
+    if (layout.first == SN_LENGTH) bounds.x = pick(less(zero(), bounds.x), bounds.x, splat(-1e9));
+    group->target.x = maximum(bounds.x, splat(-1e9));
+    group->target.y = minimum(bounds.y, splat(1e9));
 }
 
 /* Loads what only changes with the plan. */
-static inline void load_joint(const joint_rows *joint, sn_model *model,
+static inline void load_joint(const joint_rows *joint, const sn_model *model,
                               sn_joint_data *const joints[LANES]) {
     const sn_joint_layout *layout = joint->layout;
     const sn_joint_data *const *read = (const sn_joint_data *const *)joints;
+    lane_rows records;
+    ROWS_IN(records, joints);
     load_joint_ends(model, read, layout->point, &joint->core->ends,
                     layout->plain ? NULL : joint->detail->axes.frames);
-    joint->core->impulse = joint->core->bias = wv_zero();
-    if (layout->point) EACH_LANE(lane)
-    wv_put(&joint->core->impulse, lane,
-           v3(joints[lane]->load[0], joints[lane]->load[1], joints[lane]->load[2]));
+    joint->core->bias = wv_zero();
+    joint->core->impulse = layout->point ? gather_vector(&records, IN_JOINT(load)) : wv_zero();
     if (layout->ellipse) load_joint_ellipse(read, &joint->detail->axes);
     for (uint32_t g = 0; g < layout->group_count; g++)
-        load_group(model, joints, layout->groups[g], &joint->groups[g]);
+        load_group(model, joints, &records, layout->groups[g], &joint->groups[g]);
 }
 
 static inline void put_spring(row_group *group, uint32_t lane, const sn_drive *def,
@@ -79,28 +85,28 @@ static inline void refresh_drive(const sn_model *model, sn_joint_data *const joi
                                  const sn_joint_layout *joint, sn_group_layout layout,
                                  const sn_tick *tick, row_group *group) {
     bool motor = layout.type == SN_GROUP_MOTOR;
-    EACH_LANE(lane) {
-        const sn_drive_data *drive = group->drives[lane] =
-            &model->drives.data[joints[lane]->drives[layout.drive]];
-        const sn_drive *def = &drive->def;
-        double cap = bounded((motor ? def->motor_cap : def->spring_cap) * tick->h);
-        bool only_pulls = layout.drive == SN_RADIAL && joints[lane]->ranges[SN_LENGTH].lower == 0;
-        put(&group->cap, lane, cap);
-        put(&group->may_push, lane, !only_pulls);
-        wv_put(&group->target, lane, def->target);
-        if (motor) {
-            wv_put(&group->velocity, lane, def->velocity);
-            put(&group->rate, lane,
-                def->servo_gain < tick->inverse_h ? def->servo_gain : tick->inverse_h);
-            put(&group->max_speed, lane, bounded(def->servo_speed));
-        } else {
-            put_spring(group, lane, def, tick, layout.angular);
-        }
+    lane_rows drives;
+    EACH_LANE(lane) group->drives[lane] = drive_of(model, joints[lane], layout);
+    ROWS_IN(drives, group->drives);
+    wf cap;
+    if (motor) {
+        wv servo = gather_vector(&drives, IN_DRIVE(def.servo_gain));
+        group->velocity = only_rows(gather_vector(&drives, IN_DRIVE(def.velocity)), layout.rows);
+        group->rate = minimum(servo.x, splat(tick->inverse_h));
+        group->max_speed = minimum(servo.y, splat(HUGE_VALUE));
+        cap = servo.z;
+    } else {
+        group->velocity = wv_zero();
+        EACH_LANE(lane) put_spring(group, lane, &group->drives[lane]->def, tick, layout.angular);
+        cap = gather_vector(&drives, IN_DRIVE(def.spring_cap)).x;
     }
-    group->full_cap = group->cap;
+    group->may_push = one();
+    if (layout.drive == SN_RADIAL) {
+        EACH_LANE(lane) put(&group->may_push, lane, joints[lane]->ranges[SN_LENGTH].lower != 0);
+    }
+    group->full_cap = group->cap = minimum(times(cap, tick->h), splat(HUGE_VALUE));
     group->push_cap = mul(group->cap, group->may_push);
-    group->target = only_rows(group->target, layout.rows);
-    group->velocity = only_rows(group->velocity, layout.rows);
+    group->target = only_rows(gather_vector(&drives, IN_DRIVE(def.target)), layout.rows);
     group->total = wv_zero();
     if (layout.spins && (!motor || joint->servo))
         group->target_rotation = wq_mul(wq_from_rotation(only_rows(group->target, 6)),
@@ -150,66 +156,81 @@ static inline void store_drive(sn_model *model, sn_joint_data *const joints[LANE
     unsigned capped =
         lane_bits(both(less(times(cap, 0.999), length(group->impulse)), less(zero(), cap)));
     wv mean = sane_loads(wv_scale(group->total, splat(tick->inverse_h / tick->count)));
+    wv load = only_rows(sane_loads(wv_scale(group->impulse, splat(tick->inverse_h))), layout.rows);
     for (uint32_t lane = 0; lane < count; lane++) {
-        sn_drive_data *drive = &model->drives.data[joints[lane]->drives[layout.drive]];
-        for (uint32_t row = 0; row < 3; row++)
-            drive->mean[layout.type][row] = result(wv_at(&mean, row), lane);
+        sn_drive_data *drive = drive_of(model, joints[lane], layout);
+        for (uint32_t row = 0; row < 3; row++) {
+            drive->load[layout.type][row] = (float)get(wv_at(&load, row), lane);
+            drive->mean[layout.type][row] = (float)get(wv_at(&mean, row), lane);
+        }
         drive->capped = (drive->capped & ~(1u << layout.type)) | (capped >> lane & 1u)
                                                                      << layout.type;
     }
 }
 
+/* Puts the loads of the locks and limits in `loads`, by coordinate. */
 static inline void store_groups(const joint_rows *joint, sn_model *model,
                                 sn_joint_data *const joints[LANES], uint32_t count,
-                                const sn_tick *tick) {
+                                const sn_tick *tick, wf loads[SN_COORDINATES]) {
     for (uint32_t g = 0; g < joint->layout->group_count; g++) {
         sn_group_layout layout = joint->layout->groups[g];
         row_group *group = &joint->groups[g];
         if (layout.type < SN_GROUP_LIMIT) store_drive(model, joints, count, layout, group, tick);
         group->impulse = sane_loads(wv_scale(group->impulse, splat(tick->inverse_h)));
-        for (uint32_t lane = 0; lane < count; lane++) {
-            float *load = load_of_group(model, joints[lane], layout);
-            for (uint32_t row = 0; row < 3; row++)
-                if (layout.rows >> row & 1) load[row] = result(wv_at(&group->impulse, row), lane);
-        }
+        for (uint32_t row = 0; row < 3 && layout.type >= SN_GROUP_LIMIT; row++)
+            if (layout.rows >> row & 1) loads[layout.first + row] = *wv_at(&group->impulse, row);
     }
 }
 
-SN_INLINE void report(sn_vec3 *kept, sn_vec3 now, float freshness) {
-    if (freshness < 1) now = v3_add_scaled(*kept, v3_sub(now, *kept), freshness);
-    *kept = now;
+/* The mean over the step, blended with the last one if the step was suddenly short. */
+SN_INLINE wv reported(wv total, sn_joint_data *const joints[LANES], int first,
+                      const sn_tick *tick) {
+    wv mean = sane_loads(wv_scale(total, splat(tick->inverse_h / tick->count)));
+    if (tick->freshness >= 1) return mean;
+    lane_rows records;
+    ROWS_IN(records, joints);
+    wv last = gather_vector(&records, first);
+    return wv_plus(last, wv_sub(mean, last), splat(tick->freshness));
 }
 
-/* Stores the first `count` lanes. `plain_error` is the gap of a plain joint. */
+SN_INLINE void note_worst(float *worst, wf errors, uint32_t count) {
+    unsigned worse = lane_bits(less(splat(*worst), errors)) & ~(~0u << count);
+    for (; worse; worse &= worse - 1)
+        *worst = sn_max(result(&errors, sn_lowest_bit(worse)), *worst);
+}
+
+_Static_assert(IN_JOINT(torque) == IN_JOINT(force) + 3, "these are written together");
+
+/* Stores the first `count` lanes. `plain_error` is the gap of a plain joint. A row that the joint
+ * does not have has no load. */
 SN_INLINE void store_joint(const joint_rows *joint, sn_model *model,
                            sn_joint_data *const joints[LANES], uint32_t count, wf plain_error,
                            const sn_tick *tick, sn_tally *tally) {
     const sn_joint_layout *layout = joint->layout;
-    wf to_mean = splat(tick->inverse_h / tick->count);
-    wv force = sane_loads(wv_scale(joint->core->force_total, to_mean));
+    sn_joint_data nowhere;
+    lane_rows to;
+    ROWS_IN(to, joints);
+    divert_rows(&to, ~0u << count, &nowhere);
+    wv force = reported(joint->core->force_total, joints, IN_JOINT(force), tick);
     wv load = joint->core->impulse =
         sane_loads(wv_scale(joint->core->impulse, splat(tick->inverse_h)));
-    wf linear_error = layout->plain ? plain_error : joint->detail->errors[SN_LINEAR];
-    for (uint32_t lane = 0; lane < count; lane++) {
-        sn_joint_data *data = joints[lane];
-        report(&data->force, wv_result(&force, lane), tick->freshness);
-        if (layout->point)
-            for (uint32_t row = 0; row < 3; row++)
-                data->load[row] = result(wv_at(&load, row), lane);
-        tally->linear_error = sn_max(result(&linear_error, lane), tally->linear_error);
+    if (layout->plain) {
+        scatter_quat(&to, IN_JOINT(load), (wq){load, zero()});
+        scatter_quat(&to, IN_JOINT(force), (wq){force, zero()});
+        note_worst(&tally->linear_error, plain_error, count);
+        return;
     }
-    if (layout->plain) return;
-
-    wv torque = sane_loads(wv_scale(joint->detail->torque_total, to_mean));
-    for (uint32_t lane = 0; lane < count; lane++) {
-        sn_joint_data *data = joints[lane];
-        report(&data->torque, wv_result(&torque, lane), tick->freshness);
-        tally->angular_error =
-            sn_max(result(&joint->detail->errors[SN_ANGULAR], lane), tally->angular_error);
-        double twist = layout->counts_turns
-                           ? whole_turns_of(data) + result(&joint->detail->axes.twist, lane)
-                           : data->twist;
-        if (fabs(twist) < HUGE_VALUE) data->twist = twist;
+    wv torque = reported(joint->detail->torque_total, joints, IN_JOINT(torque), tick);
+    if (!layout->point) load = wv_zero();
+    wf loads[SN_COORDINATES] = {load.x, load.y, load.z, zero(), zero(), zero(), zero(), zero()};
+    store_groups(joint, model, joints, count, tick, loads);
+    scatter8(to.of, IN_JOINT(load), loads);
+    scatter_quat(&to, IN_JOINT(force), (wq){force, torque.x});
+    scatter4(to.of, IN_JOINT(force.z), (const wf[4]){force.z, torque.x, torque.y, torque.z});
+    note_worst(&tally->linear_error, joint->detail->errors[SN_LINEAR], count);
+    note_worst(&tally->angular_error, joint->detail->errors[SN_ANGULAR], count);
+    for (uint32_t lane = 0; lane < count && layout->counts_turns; lane++) {
+        double twist = whole_turns_of(joints[lane]) + result(&joint->detail->axes.twist, lane);
+        if (fabs(twist) < HUGE_VALUE) joints[lane]->twist = twist;
     }
-    store_groups(joint, model, joints, count, tick);
 }

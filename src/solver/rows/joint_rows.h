@@ -3,7 +3,7 @@
  * A row asks that  speed + bias + compliance * impulse = 0,  with the impulse inside its bounds. */
 #pragma once
 
-#include "solver/rows/coordinates.h"
+#include "solver/rows/joint_ends.h"
 #include "solver/tick.h"
 
 typedef struct {

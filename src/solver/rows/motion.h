@@ -2,7 +2,7 @@
 #pragma once
 
 #include "model/model.h"
-#include "simd/rotations.h"
+#include "simd/rows.h"
 
 /* A principal frame. Only the way moved since the step began is kept, so floats are enough. */
 typedef struct {
@@ -27,16 +27,6 @@ typedef struct {
     wf mass, gravity_scale, damping[2];
     wv moments, force, torque;
 } body_inputs;
-
-SN_INLINE void put_body_inputs(body_inputs *inputs, uint32_t lane, const sn_body_data *body) {
-    put(&inputs->mass, lane, body->mass);
-    put(&inputs->gravity_scale, lane, body->gravity_scale);
-    put(&inputs->damping[0], lane, body->linear_damping);
-    put(&inputs->damping[1], lane, body->angular_damping);
-    wv_put(&inputs->moments, lane, body->inertia);
-    wv_put(&inputs->force, lane, body->force);
-    wv_put(&inputs->torque, lane, body->torque);
-}
 
 SN_INLINE wv acceleration_of(const body_inputs *inputs, sn_vec3 gravity) {
     wv fall =
@@ -71,46 +61,8 @@ SN_INLINE wv gyroscopic_change(wv spin, wv moments, wv inverse_moments, wf h) {
     return wv_sub(wv_scale(s, scale), spin);
 }
 
-SN_INLINE double within_world(double x) {
-    return x > SN_MAX_DISTANCE ? SN_MAX_DISTANCE : x < -SN_MAX_DISTANCE ? -SN_MAX_DISTANCE : x;
-}
-
 /* A load too large to be real is dropped, so that it cannot poison the next step. */
-SN_INLINE wf sane_load(wf load) {
-    return add(only(less(absolute(load), splat(1e30)), load), zero());
-}
+SN_INLINE wf sane_load(wf load) { return as_result(only(less(absolute(load), splat(1e30)), load)); }
 SN_INLINE wv sane_loads(wv loads) {
     return vec(sane_load(loads.x), sane_load(loads.y), sane_load(loads.z));
-}
-
-/* Keeps the state finite whatever the forces were: speeds are capped, and a body whose state is no
- * longer a number stops where it was. Lanes in `skipped` are not stored. */
-SN_INLINE void store_states(sn_body_data *const bodies[LANES], unsigned skipped, lane_pose pose,
-                            lane_velocity v) {
-    wf size = add(add(dot(v.linear, v.linear), dot(v.angular, v.angular)),
-                  plus(dot(pose.moved, pose.moved), pose.q.w, pose.q.w));
-    wm wild = but_not(all_lanes(), less(size, splat(0.5 * SN_MAX_SPEED * SN_MAX_SPEED)));
-    unsigned lost = 0;
-    if (any(wild)) {
-        wf fastest = splat(0.999 * SN_MAX_SPEED);
-        v.linear = wv_pick(wild, wv_limit(v.linear, fastest), v.linear);
-        v.angular = wv_pick(wild, wv_limit(v.angular, fastest), v.angular);
-        lost = ~lane_bits(less(size, splat(1e36)));
-    }
-    EACH_LANE(lane) {
-        if (skipped >> lane & 1) continue;
-        sn_body_data *body = bodies[lane];
-        body->force = body->torque = v3_zero();
-        if (lost >> lane & 1) {
-            body->velocity = body->spin = v3_zero();
-            continue;
-        }
-        body->center.x = within_world(body->center.x + get(&pose.moved.x, lane) + 0.0);
-        body->center.y = within_world(body->center.y + get(&pose.moved.y, lane) + 0.0);
-        body->center.z = within_world(body->center.z + get(&pose.moved.z, lane) + 0.0);
-        body->orientation = wq_result(&pose.q, lane);
-        body->velocity = wv_result(&v.linear, lane);
-        body->spin = wv_result(&v.angular, lane);
-        sn_body_derive_pose(body);
-    }
 }

@@ -1,6 +1,7 @@
 /* The wide kernels that integrate bodies. */
 #pragma once
 
+#include "solver/rows/body_io.h"
 #include "solver/wide/entries.h"
 
 typedef struct {
@@ -19,6 +20,12 @@ SN_INLINE wide_bodies *bodies_at(const sn_sweep *sweep, uint32_t bundle) {
 
 SN_INLINE uint32_t own_entry(uint32_t bundle, uint32_t lane) {
     return SN_FIXED_ENTRY + 1 + bundle * LANES + lane;
+}
+
+/* A bit for each lane from `entry` on. */
+SN_INLINE unsigned lanes_from(uint32_t bundle, uint32_t entry) {
+    uint32_t first = own_entry(bundle, 0);
+    return entry <= first ? ~0u : entry - first < LANES ? ~0u << (entry - first) : 0;
 }
 
 #define OWN_ROWS(array, bundle) rows_from((array) + own_entry(bundle, 0), sizeof *(array))
@@ -41,7 +48,7 @@ SN_INLINE uint32_t slot_in(const sn_sweep *sweep, uint32_t bundle, uint32_t lane
 SN_INLINE void prefetch_bodies(const sn_sweep *sweep, uint32_t bundle, uint32_t end) {
     if (bundle < end) EACH_LANE(lane)
     sn_prefetch_all(&sweep->model->bodies.data[slot_in(sweep, bundle, lane)],
-                    offsetof(sn_body_data, reach));
+                    offsetof(sn_body_data, rest_time));
 }
 
 SN_INLINE void publish_place(const sn_sweep *sweep, uint32_t bundle, const wide_bodies *bodies,
@@ -75,18 +82,19 @@ static void load_bodies(const sn_sweep *sweep, uint32_t begin, uint32_t end) {
     for (uint32_t bundle = begin; bundle < end; bundle++) {
         wide_bodies *bodies = bodies_at(sweep, bundle);
         prefetch_bodies(sweep, bundle + 1, end);
-        body_inputs inputs;
-        wf is_dynamic;
+        lane_rows records, velocities = OWN_ROWS(sweep->velocities, bundle);
         EACH_LANE(lane) {
-            uint32_t entry = own_entry(bundle, lane);
-            const sn_body_data *body = &sweep->model->bodies.data[slot_in(sweep, bundle, lane)];
-            sweep->centers[entry] = body->center;
-            sweep->velocities[entry] = (sn_entry_velocity){body->velocity, 0, body->spin, 0};
-            wq_put(&bodies->pose.q, lane, body->orientation);
-            put_body_inputs(&inputs, lane, body);
-            put(&is_dynamic, lane, entry >= sweep->first_dynamic && entry < sweep->first_copy);
+            sn_body_data *body = &sweep->model->bodies.data[slot_in(sweep, bundle, lane)];
+            sweep->centers[own_entry(bundle, lane)] = body->center;
+            records.of[lane] = (float *)body;
         }
-        wm dynamic = less(zero(), is_dynamic);
+        body_inputs inputs;
+        lane_velocity v;
+        load_body_states(&records, &bodies->pose.q, &v, &inputs);
+        scatter_motion(&velocities, v);
+        unsigned kinematic =
+            ~lanes_from(bundle, sweep->first_dynamic) | lanes_from(bundle, sweep->first_copy);
+        wm dynamic = but_not(all_lanes(), lanes_in(kinematic & ~(~0u << LANES)));
         wv moments = bodies->moments = wv_pick(dynamic, inputs.moments, wv_all(one()));
         bodies->inverse_moments = wv_only(dynamic, wv_inverse(moments));
         bodies->inverse_mass = only(dynamic, inverse(inputs.mass));
@@ -137,11 +145,8 @@ static void store_bodies(const sn_sweep *sweep, uint32_t begin, uint32_t end) {
     for (uint32_t bundle = begin; bundle < end; bundle++) {
         prefetch_bodies(sweep, bundle + 1, end);
         sn_body_data *bodies[LANES];
-        unsigned skipped = 0;
-        EACH_LANE(lane) {
-            bodies[lane] = &sweep->model->bodies.data[slot_in(sweep, bundle, lane)];
-            skipped |= (unsigned)(own_entry(bundle, lane) >= sweep->first_copy) << lane;
-        }
-        store_states(bodies, skipped, bodies_at(sweep, bundle)->pose, own_velocity(sweep, bundle));
+        EACH_LANE(lane) bodies[lane] = &sweep->model->bodies.data[slot_in(sweep, bundle, lane)];
+        store_states(bodies, lanes_from(bundle, sweep->first_copy), bodies_at(sweep, bundle)->pose,
+                     own_velocity(sweep, bundle));
     }
 }

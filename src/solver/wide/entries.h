@@ -1,7 +1,6 @@
 /* Moves bodies between their entries and the lanes of a bundle. */
 #pragma once
 
-#include "simd/rows.h"
 #include "solver/rows/joint_rows.h"
 #include "solver/wide/sweep.h"
 
@@ -56,7 +55,7 @@ SN_INLINE void scatter_velocity(const sn_sweep *sweep, const bundle_side *side, 
         return;
     }
     float nowhere[8];
-    EACH_LANE(lane) at.of[lane] = side->shared >> lane & 1 ? nowhere : at.of[lane];
+    divert_rows(&at, side->shared, nowhere);
     scatter_motion(&at, v);
 }
 
