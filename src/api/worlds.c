@@ -1,6 +1,7 @@
 /* The world itself: its life, settings, step, errors and statistics. */
 #include "api/check.h"
 #include "model/wake.h"
+#include "simd/support.h"
 
 static const sn_layout stats_layout = {"sn_stats", NULL, {sizeof(sn_stats)}};
 static const sn_layout events_layout = {"sn_events", NULL, {sizeof(sn_events)}};
@@ -9,7 +10,7 @@ uint32_t sn_version(void) {
     return SN_VERSION_MAJOR * 10000 + SN_VERSION_MINOR * 100 + SN_VERSION_PATCH;
 }
 
-int32_t sn_simd_available(uint32_t simd) { return sn_solver_resolve_simd(simd) != SN_SIMD_BEST; }
+int32_t sn_simd_available(uint32_t simd) { return sn_resolve_simd(simd) != SN_SIMD_BEST; }
 
 sn_status sn_world_def_init(sn_world_def *def, size_t size) {
     return sn_init_def(&sn_world_layout, def, size);
@@ -50,7 +51,7 @@ static bool check_def(sn_call *call, const sn_world_def *def) {
     sn_settings settings = settings_of(def);
     return sn_check_settings(call, &settings) &&
            sn_check_count(call, "threads", def->threads, 1, SN_MAX_THREADS) &&
-           (sn_simd_available(def->simd) ||
+           (def->simd == SN_SIMD_BEST || sn_simd_available(def->simd) ||
             sn_fail(call, SN_INVALID_ARGUMENT, "simd is %lu, which this build or this CPU lacks",
                     (unsigned long)def->simd)) &&
            (!def->allocate == !def->release ||
@@ -64,6 +65,8 @@ static void store(sn_world *world, const sn_world_def *def) {
     if (!SN_SAME_BITS(settings, world->model.settings) || def->simd != world->simd)
         world->model.replan = true;
     world->model.settings = settings;
+    if (def->simd != world->simd || !world->simd_in_use)
+        world->simd_in_use = sn_resolve_simd(def->simd);
     world->simd = def->simd;
     world->errors.hook = def->on_error;
     world->errors.context = def->error_context;
@@ -177,7 +180,7 @@ sn_status sn_world_stats(const sn_world *world, sn_stats *stats, size_t size) {
         full.shapes = model->shapes.slots.live;
         full.joints = model->joints.slots.live;
         full.gears = model->gears.slots.live;
-        full.simd = sn_solver_resolve_simd(world->simd);
+        full.simd = world->simd_in_use;
         sn_write_struct(&call, &stats_layout, &full, stats, size);
     }
     return sn_end(&call);

@@ -49,6 +49,7 @@ void sn_drive_set(sn_model *model, uint32_t joint, uint32_t which, const sn_driv
     if (SN_SAME_BITS(*def, *sn_joint_drive(model, &model->joints.data[joint], which))) return;
     sn_drive_data *drive = open_drive(model, joint, which);
     if (!same_plan(&drive->def, def)) model->replan = true;
+    model->drives_changed = true;
     drive->def = *def;
     if (def->motor_cap == 0) sn_drive_unload(drive, SN_MOTOR);
     if (def->spring_cap == 0) sn_drive_unload(drive, SN_SPRING);

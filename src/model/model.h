@@ -61,6 +61,7 @@ typedef struct {
      * any part of a joint or gear. Not needed for a drive's target or velocity, nor for a cap that
      * stays above zero. */
     bool replan;
+    bool drives_changed; /* in any way, since the last step */
 } sn_model;
 
 /* Releases all that the model holds, and leaves its arrays empty. */

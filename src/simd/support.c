@@ -1,9 +1,6 @@
 #include "simd/support.h"
 
-#ifndef SN_HAS_AVX2
-bool sn_cpu_has_avx2(void) { return false; }
-bool sn_cpu_has_avx512(void) { return false; }
-#else
+#ifdef SN_HAS_AVX2
 
 #ifdef _MSC_VER
 #include <immintrin.h>
@@ -41,12 +38,26 @@ static bool cpu_has(uint32_t features, uint64_t state) {
 }
 
 enum { AVX2 = 1 << 5, XMM_AND_YMM = 3 << 1, MASKS_AND_ZMM = 7 << 5 };
+#endif
 
-bool sn_cpu_has_avx2(void) { return cpu_has(AVX2, XMM_AND_YMM); }
-
+#ifdef SN_HAS_AVX512
 /* All five parts that MSVC's /arch:AVX512 may use. */
-bool sn_cpu_has_avx512(void) {
+static bool cpu_has_avx512(void) {
     const uint32_t f = 1u << 16, dq = 1u << 17, cd = 1u << 28, bw = 1u << 30, vl = 1u << 31;
     return cpu_has(AVX2 | f | dq | cd | bw | vl, XMM_AND_YMM | MASKS_AND_ZMM);
 }
 #endif
+
+uint32_t sn_resolve_simd(uint32_t simd) {
+    bool best = simd == SN_SIMD_BEST;
+#ifdef SN_HAS_AVX512
+    if ((best || simd == SN_SIMD_AVX512) && cpu_has_avx512()) return SN_SIMD_AVX512;
+#endif
+#ifdef SN_HAS_AVX2
+    if ((best || simd == SN_SIMD_AVX2) && cpu_has(AVX2, XMM_AND_YMM)) return SN_SIMD_AVX2;
+#endif
+#ifdef SN_BASELINE
+    if (best || simd == SN_BASELINE) return SN_BASELINE;
+#endif
+    return best || simd == SN_SIMD_PORTABLE ? SN_SIMD_PORTABLE : SN_SIMD_BEST;
+}

@@ -23,5 +23,6 @@
 #undef SN_HAS_AVX512
 #endif
 
-bool sn_cpu_has_avx2(void);
-bool sn_cpu_has_avx512(void);
+/* The instruction set that `simd` stands for on this CPU, or SN_SIMD_BEST (0) if there is none.
+ * Asking the CPU is slow in a virtual machine, so keep the answer. */
+uint32_t sn_resolve_simd(uint32_t simd);

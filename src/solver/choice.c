@@ -67,34 +67,41 @@ bool sn_is_pressed(const sn_plan *plan, const sn_model *model, const sn_mechanis
     return false;
 }
 
-/* The speed that the joint's load would give a body in a second, by SN_LINEAR and SN_ANGULAR. */
-static void add_acceleration(const sn_model *model, const sn_joint_data *joint, int side,
-                             float sums[2]) {
-    if (!sn_is_moved_by_forces(model, joint->bodies[side])) return;
-    const sn_body_data *body = &model->bodies.data[joint->bodies[side]];
-    sums[SN_LINEAR] += v3_length(joint->force) / body->mass;
-    sums[SN_ANGULAR] += v3_length(joint->torque) /
-                        sn_max(body->inertia.x, sn_max(body->inertia.y, body->inertia.z));
-}
+static float squared(float x) { return x * x; }
 
 /* A wide joint is a spring at a quarter of the tick rate, so it gives by load * mobility / omega^2.
  * That is known from the load on either path. */
-void sn_watch_strain(const sn_plan *plan, sn_model *model, const sn_mechanism *mechanism,
+sn_yield sn_yield_of(const sn_model *model, const sn_joint_data *joint) {
+    float linear = 0, angular = 0;
+    for (int side = 0; side < 2; side++) {
+        if (!sn_is_moved_by_forces(model, joint->bodies[side])) continue;
+        const sn_body_data *body = &model->bodies.data[joint->bodies[side]];
+        linear += 1 / body->mass;
+        angular += 1 / sn_max(body->inertia.x, sn_max(body->inertia.y, body->inertia.z));
+    }
+    return (sn_yield){linear / LINEAR_GIVE, angular / ANGULAR_GIVE};
+}
+
+bool sn_watch_strain(const sn_plan *plan, sn_model *model, const sn_mechanism *mechanism,
                      const sn_tick *tick) {
-    float omega = (float)(0.5 * SN_PI) / tick->steady, dt = (float)tick->h * (float)tick->count;
+    float softness = squared(tick->steady / (float)(0.5 * SN_PI)),
+          dt = (float)tick->h * (float)tick->count;
+    bool changed = false;
     for (uint32_t i = 0; i < mechanism->joints.count; i++) {
         sn_joint_data *joint = &model->joints.data[plan->joints.data[mechanism->joints.first + i]];
-        float sums[2] = {0, 0};
-        for (int side = 0; side < 2; side++) add_acceleration(model, joint, side, sums);
-        float strain = sn_max(sums[SN_LINEAR] / LINEAR_GIVE, sums[SN_ANGULAR] / ANGULAR_GIVE) /
-                       (omega * omega);
+        sn_yield yield = plan->yields.data[mechanism->first_yield + i];
+        sn_vec3 stretch = v3_scale(joint->force, yield.linear * softness),
+                bend = v3_scale(joint->torque, yield.angular * softness);
+        float squared_strain = sn_max(v3_dot(stretch, stretch), v3_dot(bend, bend));
         /* A ragdoll's landing is over before a switch could help, but a net must catch what falls
          * in. */
         float patience = joint->strained ? TIME_TO_RECOVER : mechanism->dense ? dt : TIME_TO_STRAIN;
-        bool looks_wrong = joint->strained ? strain < 0.25f : strain > 1;
+        bool looks_wrong = joint->strained ? squared_strain < squared(0.25f) : squared_strain > 1;
         joint->strain_time = looks_wrong ? joint->strain_time + dt : 0;
         if (joint->strain_time < patience) continue;
         joint->strained = !joint->strained;
         joint->strain_time = 0;
+        changed = true;
     }
+    return changed;
 }

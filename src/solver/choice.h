@@ -15,6 +15,9 @@ bool sn_is_supple(const sn_plan *plan, const sn_model *model, const sn_mechanism
 /* Whether a watched mechanism is strained or driven, and so needs the direct path after all. */
 bool sn_is_pressed(const sn_plan *plan, const sn_model *model, const sn_mechanism *mechanism);
 
-/* After a step, updates which of a watched mechanism's joints count as strained. */
-void sn_watch_strain(const sn_plan *plan, sn_model *model, const sn_mechanism *mechanism,
+sn_yield sn_yield_of(const sn_model *model, const sn_joint_data *joint);
+
+/* After a step, updates which of a watched mechanism's joints count as strained. Returns whether
+ * that changed. */
+bool sn_watch_strain(const sn_plan *plan, sn_model *model, const sn_mechanism *mechanism,
                      const sn_tick *tick);

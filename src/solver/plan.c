@@ -144,6 +144,18 @@ static void list_wide_parts(sn_plan *plan, const sn_mechanism *mechanism) {
             plan->gears.data[mechanism->gears.first + i];
 }
 
+static bool watch(sn_plan *plan, sn_model *model, uint32_t index) {
+    sn_mechanism *mechanism = &plan->mechanisms.data[index];
+    if (!SN_RESERVE(&model->memory, plan->yields, plan->yields.count + mechanism->joints.count))
+        return false;
+    plan->watched.data[plan->watched.count++] = index;
+    mechanism->first_yield = plan->yields.count;
+    for (uint32_t i = 0; i < mechanism->joints.count; i++)
+        plan->yields.data[plan->yields.count++] =
+            sn_yield_of(model, &model->joints.data[plan->joints.data[mechanism->joints.first + i]]);
+    return true;
+}
+
 bool sn_make_plan(sn_plan *plan, sn_model *model) {
     sn_memory *memory = &model->memory;
     uint32_t slots = model->bodies.slots.count;
@@ -154,14 +166,14 @@ bool sn_make_plan(sn_plan *plan, sn_model *model) {
         !SN_RESERVE(memory, plan->watched, plan->mechanisms.count))
         return false;
     plan->wide_joints.count = plan->wide_gears.count = plan->direct.count = plan->watched.count = 0;
-    plan->direct_joints = plan->degraded_joints = 0;
+    plan->yields.count = plan->direct_joints = plan->degraded_joints = 0;
     if (plan->patterns.words.count > 2 * plan->fresh_pattern_words + SPARE_PATTERN_WORDS)
         sn_patterns_clear(&plan->patterns);
     bool fresh = plan->patterns.words.count == 0;
     for (uint32_t i = 0; i < plan->mechanisms.count; i++) {
         sn_mechanism *mechanism = &plan->mechanisms.data[i];
         if (!choose_path(plan, model, mechanism)) return false;
-        if (mechanism->watched) plan->watched.data[plan->watched.count++] = i;
+        if (mechanism->watched && !watch(plan, model, i)) return false;
         if (mechanism->pattern == SN_NONE)
             list_wide_parts(plan, mechanism);
         else
@@ -194,6 +206,7 @@ void sn_plan_free(sn_plan *plan, sn_memory *memory) {
     for (size_t i = 0; i < SN_COUNT(lists); i++) SN_FREE_ARRAY(memory, *lists[i]);
     SN_FREE_ARRAY(memory, plan->mechanisms);
     SN_FREE_ARRAY(memory, plan->kinds);
+    SN_FREE_ARRAY(memory, plan->yields);
     SN_FREE_ARRAY(memory, plan->wide_joints);
     SN_FREE_ARRAY(memory, plan->met);
     sn_patterns_free(&plan->patterns, memory);

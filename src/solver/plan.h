@@ -17,11 +17,17 @@ typedef struct {
     sn_span bodies, joints, gears;
     uint32_t spare_welds; /* after `joints`: those that other welds make needless, left unsolved */
     uint32_t pattern;     /* SN_NONE on the wide path */
+    uint32_t first_yield; /* in sn_plan.yields, if it is watched */
     bool chain;           /* see sn_block.chain */
     bool watched; /* its path depends on its loads and motors, which are watched every step */
     bool dense;   /* it has so many loops that direct is dear */
     bool pressed; /* what that watch said when the plan was made */
 } sn_mechanism;
+
+/* How far a unit of force and of torque would strain a joint on the wide path, times omega^2. */
+typedef struct {
+    float linear, angular;
+} sn_yield;
 
 typedef struct {
     SN_ARRAY(sn_mechanism) mechanisms;
@@ -38,6 +44,7 @@ typedef struct {
     sn_indices direct, watched; /* mechanisms */
     sn_indices breakable;       /* joints */
     sn_indices carried;         /* joints that only kinematic bodies move */
+    SN_ARRAY(sn_yield) yields;
     uint32_t direct_joints, degraded_joints;
 
     sn_patterns patterns;

@@ -13,10 +13,10 @@ struct sn_solver {
     sn_direct direct;
     sn_tick tick;
     sn_solver_input input;
-    uint32_t simd; /* input.simd, resolved */
     double direct_time;
     bool replanned;
-    bool planned; /* the plan is whole and still fits the model */
+    bool strain_changed; /* in the last step */
+    bool planned;        /* the plan is whole and still fits the model */
     SN_ARRAY(sn_tally) tallies;
 };
 
@@ -33,18 +33,6 @@ void sn_solver_destroy(sn_solver *solver, sn_memory *memory) {
     SN_FREE_ARRAY(memory, solver->tallies);
     sn_direct_free(&solver->direct, memory);
     sn_release(memory, solver, sizeof *solver);
-}
-
-uint32_t sn_solver_resolve_simd(uint32_t simd) {
-#ifdef SN_HAS_AVX512
-    if ((simd == SN_SIMD_BEST || simd == SN_SIMD_AVX512) && sn_cpu_has_avx512())
-        return SN_SIMD_AVX512;
-#endif
-    if ((simd == SN_SIMD_BEST || simd == SN_SIMD_AVX2) && sn_cpu_has_avx2()) return SN_SIMD_AVX2;
-#ifdef SN_BASELINE
-    if (simd == SN_SIMD_BEST || simd == SN_BASELINE) return SN_BASELINE;
-#endif
-    return simd == SN_SIMD_BEST || simd == SN_SIMD_PORTABLE ? SN_SIMD_PORTABLE : SN_SIMD_BEST;
 }
 
 typedef struct {
@@ -80,12 +68,10 @@ static bool choices_stand(const sn_plan *plan, const sn_model *model) {
 bool sn_solver_prepare(sn_solver *solver, sn_model *model, const sn_solver_input *input) {
     sn_sweep *sweep = &solver->wide.sweep;
     sn_direct *direct = &solver->direct;
-    /* Asking the CPU is slow in a virtual machine. */
-    if (!solver->simd || input->simd != solver->input.simd)
-        solver->simd = sn_solver_resolve_simd(input->simd);
-    kernel_set kernels = kernels_for(solver->simd);
-    bool planned = solver->planned && !model->replan && kernels.wide == sweep->kernels &&
-                   choices_stand(&solver->plan, model);
+    kernel_set kernels = kernels_for(input->simd);
+    bool planned =
+        solver->planned && !model->replan && kernels.wide == sweep->kernels &&
+        (!(solver->strain_changed || model->drives_changed) || choices_stand(&solver->plan, model));
     solver->planned = false;
     solver->input = *input;
     solver->tick = sn_tick_of(model, input->dt);
@@ -122,27 +108,28 @@ static void run_bordered(void *context, sn_action action) {
 }
 
 static void watch_strain(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
-    (void)worker;
     sn_solver *solver = context;
     const sn_plan *plan = &solver->plan;
     for (uint32_t i = begin; i < end; i++)
-        sn_watch_strain(plan, solver->wide.sweep.model,
-                        &plan->mechanisms.data[plan->watched.data[i]], &solver->tick);
+        if (sn_watch_strain(plan, solver->wide.sweep.model,
+                            &plan->mechanisms.data[plan->watched.data[i]], &solver->tick))
+            solver->tallies.data[worker].strain_changed = true;
 }
 
-static void report(const sn_solver *solver, sn_stats *stats) {
-    stats->simd = solver->simd;
+static void report(sn_solver *solver, sn_stats *stats) {
     stats->wide_joints = solver->plan.wide_joints.count;
     stats->direct_joints = solver->plan.direct_joints;
     stats->degraded_joints = solver->plan.degraded_joints;
     stats->direct_blocks = solver->direct.blocks.blocks.count;
     stats->linear_error = stats->angular_error = 0;
     stats->factorisations = 0;
+    solver->strain_changed = false;
     for (uint32_t worker = 0; worker < sn_team_size(solver->input.team); worker++) {
         const sn_tally *tally = &solver->tallies.data[worker];
         stats->linear_error = sn_max(tally->linear_error, stats->linear_error);
         stats->angular_error = sn_max(tally->angular_error, stats->angular_error);
         stats->factorisations += tally->factorisations;
+        solver->strain_changed |= tally->strain_changed;
     }
 }
 
@@ -161,7 +148,7 @@ void sn_solver_run(sn_solver *solver, sn_model *model, sn_stats *stats) {
         sn_joint_follow_twist(model, &model->joints.data[plan->carried.data[i]], solver->input.dt);
 
     model->steady_tick = solver->tick.steady;
-    model->replan = false;
+    model->replan = model->drives_changed = false;
     solver->planned = true;
     report(solver, stats);
     stats->direct_time = (float)solver->direct_time;

@@ -10,12 +10,9 @@ typedef struct sn_solver sn_solver;
 sn_solver *sn_solver_create(sn_memory *memory);
 void sn_solver_destroy(sn_solver *solver, sn_memory *memory);
 
-/* The instruction set that `simd` stands for on this CPU, or SN_SIMD_BEST (0) if there is none. */
-uint32_t sn_solver_resolve_simd(uint32_t simd);
-
 typedef struct {
     float dt;
-    uint32_t simd; /* one that sn_solver_resolve_simd accepts */
+    uint32_t simd; /* as sn_resolve_simd gives it */
     sn_team *team;
     /* Slots in model->contacts, in an order that a save preserves. Each has an awake dynamic body;
      * a body that is not awake is taken as fixed. */

@@ -21,13 +21,6 @@ static void lap(step_run *run, float *time) {
     run->lap_start = now;
 }
 
-static void pick_kernels(const sn_world *world) {
-    sn_step_data *step = world->step;
-    if (step->kernels && step->simd == world->simd) return;
-    step->kernels = sn_collision_kernels_for(world->simd);
-    step->simd = world->simd;
-}
-
 /* A contact may wake an island, whose bodies then need their own boxes and contacts. */
 static bool find_contacts(step_run *run) {
     sn_world *world = run->world;
@@ -48,10 +41,11 @@ static void take_step(void *context) {
     sn_model *model = &world->model;
     const sn_indices *contacts = &world->step->contacts;
 
-    pick_kernels(world);
+    world->step->kernels = sn_collision_kernels_for(world->simd_in_use);
     sn_drive_kinematic_bodies(world, run->dt);
     if (!find_contacts(run)) return;
-    sn_solver_input input = {run->dt, world->simd, world->team, contacts->data, contacts->count};
+    sn_solver_input input = {run->dt, world->simd_in_use, world->team, contacts->data,
+                             contacts->count};
     if (!sn_solver_prepare(world->solver, model, &input) || !sn_reserve_events(world)) return;
     lap(run, &run->stats.plan_time);
 

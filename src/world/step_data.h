@@ -37,7 +37,6 @@ typedef struct sn_collision_kernels sn_collision_kernels;
 
 struct sn_step_data {
     const sn_collision_kernels *kernels;
-    uint32_t simd; /* sn_world.simd when they were picked */
 
     /* By body slot. */
     SN_ARRAY(sn_motion) motions;

@@ -11,7 +11,7 @@ typedef struct sn_step_data sn_step_data;
 struct sn_world {
     sn_model model;
     sn_errors errors;
-    uint32_t simd; /* as in the def */
+    uint32_t simd, simd_in_use; /* as in the def, and resolved */
     void *user_context;
     sn_team_def threads; /* change it with sn_world_set_threads */
 

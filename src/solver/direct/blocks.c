@@ -200,7 +200,7 @@ static uint32_t border_end(sn_blocks *blocks, uint32_t body, uint32_t node) {
 static void hand_out_contacts(sn_blocks *blocks, const sn_plan *plan, const sn_model *model,
                               const sn_solver_input *input, const sn_parts *parts,
                               sn_constraints *left) {
-    left->count = 0;
+    uint32_t count = 0;
     for (uint32_t i = 0; i < input->contact_count; i++) {
         const sn_contact_data *contact = &model->contacts.data[input->contacts[i]];
         const uint32_t *bodies = contact->bodies;
@@ -218,13 +218,14 @@ static void hand_out_contacts(sn_blocks *blocks, const sn_plan *plan, const sn_m
             block->outer.count++;
             continue;
         }
-        sn_constraint wide = {.slot = input->contacts[i], .kind = sn_contact_grade(contact)};
+        sn_constraint *wide = &left->data[count++];
+        *wide = (sn_constraint){.slot = input->contacts[i], .kind = sn_contact_grade(contact)};
         for (int side = 0; side < 2; side++)
-            wide.ends[side] = nodes[side] == SN_NONE
-                                  ? sn_end_of(model, parts, bodies[side])
-                                  : border_end(blocks, bodies[side], nodes[side]);
-        left->data[left->count++] = wide;
+            wide->ends[side] = nodes[side] == SN_NONE
+                                   ? sn_end_of(model, parts, bodies[side])
+                                   : border_end(blocks, bodies[side], nodes[side]);
     }
+    left->count = count;
 }
 
 static bool reserve(sn_blocks *blocks, const sn_plan *plan, sn_memory *memory, uint32_t contacts) {

@@ -23,16 +23,16 @@ static void find_islands(sn_islands *islands, const sn_island_input *input) {
     uint32_t *parents = islands->parents.data;
     for (uint32_t i = 0; i < parts->list.count; i++) {
         parents[i] = i;
-        islands->roots.data[i].lines =
-            parts->list.data[i].lines | (parts->list.data[i].geared ? COMMON_WEIGHT : 0);
-        islands->roots.data[i].parts = 1;
+        islands->roots.data[i] = (sn_island){
+            .lines = parts->list.data[i].lines | (parts->list.data[i].geared ? COMMON_WEIGHT : 0),
+            .parts = 1};
     }
     for (uint32_t i = 0; i < input->contacts->count; i++) {
         const sn_constraint *contact = &input->contacts->data[i];
         uint32_t part = sn_part_under(parts, contact);
         if (part == SN_NONE) continue;
         uint32_t other = contact->ends[sn_end_is_in_part(contact->ends[0])];
-        islands->roots.data[part].lines += CONTACT_LINES;
+        islands->roots.data[part].contacts++;
         if (sn_end_is_in_part(other))
             sn_join_sets(parents, part, parts->homes.data[other].part);
         else if (!(other & SN_SHARED_END))
@@ -41,6 +41,7 @@ static void find_islands(sn_islands *islands, const sn_island_input *input) {
     /* A parent is never above its child. */
     for (uint32_t i = 0; i < parts->list.count; i++) {
         uint32_t root = parents[i] = parents[parents[i]];
+        islands->roots.data[i].lines += (uint64_t)islands->roots.data[i].contacts * CONTACT_LINES;
         if (root == i) continue;
         islands->roots.data[root].lines += islands->roots.data[i].lines;
         islands->roots.data[root].parts++;

@@ -15,6 +15,7 @@
 typedef struct {
     uint64_t lines;
     uint32_t parts, tile;
+    uint32_t contacts; /* the part's own, by sn_part_under; not summed at the root */
 } sn_island;
 
 typedef struct {
@@ -22,7 +23,7 @@ typedef struct {
     uint32_t tile_count;
     bool same_common_joints; /* as in the last packing of these parts */
     sn_indices parents;
-    SN_ARRAY(sn_island) roots; /* by part */
+    SN_ARRAY(sn_island) roots; /* by part; only set if there is more than one tile */
 } sn_islands;
 
 typedef struct {

@@ -12,7 +12,7 @@ static uint32_t whole_bundles(uint32_t count, uint32_t lanes) {
     return (count + lanes - 1) / lanes * lanes;
 }
 
-static sn_tile *tile_under(const tiling *job, const sn_constraint *constraint) {
+SN_INLINE sn_tile *tile_under(const tiling *job, const sn_constraint *constraint) {
     uint32_t part = sn_part_under(job->input->parts, constraint);
     return &job->tiles->list
                 .data[part == SN_NONE ? SN_COMMON_TILE : job->input->islands->tile_of.data[part]];
@@ -23,6 +23,7 @@ static sn_tile *tile_under(const tiling *job, const sn_constraint *constraint) {
 static void count_members(const tiling *job) {
     sn_tiles *tiles = job->tiles;
     const sn_parts *parts = job->input->parts;
+    uint32_t common_contacts = tiles->contacts.count;
     uint32_t kept_bundles = job->input->kept ? tiles->list.data[0].joints.bundle_count : 0;
     for (uint32_t t = 0; t < tiles->list.count; t++) {
         uint32_t first = SN_FIXED_ENTRY + 1 + (t == SN_COMMON_TILE ? parts->kinematic : 0);
@@ -36,12 +37,11 @@ static void count_members(const tiling *job) {
         tiles->entry_of.data[i] = tile->first_copy;
         tile->first_copy += parts->list.data[i].bodies.count;
         tile->joints.count += parts->list.data[i].joints;
+        if (index == SN_COMMON_TILE) continue;
+        tile->contacts.count += job->input->islands->roots.data[i].contacts;
+        common_contacts -= job->input->islands->roots.data[i].contacts;
     }
-    if (tiles->list.count == 1)
-        tiles->list.data[SN_COMMON_TILE].contacts.count = tiles->contacts.count;
-    else
-        for (uint32_t i = 0; i < tiles->contacts.count; i++)
-            tile_under(job, &tiles->contacts.data[i])->contacts.count++;
+    tiles->list.data[SN_COMMON_TILE].contacts.count = common_contacts;
 }
 
 /* Returns the room for entries that the tiles need. */
@@ -105,7 +105,7 @@ static uint32_t copy_of(const tiling *job, sn_tile *tile, uint32_t slot) {
     return tile->entry_count++;
 }
 
-static uint32_t entry_at(const tiling *job, sn_tile *tile, uint32_t end) {
+SN_INLINE uint32_t entry_at(const tiling *job, sn_tile *tile, uint32_t end) {
     const sn_home *homes = job->input->parts->homes.data;
     if (sn_end_is_in_part(end))
         return job->tiles->entry_of.data[homes[end].part] + homes[end].number;

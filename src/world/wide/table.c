@@ -3,7 +3,7 @@
 #include "simd/support.h"
 
 const sn_collision_kernels *sn_collision_kernels_for(uint32_t simd) {
-    switch (sn_solver_resolve_simd(simd)) {
+    switch (simd) {
 #ifdef SN_HAS_AVX512
     case SN_SIMD_AVX512: return sn_collision_avx512();
 #endif
