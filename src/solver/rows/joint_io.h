@@ -23,7 +23,7 @@ static inline void load_group(const sn_model *model, sn_joint_data *const joints
     group->target = group->bias = wv_zero();
     if (layout.type < SN_GROUP_LIMIT) {
         lane_rows loads;
-        EACH_LANE(lane) loads.of[lane] = drive_of(model, joints[lane], layout)->load[layout.type];
+        EACH_LANE (lane) loads.of[lane] = drive_of(model, joints[lane], layout)->load[layout.type];
         group->impulse = only_rows(gather_vector(&loads, 0), layout.rows);
         return;
     }
@@ -86,7 +86,7 @@ static inline void refresh_drive(const sn_model *model, sn_joint_data *const joi
                                  const sn_tick *tick, row_group *group) {
     bool motor = layout.type == SN_GROUP_MOTOR;
     lane_rows drives;
-    EACH_LANE(lane) group->drives[lane] = drive_of(model, joints[lane], layout);
+    EACH_LANE (lane) group->drives[lane] = drive_of(model, joints[lane], layout);
     ROWS_IN(drives, group->drives);
     wf cap;
     if (motor) {
@@ -97,12 +97,12 @@ static inline void refresh_drive(const sn_model *model, sn_joint_data *const joi
         cap = servo.z;
     } else {
         group->velocity = wv_zero();
-        EACH_LANE(lane) put_spring(group, lane, &group->drives[lane]->def, tick, layout.angular);
+        EACH_LANE (lane) put_spring(group, lane, &group->drives[lane]->def, tick, layout.angular);
         cap = gather_vector(&drives, IN_DRIVE(def.spring_cap)).x;
     }
     group->may_push = one();
     if (layout.drive == SN_RADIAL) {
-        EACH_LANE(lane) put(&group->may_push, lane, joints[lane]->ranges[SN_LENGTH].lower != 0);
+        EACH_LANE (lane) put(&group->may_push, lane, joints[lane]->ranges[SN_LENGTH].lower != 0);
     }
     group->full_cap = group->cap = minimum(times(cap, tick->h), splat(HUGE_VALUE));
     group->push_cap = mul(group->cap, group->may_push);
@@ -115,7 +115,7 @@ static inline void refresh_drive(const sn_model *model, sn_joint_data *const joi
 
 static inline void put_softness(sn_joint_data *const joints[LANES], bool angular,
                                 const sn_tick *tick, wf *rate, wf *give) {
-    EACH_LANE(lane) {
+    EACH_LANE (lane) {
         sn_implicit spring = sn_soften(tick, joints[lane]->softness[angular]);
         put(rate, lane, spring.rate);
         put(give, lane, spring.give);
@@ -193,7 +193,7 @@ SN_INLINE wv reported(wv total, sn_joint_data *const joints[LANES], int first,
     return wv_plus(last, wv_sub(mean, last), splat(tick->freshness));
 }
 
-SN_INLINE void note_worst(float *worst, wf errors, uint32_t count) {
+SN_INLINE void tally_errors(float *worst, wf errors, uint32_t count) {
     unsigned worse = lane_bits(less(splat(*worst), errors)) & ~(~0u << count);
     for (; worse; worse &= worse - 1)
         *worst = sn_max(result(&errors, sn_lowest_bit(worse)), *worst);
@@ -217,7 +217,7 @@ SN_INLINE void store_joint(const joint_rows *joint, sn_model *model,
     if (layout->plain) {
         scatter_quat(&to, IN_JOINT(load), (wq){load, zero()});
         scatter_quat(&to, IN_JOINT(force), (wq){force, zero()});
-        note_worst(&tally->linear_error, plain_error, count);
+        tally_errors(&tally->linear_error, plain_error, count);
         return;
     }
     wv torque = reported(joint->detail->torque_total, joints, IN_JOINT(torque), tick);
@@ -227,8 +227,8 @@ SN_INLINE void store_joint(const joint_rows *joint, sn_model *model,
     scatter8(to.of, IN_JOINT(load), loads);
     scatter_quat(&to, IN_JOINT(force), (wq){force, torque.x});
     scatter4(to.of, IN_JOINT(force.z), (const wf[4]){force.z, torque.x, torque.y, torque.z});
-    note_worst(&tally->linear_error, joint->detail->errors[SN_LINEAR], count);
-    note_worst(&tally->angular_error, joint->detail->errors[SN_ANGULAR], count);
+    tally_errors(&tally->linear_error, joint->detail->errors[SN_LINEAR], count);
+    tally_errors(&tally->angular_error, joint->detail->errors[SN_ANGULAR], count);
     for (uint32_t lane = 0; lane < count && layout->counts_turns; lane++) {
         double twist = whole_turns_of(joints[lane]) + result(&joint->detail->axes.twist, lane);
         if (fabs(twist) < HUGE_VALUE) joints[lane]->twist = twist;
