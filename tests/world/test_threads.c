@@ -116,6 +116,12 @@ static void the_pool_joins_every_run(void **state) {
     sn_team_destroy(team, &memory);
 }
 
+/* However few cores this machine has. */
+static void give_every_thread_a_worker(sn_world *world, sn_team_def threads) {
+    sn_team_destroy(world->team, &world->model.memory);
+    world->team = sn_team_create(&world->model.memory, threads, SN_MAX_THREADS);
+}
+
 static uint64_t digest_of_yard(sn_team_def threads, bool changes_threads) {
     sn_world_def def = yard_def();
     def.threads = threads.count;
@@ -123,9 +129,7 @@ static uint64_t digest_of_yard(sn_team_def threads, bool changes_threads) {
     def.task_context = threads.context;
     yard y;
     yard_open(&y, &def, 3, YARD_MOST_PARTS, (sn_point){0, 0, 0});
-    /* A worker for every thread, however few cores this machine has. */
-    sn_team_destroy(y.world->team, &y.world->model.memory);
-    y.world->team = sn_team_create(&y.world->model.memory, threads, SN_MAX_THREADS);
+    give_every_thread_a_worker(y.world, threads);
     for (uint32_t part = 0; part < 4; part++) {
         yard_run(&y, 6);
         def.threads = changes_threads ? 1 + part % 3 : threads.count;
@@ -172,11 +176,88 @@ static void many_ropes_give_the_same_bits_on_any_threads(void **state) {
     assert_true(hash_of_ropes(1, solver) == hash_of_ropes(SN_MAX_THREADS, solver));
 }
 
+enum { LARGE_BLOCK = 400 };
+
+static void add_floating_chain(scene *s) {
+    sn_body last = scene_link(s, dv(-0.1, 0, 0), dv(0, 0, 0), 0.02, 10);
+    scene_set_motion(s, last, dv(-3, 4, 0), dv(0, 0, 0));
+    for (int i = 0; i < LARGE_BLOCK; i++) {
+        sn_body link = scene_link(s, dv(0.1 * i, 0, 0), dv(0.1 * (i + 1), 0, 0), 0.02, 0.05);
+        scene_join(s, SN_POINT, last, link, dp_at(0.1 * i, 0, 0));
+        last = link;
+    }
+}
+
+/* Arms of every kind of joint round a hub. They lie on the ground, and some close loops. */
+static void add_star(scene *s) {
+    const int32_t presets[] = {SN_POINT, SN_HINGE, SN_WELD, SN_SLIDER, SN_HINGE};
+    enum { ARMS = LARGE_BLOCK / 4 };
+    scene_ground(s, dp_at(0, -0.021, 0));
+    sn_body hub = scene_lump(s, dp_at(0, 0, 0), 50, dv(200, 400, 200)), last_tip = SN_WORLD;
+    scene_set_motion(s, hub, dv(0, 0, 0), dv(0.1, 0.5, 0));
+    for (int arm = 0; arm < ARMS; arm++) {
+        dvec circle = unit_circle(2 * PI * arm / ARMS), out = dv(circle.x, 0, circle.y);
+        sn_body last = hub;
+        for (int i = 0; i < 4; i++) {
+            dvec from = dv_scale(out, 3 + 0.3 * i);
+            sn_body link = scene_link(s, from, dv_step(from, out, 0.3), 0.02, 0.5);
+            sn_joint_def def = scene_joint_def(s, presets[(arm + i) % 5], last, link,
+                                               dp_along(from, dv(out.z, 0, -out.x)));
+            if (i == 1 && arm % 5 == 0) def.twist = degrees(-1, 1);
+            if (i == 1 && arm % 5 == 3) def.angular.motor_cap = 0.5f;
+            scene_add_joint(s, def);
+            last = link;
+        }
+        dvec tip = dv_scale(out, 4.1);
+        if (arm % 10 == 1)
+            scene_add_joint(s, scene_distance_def(s, last_tip, last, dv(tip.x, 0.3, tip.z), tip));
+        last_tip = last;
+    }
+}
+
+/* Wide contacts make it go through the step in stages. */
+static void add_star_under_a_wide_load(scene *s) {
+    add_star(s);
+    s->shape.group = 2;
+    sn_body a = scene_cube(s, dv(3.2, 0.07, 0), 0.1, 1),
+            b = scene_cube(s, dv(3.5, 0.07, 0), 0.1, 1);
+    sn_joint_def def = scene_joint_def(s, SN_POINT, a, b, dp_at(3.35, 0.07, 0));
+    def.solver = SN_SOLVER_WIDE;
+    scene_add_joint(s, def);
+}
+
+static uint64_t hash_of_block(void (*build)(scene *s), sn_team_def threads) {
+    scene s;
+    open_world(&s, (scene_variant){0});
+    give_every_thread_a_worker(s.world, threads);
+    build(&s);
+    run_for(&s, 5.0 / 60);
+    sn_stats stats;
+    assert_ok(sn_world_stats(s.world, &stats, sizeof stats));
+    assert_int_equal(stats.direct_blocks, 1);
+    assert_true(stats.direct_joints >= LARGE_BLOCK);
+    uint64_t hash = sn_world_hash(s.world);
+    close_world(&s);
+    return hash;
+}
+
+static void one_large_direct_block_gives_the_same_bits_on_any_threads(void **state) {
+    (void)state;
+    void (*const builds[])(scene *) = {add_floating_chain, add_star, add_star_under_a_wide_load};
+    for (size_t i = 0; i < SN_COUNT(builds); i++) {
+        uint64_t alone = hash_of_block(builds[i], (sn_team_def){1, NULL, NULL});
+        assert_true(hash_of_block(builds[i], (sn_team_def){2, NULL, NULL}) == alone);
+        assert_true(hash_of_block(builds[i], (sn_team_def){3, run_on_new_threads, NULL}) == alone);
+        assert_true(hash_of_block(builds[i], (sn_team_def){5, run_backwards, NULL}) == alone);
+    }
+}
+
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_item_of_each_loop_is_handled_once),
         cmocka_unit_test(the_pool_joins_every_run),
         cmocka_unit_test(a_busy_world_gives_the_same_bits_and_events_on_any_threads),
+        cmocka_unit_test(one_large_direct_block_gives_the_same_bits_on_any_threads),
         TEST_ON_BOTH(many_ropes_give_the_same_bits_on_any_threads),
     };
     return RUN_TESTS(tests, argc, argv);

@@ -175,7 +175,8 @@ static void play_safe(block *self, wm lanes) {
         if (bounded->layout.soft)
             gain = ws_inverse(ws_add_identity(bounded->group->compliance, give));
         model_cap(bounded, &answer, lanes, all_lanes(), no_lanes());
-        state->gain = ws_pick(lanes, gain, state->gain);
+        state->gain =
+            ws_pick(lanes, ws_pick(less(zero(), answer.cap), gain, ws_zero()), state->gain);
     }
     self->stale = either(self->stale, lanes);
     solve_block(self, lanes);

@@ -4,6 +4,14 @@
 #include "solver/direct/links.h"
 #include "solver/direct/load_bodies.h"
 
+/* A lane that has a group only because another lane needs it must have exactly no cap there. */
+static uint32_t count_friction_groups(contact_rows *rows) {
+    wm rolls = less(zero(), rows->rolling_resistance);
+    wm twists = rows->count > 1 ? either(rolls, rows->present[1]) : rolls;
+    rows->twist_arms[0] = only(twists, rows->twist_arms[0]);
+    return any(rolls) ? 3 : any(twists) ? 2 : 1;
+}
+
 static void load_block_contact(block *self, spare_parts *spare, block_contact *contact,
                                const uint32_t bodies[2], unsigned empty) {
     contact_rows *rows = &contact->rows;
@@ -16,12 +24,8 @@ static void load_block_contact(block *self, spare_parts *spare, block_contact *c
     self->has_bounds = either(self->has_bounds, rows->present[0]);
     for (uint32_t i = 0; i < rows->count; i++)
         add_link(self, spare, bodies, rows->levers[i], &point_layout, 1, false);
-    bool rolls = any(less(zero(), rows->rolling_resistance));
     const link *friction = add_link(self, spare, bodies, rows->center, friction_layouts,
-                                    rolls             ? 3
-                                    : rows->count > 1 ? 2
-                                                      : 1,
-                                    false);
+                                    count_friction_groups(rows), false);
 
     wf mobility[2], leverage[2];
     wv levers[2] = {in_principal_axes(self, bodies[0], rows->center[0]),
