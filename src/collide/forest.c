@@ -274,7 +274,7 @@ static float refit_branch(sn_node *nodes, sn_node *parent, uint32_t lane) {
     sn_node *node = &nodes[parent->children[lane]];
     float wear = 0;
     SN_EACH_LANE (branch, node->branches) {
-        SN_PREFETCH(nodes[node->children[branch]].staged);
+        sn_prefetch_all(&nodes[node->children[branch]], sizeof *node + 28);
     }
     SN_EACH_LANE (branch, node->branches) {
         wear += refit_branch(nodes, node, branch);

@@ -2,7 +2,7 @@
 #include "world/broad_phase.h"
 #include "world/pairs.h"
 
-enum { BODIES_PER_CHUNK = 128, LOOKAHEAD = 6 };
+enum { BODIES_PER_CHUNK = 128, LOOKAHEAD = 16 };
 
 static void track(sn_world *world, uint32_t body, bool moves_shapes) {
     sn_model *model = &world->model;

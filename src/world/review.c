@@ -2,7 +2,7 @@
 #include "world/broad_phase.h"
 #include "world/stages.h"
 
-enum { BODIES_PER_CHUNK = 256, LOOKAHEAD = 12 };
+enum { BODIES_PER_CHUNK = 256, LOOKAHEAD = 24 };
 
 /* A body must not be on course to pass the sleep speed within this many times the sleep time. */
 #define FORESIGHT 4.0f
