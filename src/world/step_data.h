@@ -66,6 +66,9 @@ struct sn_step_data {
  * that had run away could stall the world. */
 #define SN_FASTEST_SWEEP 2000.0f
 
+/* In m. A plane's reach is infinite, which would make NaN of a zero angle. */
+#define SN_LONGEST_REACH 1e10f
+
 /* Contacts start this far apart, so that they are there before they are needed. */
 #define SN_CONTACT_MARGIN 0.02f
 
@@ -77,8 +80,7 @@ SN_INLINE void sn_motion_reset(sn_motion *motion, const sn_body_data *body) {
     motion->center = body->center;
     motion->orientation = body->orientation;
     motion->translation = motion->rotation = v3_zero();
-    /* A plane's reach is infinite, which would make NaN of a zero angle. */
-    motion->reach = sn_min(body->reach, 1e10f);
+    motion->reach = sn_min(body->reach, SN_LONGEST_REACH);
     motion->sweep = motion->sag = 0;
     motion->dynamic = sn_body_is_dynamic(body);
     motion->awake = motion->round = motion->unswept = false;

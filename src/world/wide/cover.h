@@ -138,8 +138,9 @@ static uint64_t cover_shapes(sn_model *model, const sn_cover_task *tasks, uint32
         motion.translation = wv_only(less(unswept, one()), motion.translation);
         wm round;
         wide_box needed = needed_box(model, &from, &motion, less(shared, one()), &round);
-        for (uint32_t lane = 0; lane < LANES && first + lane < count; lane++)
-            tasks[first + lane].motion->round = lane_bits(round) >> lane & 1;
+        SN_EACH_LANE (lane, lane_bits(round)) {
+            motion_in(&from.motions, lane)->round = true;
+        }
 
         wide_box old = load_boxes(&from), least = in_world(needed, origin);
         wide_box roomy = in_world(roomy_box(needed, motion.translation), origin);

@@ -3,7 +3,8 @@
 
 #include "world/wide/cover.h"
 #include "world/wide/manifolds.h"
+#include "world/wide/predict.h"
 #include "world/wide/sleeves.h"
 
-static const sn_collision_kernels collision_kernels = {cover_shapes, fit_sleeves, sleeves_near,
-                                                       collide_rods, collide_on_ground};
+static const sn_collision_kernels collision_kernels = {
+    predict_motions, cover_shapes, fit_sleeves, sleeves_near, collide_rods, collide_on_ground};

@@ -56,6 +56,10 @@ SN_INLINE const sn_shape_data *shape_in(const shape_sources *from, uint32_t lane
     return (const void *)from->shapes.of[lane];
 }
 
+SN_INLINE sn_motion *motion_in(const lane_rows *motions, uint32_t lane) {
+    return (void *)motions->of[lane];
+}
+
 SN_INLINE wm is_type(const shape_sources *from, uint32_t type) {
     return less(absolute(sub(from->type, splat(type))), splat(0.5));
 }

@@ -38,6 +38,9 @@ typedef uint64_t sn_manifold_kernel(const sn_world *world, const sn_couple *coup
                                     sn_manifold *out);
 
 struct sn_collision_kernels {
+    /* Sets the motions of awake bodies. */
+    void (*predict)(const sn_world *world, const uint32_t *bodies, uint32_t count, float dt);
+
     /* Also notes in each motion whether the body is round. A bit for each box that has changed. */
     uint64_t (*cover)(sn_model *model, const sn_cover_task *tasks, uint32_t count);
 
