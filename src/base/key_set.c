@@ -3,19 +3,13 @@
 
 #include <string.h>
 
-static uint32_t home_of(const sn_key_set *set, uint64_t key) {
-    uint64_t mixed = key * 0x9e3779b97f4a7c15u;
-    mixed = (mixed ^ mixed >> 32) * 0xd6e8feb86659fd93u;
-    return (uint32_t)((mixed >> 32) * set->capacity >> 32);
-}
-
 static uint32_t after(const sn_key_set *set, uint32_t cell) {
     return cell + 1 == set->capacity ? 0 : cell + 1;
 }
 
 /* The cell that holds the key, or the empty one where it would go. */
 static uint32_t cell_of(const sn_key_set *set, uint64_t key) {
-    uint32_t cell = home_of(set, key);
+    uint32_t cell = sn_key_set_home(set, key);
     while (set->cells[cell] && set->cells[cell] != key) cell = after(set, cell);
     return cell;
 }
@@ -43,10 +37,6 @@ void sn_key_set_clear(sn_key_set *set) {
     if (set->cells) memset(set->cells, 0, set->capacity * sizeof *set->cells);
 }
 
-void sn_key_set_prefetch(const sn_key_set *set, uint64_t key) {
-    if (set->capacity) SN_PREFETCH(&set->cells[home_of(set, key)]);
-}
-
 bool sn_key_set_has(const sn_key_set *set, uint64_t key) {
     return set->capacity && set->cells[cell_of(set, key)];
 }
@@ -58,7 +48,7 @@ void sn_key_set_remove(sn_key_set *set, uint64_t key) {
     uint32_t hole = cell_of(set, key);
     if (!set->cells[hole]) return;
     for (uint32_t cell = after(set, hole); set->cells[cell]; cell = after(set, cell)) {
-        uint32_t home = home_of(set, set->cells[cell]);
+        uint32_t home = sn_key_set_home(set, set->cells[cell]);
         bool stays = hole < cell ? hole < home && home <= cell : hole < home || home <= cell;
         if (stays) continue;
         set->cells[hole] = set->cells[cell];

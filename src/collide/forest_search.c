@@ -42,37 +42,57 @@ SN_INLINE uint32_t lanes_near(const sn_node *a, uint32_t i, const sn_node *b) {
     return lanes_meeting(&b->boxes, b->groups, lanes_get(&a->boxes, i), a->groups[i]);
 }
 
-static void pair_lanes(const pair_search *search, const sn_node *a, uint32_t i, const sn_node *b,
-                       uint32_t j);
+/* Bit 8i + j of a grid says that lane i of one node meets lane j of another. A whole grid is filled
+ * before any is acted on, since it is the loops' ends that a processor cannot predict. */
+#define EVERY_ROW 0x0101010101010101u
 
-/* Pairs lane `i` of `a` with the `wanted` lanes of `b`. */
-SN_INLINE void pair_with_node(const pair_search *search, const sn_node *a, uint32_t i,
-                              const sn_node *b, uint32_t wanted) {
-    if (!(a->fresh >> i & 1)) wanted &= b->fresh;
-    if (!wanted) return;
-    SN_EACH_LANE (j, lanes_near(a, i, b) & wanted) {
-        pair_lanes(search, a, i, b, j);
-    }
+/* A grid with those rows full. */
+SN_INLINE uint64_t full_rows(uint32_t lanes) {
+    uint64_t diagonal = lanes * EVERY_ROW & 0x8040201008040201u;
+    return ((diagonal + 0x7f * EVERY_ROW) >> 7 & EVERY_ROW) * ALL_LANES;
 }
 
-/* The two lanes' boxes meet. */
-static void pair_lanes(const pair_search *search, const sn_node *a, uint32_t i, const sn_node *b,
-                       uint32_t j) {
-    const sn_node *under_a = a->branches >> i & 1 ? &search->nodes[a->children[i]] : NULL;
-    const sn_node *under_b = b->branches >> j & 1 ? &search->nodes[b->children[j]] : NULL;
-    if (!may_pair(under_a ? under_a : a, under_b ? under_b : b)) return;
-    if (under_a && under_b) {
-        uint32_t wanted = lanes_near(a, i, under_b);
-        if (!wanted) return;
-        SN_EACH_LANE (k, lanes_near(b, j, under_a)) {
-            pair_with_node(search, under_a, k, under_b, wanted);
-        }
-    } else if (under_a) {
-        pair_with_node(search, b, j, under_a, ALL_LANES);
-    } else if (under_b) {
-        pair_with_node(search, a, i, under_b, ALL_LANES);
-    } else {
-        search->visit(search->context, a->children[i], b->children[j]);
+static void pair_grid(const pair_search *search, const sn_node *a, const sn_node *b, uint64_t grid);
+
+/* Pairs the `rows` lanes of `a` with the `columns` lanes of `b`. */
+SN_INLINE void pair_nodes(const pair_search *search, const sn_node *a, uint32_t rows,
+                          const sn_node *b, uint32_t columns) {
+    uint64_t grid = 0;
+    SN_EACH_LANE (i, columns & b->fresh ? rows : rows & a->fresh) {
+        grid |= (uint64_t)lanes_near(a, i, b) << i * SN_BOX_LANES;
+    }
+    grid &= columns * EVERY_ROW & (full_rows(a->fresh) | b->fresh * EVERY_ROW);
+    if (grid) pair_grid(search, a, b, grid);
+}
+
+/* The two lanes' boxes meet, and one or both hold a node. */
+SN_INLINE void pair_under(const pair_search *search, const sn_node *a, uint32_t i, const sn_node *b,
+                          uint32_t j) {
+    bool opens_a = a->branches >> i & 1, opens_b = b->branches >> j & 1;
+    const sn_node *under_a = opens_a ? &search->nodes[a->children[i]] : a;
+    const sn_node *under_b = opens_b ? &search->nodes[b->children[j]] : b;
+    if (!may_pair(under_a, under_b)) return;
+    uint32_t of_a = 1u << i, of_b = 1u << j;
+    if (opens_a) of_a = opens_b ? lanes_near(b, j, under_a) : ALL_LANES;
+    if (opens_b) of_b = opens_a ? lanes_near(a, i, under_b) : ALL_LANES;
+    /* Each row costs a test, so they are taken from the side that needs fewer. */
+    bool turns = opens_a && (!opens_b || !(of_a & under_a->fresh));
+    if (!of_a || !of_b) return;
+    pair_nodes(search, turns ? under_b : under_a, turns ? of_b : of_a, turns ? under_a : under_b,
+               turns ? of_a : of_b);
+}
+
+static void pair_grid(const pair_search *search, const sn_node *a, const sn_node *b,
+                      uint64_t grid) {
+    uint64_t deeper = grid & (full_rows(a->branches) | b->branches * EVERY_ROW);
+    for (grid ^= deeper; grid; grid &= grid - 1) {
+        uint32_t cell = sn_lowest_bit(grid);
+        search->visit(search->context, a->children[cell / SN_BOX_LANES],
+                      b->children[cell % SN_BOX_LANES]);
+    }
+    for (; deeper; deeper &= deeper - 1) {
+        uint32_t cell = sn_lowest_bit(deeper);
+        pair_under(search, a, cell / SN_BOX_LANES, b, cell % SN_BOX_LANES);
     }
 }
 
@@ -101,10 +121,12 @@ void sn_forest_find_pairs(const sn_forest *forest, uint32_t node, sn_pair_visito
         place != SN_NONE && search.nodes[place / SN_BOX_LANES].groups[place % SN_BOX_LANES];
     if (!one_group && may_pair(own, own)) {
         uint32_t left = (1u << own->count) - 1;
+        uint64_t grid = 0;
         SN_EACH_LANE (lane, own->fresh) {
             left &= ~(1u << lane);
-            pair_with_node(&search, own, lane, own, left);
+            grid |= (uint64_t)(lanes_near(own, lane, own) & left) << lane * SN_BOX_LANES;
         }
+        pair_grid(&search, own, own, grid);
     }
     uint32_t items = own->fresh & ~(uint32_t)own->branches;
     uint32_t other = forest->trees[sn_other_tree(own->tree)].root;

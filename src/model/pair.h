@@ -1,4 +1,4 @@
-/* A pair is two shapes that may meet and whose padded boxes overlap. */
+/* A pair is two shapes that may collide, and that touch or soon may. */
 #pragma once
 
 #include "collide/manifold.h"
@@ -32,3 +32,12 @@ typedef struct {
     /* Each body's pairs form a list of ends. An end is pair * 2 + side. */
     uint32_t next[2], previous[2];
 } sn_pair_data;
+
+/* Two shape slots in one word, the lower first. Never zero. */
+static inline uint64_t sn_pair_key(uint32_t a, uint32_t b) {
+    return a < b ? (uint64_t)a << 32 | b : (uint64_t)b << 32 | a;
+}
+
+static inline uint32_t sn_key_shape(uint64_t key, int side) {
+    return (uint32_t)(side ? key : key >> 32);
+}

@@ -32,10 +32,11 @@ struct sn_broad_phase {
     sn_bits unsearched;
 
     /* Scratch for sifting the neighbours. */
-    sn_indices sleeved;          /* the shapes that have any */
-    SN_ARRAY(sn_sleeve) sleeves; /* in the same order */
-    sn_indices sleeve_places;    /* by shape slot */
-    sn_keys found;               /* of new pairs */
+    SN_ARRAY(uint8_t) has_neighbours; /* by shape slot; all 0 between uses */
+    sn_indices sleeved;               /* the shapes that have any */
+    SN_ARRAY(sn_sleeve) sleeves;      /* in the same order */
+    sn_indices sleeve_places;         /* by shape slot */
+    sn_keys found;                    /* of new pairs */
 };
 
 /* Boxes (boxes.c) ------------------------------------------------------------------------------ */

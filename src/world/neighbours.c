@@ -12,8 +12,8 @@ enum { SLEEVES_PER_CHUNK = 128, BATCHES_PER_CHUNK = 8 };
 /* Neighbours that have both gone to sleep are looked for in one such part of the list each step. */
 enum { PARTS = 16 };
 
-/* In place of a key that is to be left out. */
-enum { DROPPED = 0 };
+/* An entry is dropped by making both its shapes the same. */
+SN_INLINE void drop(uint64_t *key) { *key = *key >> 32 << 32 | *key >> 32; }
 
 static bool is_astir(const sn_world *world, uint32_t shape) {
     const sn_shape_data *data = &world->model.shapes.data[shape];
@@ -29,33 +29,39 @@ void sn_forget_neighbours(sn_world *world) {
     sn_broad_phase *broad = world->broad_phase;
     uint64_t *keys = broad->neighbours.data;
     const uint64_t *unsearched = broad->unsearched.data;
-    uint32_t kept = 0;
-    for (uint32_t i = 0, count = broad->neighbours.count; i < count; i++) {
+    uint32_t count = broad->neighbours.count, kept = 0;
+    uint32_t part = world->model.steps % PARTS, size = count / PARTS + 1;
+    for (uint32_t i = part * size; i < count && i < (part + 1) * size; i++)
+        if (!either_is_astir(world, keys[i])) drop(&keys[i]);
+
+    for (uint32_t i = 0; i < count; i++) {
         uint64_t key = keys[kept] = keys[i];
         uint32_t a = sn_key_shape(key, 0), b = sn_key_shape(key, 1);
-        kept += (key != DROPPED) & ~(unsearched[a / 64] >> a % 64 | unsearched[b / 64] >> b % 64);
+        kept += (a != b) & ~(unsearched[a / 64] >> a % 64 | unsearched[b / 64] >> b % 64);
     }
     broad->neighbours.count = kept;
-
-    uint32_t part = world->model.steps % PARTS, size = kept / PARTS + 1;
-    for (uint32_t i = part * size; i < kept && i < (part + 1) * size; i++)
-        if (!either_is_astir(world, keys[i])) keys[i] = DROPPED;
 }
 
 /* Sleeves -------------------------------------------------------------------------------------- */
 
-/* Lists the shapes that have neighbours. A place is right if the list names the shape there, so the
- * places never need clearing. */
-static void list_sleeved(sn_broad_phase *broad) {
+/* Lists the shapes that have neighbours. They are marked first, so that they come in the order of
+ * their memory. */
+static void list_sleeved(sn_broad_phase *broad, uint32_t shape_slots) {
     uint32_t *places = broad->sleeve_places.data, *shapes = broad->sleeved.data, count = 0;
     const uint64_t *keys = broad->neighbours.data;
-    for (uint32_t i = 0, end = broad->neighbours.count; i < end; i++) {
-        for (int side = 0; side < 2 && keys[i] != DROPPED; side++) {
-            uint32_t shape = sn_key_shape(keys[i], side);
-            if (places[shape] < count && shapes[places[shape]] == shape) continue;
+    uint8_t *marks = broad->has_neighbours.data;
+    for (uint32_t i = 0, end = broad->neighbours.count; i < end; i++)
+        marks[sn_key_shape(keys[i], 0)] = marks[sn_key_shape(keys[i], 1)] = 1;
+    for (uint32_t first = 0; first < shape_slots; first += 8) {
+        uint64_t eight;
+        memcpy(&eight, marks + first, sizeof eight);
+        if (!eight) continue;
+        for (uint32_t shape = first; shape < first + 8; shape++) {
             places[shape] = count;
-            shapes[count++] = shape;
+            shapes[count] = shape;
+            count += marks[shape];
         }
+        memset(marks + first, 0, sizeof eight);
     }
     broad->sleeved.count = count;
 }
@@ -71,12 +77,14 @@ static void fit_sleeves(void *context, uint32_t begin, uint32_t end, uint32_t wo
 static bool make_sleeves(sn_world *world) {
     sn_memory *memory = &world->model.memory;
     sn_broad_phase *broad = world->broad_phase;
-    sn_indices *places = &broad->sleeve_places;
-    uint32_t shapes = world->model.shapes.slots.count;
-    if (!SN_RESERVE(memory, *places, shapes) || !SN_RESERVE(memory, broad->sleeved, shapes))
+    uint32_t slots = (world->model.shapes.slots.count + 7) / 8 * 8;
+    if (!SN_RESERVE(memory, broad->sleeve_places, slots) ||
+        !SN_RESERVE(memory, broad->sleeved, slots) ||
+        !SN_RESERVE(memory, broad->has_neighbours, slots))
         return false;
-    while (places->count < shapes) places->data[places->count++] = 0;
-    list_sleeved(broad);
+    while (broad->has_neighbours.count < slots)
+        broad->has_neighbours.data[broad->has_neighbours.count++] = 0;
+    list_sleeved(broad, slots);
     if (!SN_RESERVE(memory, broad->sleeves, broad->sleeved.count)) return false;
     sn_team_for(world->team, broad->sleeved.count, SLEEVES_PER_CHUNK, fit_sleeves, world);
     return true;
@@ -98,23 +106,16 @@ static bool is_to_pair(const sn_world *world, uint64_t key) {
 static void sift_batch(sifting *s, uint64_t *keys, uint32_t count) {
     const sn_world *world = s->world;
     const sn_broad_phase *broad = world->broad_phase;
-    const sn_sleeve *sleeves[2][SN_KERNEL_BATCH];
-    uint64_t *live[SN_KERNEL_BATCH], near[SN_KERNEL_BATCH];
-    uint32_t lives = 0, kept = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        if (keys[i] == DROPPED) continue;
-        for (int side = 0; side < 2; side++)
-            sleeves[side][lives] =
-                &broad->sleeves.data[broad->sleeve_places.data[sn_key_shape(keys[i], side)]];
-        live[lives++] = &keys[i];
-    }
-    uint64_t left = world->step->kernels->sleeves_near(sleeves[0], sleeves[1], lives, 0);
+    uint64_t near[SN_KERNEL_BATCH];
+    uint64_t left = world->step->kernels->sleeves_near(broad->sleeves.data,
+                                                       broad->sleeve_places.data, keys, count, 0);
+    uint32_t kept = 0;
     for (; left; left &= left - 1) {
-        uint64_t *key = live[sn_lowest_bit(left)];
+        uint64_t *key = &keys[sn_lowest_bit(left)];
         if (is_to_pair(world, *key)) {
             near[kept++] = *key;
         } else {
-            *key = DROPPED;
+            drop(key);
         }
     }
     sn_append_keys(&broad->found, &s->count, near, kept);
@@ -162,9 +163,9 @@ bool sn_sleeves_have_parted(const sn_world *world, const sn_pair_data *pair, flo
     uint64_t key = sn_pair_key(pair->shapes[0], pair->shapes[1]);
     const uint32_t shapes[2] = {sn_key_shape(key, 0), sn_key_shape(key, 1)};
     sn_sleeve sleeves[2];
-    const sn_sleeve *sides[2] = {&sleeves[0], &sleeves[1]};
     one_lane->fit_sleeves(world, shapes, 2, sleeves);
-    return !one_lane->sleeves_near(&sides[0], &sides[1], 1, slack);
+    return !one_lane->sleeves_near(sleeves, (const uint32_t[]){0, 1},
+                                   &(uint64_t){sn_pair_key(0, 1)}, 1, slack);
 }
 
 bool sn_unpair(sn_world *world, uint32_t pair) {

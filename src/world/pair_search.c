@@ -51,7 +51,8 @@ typedef struct {
     sn_atomic count; /* of the neighbours; see sn_append_keys */
 } search;
 
-/* One thread's candidates. They wait in a batch while their cells of the key set are fetched. */
+/* One thread's candidates. They wait in a batch while their cells of the key set are fetched.
+ * Most that are pairs already are left out here, and the rest when they are sifted. */
 typedef struct {
     search *search;
     uint32_t count;
@@ -63,7 +64,7 @@ static void keep_new_candidates(candidates *batch) {
     uint32_t kept = 0;
     for (uint32_t i = 0; i < batch->count; i++) {
         batch->keys[kept] = batch->keys[i];
-        kept += !sn_key_set_has(&broad->pair_keys, batch->keys[i]);
+        kept += !sn_key_set_glimpses(&broad->pair_keys, batch->keys[i]);
     }
     batch->count = 0;
     sn_append_keys(&broad->neighbours, &batch->search->count, batch->keys, kept);

@@ -11,15 +11,6 @@
     for (uint32_t slot = (pair)->first_contact; (slot) != SN_NONE;                                 \
          (slot) = (model)->contacts.data[slot].next)
 
-/* Never zero. */
-static inline uint64_t sn_pair_key(uint32_t a, uint32_t b) {
-    return a < b ? (uint64_t)a << 32 | b : (uint64_t)b << 32 | a;
-}
-
-static inline uint32_t sn_key_shape(uint64_t key, int side) {
-    return (uint32_t)(side ? key : key >> 32);
-}
-
 /* Whether it has contacts that hold, which put its bodies in one island. */
 static inline bool sn_pair_is_link(const sn_pair_data *pair) {
     return pair->first_contact != SN_NONE && !(pair->flags & SN_PAIR_VOID);

@@ -76,6 +76,7 @@ static void free_broad_phase(sn_broad_phase *broad, sn_memory *memory) {
     SN_FREE_ARRAY(memory, broad->active);
     SN_FREE_ARRAY(memory, broad->neighbours);
     SN_FREE_ARRAY(memory, broad->unsearched);
+    SN_FREE_ARRAY(memory, broad->has_neighbours);
     SN_FREE_ARRAY(memory, broad->sleeved);
     SN_FREE_ARRAY(memory, broad->sleeves);
     SN_FREE_ARRAY(memory, broad->sleeve_places);

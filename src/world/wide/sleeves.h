@@ -94,24 +94,26 @@ typedef struct {
     wf radius, swing;
 } wide_sleeve;
 
-SN_INLINE wide_sleeve load_sleeves(const sn_sleeve *const *sleeves, uint32_t first,
-                                   uint32_t count) {
-    lane_rows rows;
-    EACH_LANE(lane) { rows.of[lane] = (float *)sleeves[item_in_lane(first, lane, count)]; }
-    wq center = gather_quat(&rows, FLOAT_AT(sn_sleeve, center));
-    wq axis = gather_quat(&rows, FLOAT_AT(sn_sleeve, axis));
-    wq translation = gather_quat(&rows, FLOAT_AT(sn_sleeve, translation));
+SN_INLINE wide_sleeve load_sleeves(const lane_rows *rows) {
+    wq center = gather_quat(rows, FLOAT_AT(sn_sleeve, center));
+    wq axis = gather_quat(rows, FLOAT_AT(sn_sleeve, axis));
+    wq translation = gather_quat(rows, FLOAT_AT(sn_sleeve, translation));
     return (wide_sleeve){center.v, translation.v, {axis.v, axis.w}, center.w, translation.w};
 }
 
 /* The gap is measured again along the direction found, so that rounding in that direction can only
  * make it smaller. */
-static uint64_t sleeves_near(const sn_sleeve *const *first_sides,
-                             const sn_sleeve *const *second_sides, uint32_t count, float slack) {
+static uint64_t sleeves_near(const sn_sleeve *sleeves, const uint32_t *places, const uint64_t *keys,
+                             uint32_t count, float slack) {
     uint64_t near = 0;
     for (uint32_t first = 0; first < count; first += LANES) {
-        wide_sleeve a = load_sleeves(first_sides, first, count);
-        wide_sleeve b = load_sleeves(second_sides, first, count);
+        lane_rows rows[2];
+        EACH_LANE(lane) {
+            uint64_t key = keys[item_in_lane(first, lane, count)];
+            for (int side = 0; side < 2; side++)
+                rows[side].of[lane] = (float *)&sleeves[places[sn_key_shape(key, side)]];
+        }
+        wide_sleeve a = load_sleeves(&rows[0]), b = load_sleeves(&rows[1]);
         wv offset = wv_sub(b.center, a.center);
         wv normal = nearest_on_segments(a.core, b.core, offset).normal;
         wf extents = plus(mul(a.core.half, absolute(dot(a.core.axis, normal))), b.core.half,

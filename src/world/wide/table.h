@@ -47,9 +47,10 @@ struct sn_collision_kernels {
     void (*fit_sleeves)(const sn_world *world, const uint32_t *shapes, uint32_t count,
                         sn_sleeve *out);
 
-    /* A bit for each two sleeves, a[i] and b[i], that come within `slack` in the step. */
-    uint64_t (*sleeves_near)(const sn_sleeve *const *a, const sn_sleeve *const *b, uint32_t count,
-                             float slack);
+    /* A bit for each key whose shapes' sleeves, at sleeves[places[shape]], come within `slack` in
+     * the step. */
+    uint64_t (*sleeves_near)(const sn_sleeve *sleeves, const uint32_t *places, const uint64_t *keys,
+                             uint32_t count, float slack);
 
     sn_manifold_kernel *rods;      /* two spheres or capsules */
     sn_manifold_kernel *on_ground; /* one of those or a cylinder, then a plane or a box */
