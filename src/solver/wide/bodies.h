@@ -32,7 +32,7 @@ SN_INLINE unsigned lanes_from(uint32_t bundle, uint32_t entry) {
 
 SN_INLINE lane_rows rows_from(void *first, size_t size) {
     lane_rows at;
-    EACH_LANE(lane) at.of[lane] = (float *)((char *)first + lane * size);
+    EACH_LANE (lane) at.of[lane] = (float *)((char *)first + lane * size);
     return at;
 }
 
@@ -45,10 +45,11 @@ SN_INLINE uint32_t slot_in(const sn_sweep *sweep, uint32_t bundle, uint32_t lane
     return sweep->slots[own_entry(bundle, lane)];
 }
 
-SN_INLINE void prefetch_bodies(const sn_sweep *sweep, uint32_t bundle, uint32_t end) {
-    if (bundle < end) EACH_LANE(lane)
-    sn_prefetch_all(&sweep->model->bodies.data[slot_in(sweep, bundle, lane)],
-                    offsetof(sn_body_data, rest_time));
+SN_INLINE void prefetch_bodies(const sn_sweep *sweep, uint32_t bundle) {
+    if (bundle >= sweep->counts[SN_BODIES]) return;
+    EACH_LANE (lane)
+        sn_prefetch_all(&sweep->model->bodies.data[slot_in(sweep, bundle, lane)],
+                        offsetof(sn_body_data, rest_time));
 }
 
 SN_INLINE void publish_place(const sn_sweep *sweep, uint32_t bundle, const wide_bodies *bodies,
@@ -81,9 +82,9 @@ static void load_bodies(const sn_sweep *sweep, uint32_t begin, uint32_t end) {
     wf h = splat(sweep->tick->h);
     for (uint32_t bundle = begin; bundle < end; bundle++) {
         wide_bodies *bodies = bodies_at(sweep, bundle);
-        prefetch_bodies(sweep, bundle + 1, end);
+        prefetch_bodies(sweep, bundle + 1);
         lane_rows records, velocities = OWN_ROWS(sweep->velocities, bundle);
-        EACH_LANE(lane) {
+        EACH_LANE (lane) {
             sn_body_data *body = &sweep->model->bodies.data[slot_in(sweep, bundle, lane)];
             sweep->centers[own_entry(bundle, lane)] = body->center;
             records.of[lane] = (float *)body;
@@ -143,9 +144,9 @@ static void move_bodies(const sn_sweep *sweep, uint32_t begin, uint32_t end) {
 
 static void store_bodies(const sn_sweep *sweep, uint32_t begin, uint32_t end) {
     for (uint32_t bundle = begin; bundle < end; bundle++) {
-        prefetch_bodies(sweep, bundle + 1, end);
+        prefetch_bodies(sweep, bundle + 1);
         sn_body_data *bodies[LANES];
-        EACH_LANE(lane) bodies[lane] = &sweep->model->bodies.data[slot_in(sweep, bundle, lane)];
+        EACH_LANE (lane) bodies[lane] = &sweep->model->bodies.data[slot_in(sweep, bundle, lane)];
         store_states(bodies, lanes_from(bundle, sweep->first_copy), bodies_at(sweep, bundle)->pose,
                      own_velocity(sweep, bundle));
     }

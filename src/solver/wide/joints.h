@@ -46,22 +46,6 @@ SN_INLINE joint_rows rows_of(wide_joints *joints) {
                         groups_of(joints)};
 }
 
-/* Bundles outgrow the cache, and are read in too many streams for the CPU to foresee. */
-SN_INLINE wide_joints *joints_then_next(const sn_sweep *sweep, uint32_t bundle, uint32_t end,
-                                        bool solving) {
-    wide_joints *joints = joints_at(sweep, bundle);
-    if (bundle + 1 == end) return joints;
-    wide_joints *next = joints_at(sweep, bundle + 1);
-    sn_prefetch_all(next, joints->even ? offsetof(wide_joints, bodies) : sizeof *next);
-    if (joints->plain) return joints;
-    /* The next bundle is most likely of the same kind. */
-    const row_group *groups = groups_of(next);
-    for (uint32_t g = 0; g < joints->layout.group_count; g++)
-        sn_prefetch_all(&groups[g], offsetof(row_group, compliance));
-    if (solving) sn_prefetch_all(&detail_of(next)->mobility, sizeof(joint_mobility));
-    return joints;
-}
-
 SN_INLINE void prepare_plain(const sn_sweep *sweep, wide_joints *joints) {
     lane_pose a = gather_place(sweep, &joints->sides[0], &joints->bodies[0]);
     lane_pose b = gather_place(sweep, &joints->sides[1], &joints->bodies[1]);
@@ -262,21 +246,29 @@ static void solve_joints_with(const sn_sweep *sweep, wide_joints *joints, lane_v
 SN_INLINE bundle_members joints_in(const sn_sweep *sweep, uint32_t index,
                                    sn_joint_data *data[LANES]) {
     bundle_members bundle = members_of(&sweep->joints, index);
-    EACH_LANE(lane)
-    data[lane] = &sweep->model->joints.data[constraint_in(bundle, lane)->slot];
+    EACH_LANE (lane) data[lane] = &sweep->model->joints.data[constraint_in(bundle, lane)->slot];
     return bundle;
+}
+
+/* The joints of a bundle lie anywhere in the pool. Asks for their first bytes. */
+SN_INLINE void prefetch_joints(const sn_sweep *sweep, uint32_t bundle, size_t bytes) {
+    if (bundle >= sweep->counts[SN_JOINTS]) return;
+    bundle_members members = members_of(&sweep->joints, bundle);
+    for (uint32_t i = 0; i < members.count; i++)
+        sn_prefetch_all(&sweep->model->joints.data[members.first[i].slot], bytes + 63);
 }
 
 SN_INLINE void load_offsets(const sn_sweep *sweep, wide_joints *joints,
                             sn_joint_data *const data[LANES]) {
     const bundle_side *sides = joints->sides;
     if (!sides[0].shared && !sides[1].shared) {
-        EACH_LANE(lane)
-        wv_put_offset(&joints->core.ends.offset, lane, sweep->centers[entry_in(&sides[1], lane)],
-                      sweep->centers[entry_in(&sides[0], lane)]);
+        EACH_LANE (lane)
+            wv_put_offset(&joints->core.ends.offset, lane,
+                          sweep->centers[entry_in(&sides[1], lane)],
+                          sweep->centers[entry_in(&sides[0], lane)]);
         return;
     }
-    EACH_LANE(lane) {
+    EACH_LANE (lane) {
         sn_point centers[2];
         for (int side = 0; side < 2; side++) {
             uint32_t entry = entry_in(&sides[side], lane);
@@ -289,11 +281,11 @@ SN_INLINE void load_offsets(const sn_sweep *sweep, wide_joints *joints,
 
 static void load_joints(const sn_sweep *sweep, uint32_t begin, uint32_t end) {
     for (uint32_t i = begin; i < end; i++) {
-        wide_joints *joints =
-            sweep->kept ? joints_then_next(sweep, i, end, false) : joints_at(sweep, i);
+        wide_joints *joints = joints_at(sweep, i);
         sn_joint_data *data[LANES];
         bundle_members bundle = joints_in(sweep, i, data);
         if (!sweep->kept) {
+            prefetch_joints(sweep, i + 1, offsetof(sn_joint_data, break_force));
             sn_joint_lay_out(sweep->plan->kinds.data[bundle.first->slot], &joints->layout);
             joints->plain = joints->layout.plain;
             joints->even = false;
@@ -320,7 +312,7 @@ static void load_joints(const sn_sweep *sweep, uint32_t begin, uint32_t end) {
 
 static void warm_start_joints(const sn_sweep *sweep, uint32_t begin, uint32_t end) {
     for (uint32_t i = begin; i < end; i++) {
-        wide_joints *joints = joints_then_next(sweep, i, end, false);
+        wide_joints *joints = joints_at(sweep, i);
         lane_velocity v[2] = {gather_velocity(sweep, &joints->sides[0]),
                               gather_velocity(sweep, &joints->sides[1])};
         if (joints->plain) {
@@ -335,7 +327,7 @@ static void warm_start_joints(const sn_sweep *sweep, uint32_t begin, uint32_t en
 
 SN_INLINE void sweep_joints(const sn_sweep *sweep, uint32_t begin, uint32_t end, bool relax) {
     for (uint32_t i = begin; i < end; i++) {
-        wide_joints *joints = joints_then_next(sweep, i, end, true);
+        wide_joints *joints = joints_at(sweep, i);
         if (joints->plain) {
             if (relax && joints->even)
                 prepare_even(sweep, joints);
@@ -362,12 +354,9 @@ static void relax_joints(const sn_sweep *sweep, uint32_t begin, uint32_t end) {
 
 static void store_joints(const sn_sweep *sweep, uint32_t begin, uint32_t end) {
     for (uint32_t i = begin; i < end; i++) {
-        wide_joints *joints = joints_then_next(sweep, i, end, false);
+        wide_joints *joints = joints_at(sweep, i);
         sn_joint_data *data[LANES];
-        if (i + 2 < end) {
-            joints_in(sweep, i + 2, data);
-            EACH_LANE(lane) sn_prefetch_all(data[lane]->load, offsetof(sn_joint_data, frames));
-        }
+        if (sweep->kept) prefetch_joints(sweep, i + 2, offsetof(sn_joint_data, torque));
         uint32_t count = joints_in(sweep, i, data).count;
         joint_rows rows = rows_of(joints);
         store_joint(&rows, sweep->model, data, count,
