@@ -160,6 +160,8 @@ void sn_gap_between(const sn_solid *a, const sn_solid *b, float limit, sn_gap *g
         if (b->kind == SN_SOLID_TRIANGLE && a->kind == SN_SOLID_ROD &&
             meets_triangle_edge(a, b, gap))
             return;
+        bool plain = b->kind == SN_SOLID_BOX || b->kind == SN_SOLID_CYLINDER;
+        if (plain && a->kind == SN_SOLID_ROD && sn_gap_from_capsule(a, b, gap)) return;
         sn_gap_by_search(a, b, limit, gap);
     }
 }
