@@ -1,50 +1,7 @@
 #include "world/contacts.h"
 
-/* As shares of the margin: how far any point may have moved for a manifold to be carried along, and
- * how far it may be about to move, since all within the margin is in the manifold already. */
-#define CARRY_DISTANCE 0.025f
-#define CARRY_MOTION 0.25f
-
 /* The cosine of the largest turn of a normal over which a warm start is kept. */
 #define SAME_NORMAL 0.8f
-
-bool sn_carry_contacts(sn_world *world, const sn_pair_data *pair) {
-    const sn_motion *a = &world->step->motions.data[pair->bodies[0]];
-    const sn_motion *b = &world->step->motions.data[pair->bodies[1]];
-    float margin = sn_margin_for(sn_min(a->reach, b->reach));
-    float room = CARRY_MOTION * margin - a->sweep - b->sweep, limit = CARRY_DISTANCE * margin;
-    sn_vec3 motion = v3_sub(b->translation, a->translation);
-    if (room < 0 || v3_dot(motion, motion) > room * room) return false;
-
-    sn_vec3 moved = v3_sub(point_sub(b->center, a->center), pair->offset);
-    if (v3_dot(moved, moved) > limit * limit) return false;
-    sn_vec3 turned_a = v3_zero(), turned_b = v3_zero();
-    if (!SN_SAME_BITS(a->orientation, pair->orientations[0]))
-        turned_a = sn_turn_between(pair->orientations[0], a->orientation);
-    if (!SN_SAME_BITS(b->orientation, pair->orientations[1]))
-        turned_b = sn_turn_between(pair->orientations[1], b->orientation);
-    if (v3_dot(turned_a, turned_a) * a->reach * a->reach > limit * limit ||
-        v3_dot(turned_b, turned_b) * b->reach * b->reach > limit * limit)
-        return false;
-
-    /* Always from the separations as they were computed, so that no error builds up. */
-    SN_EACH_CONTACT (slot, &world->model, pair) {
-        sn_contact_data *contact = &world->model.contacts.data[slot];
-        sn_vec3 normal = contact->manifold.normal;
-        sn_quad tilt_a = quad_of(v3_cross(normal, turned_a));
-        sn_quad tilt_b = quad_of(v3_cross(normal, turned_b));
-        float opened = v3_dot(normal, moved);
-        for (uint32_t i = 0; i < contact->manifold.count; i++) {
-            sn_manifold_point *point = &contact->manifold.points[i];
-            float tilted = quad_sum3(quad_sub(quad_mul(tilt_b, quad_of(point->lever_b)),
-                                              quad_mul(tilt_a, quad_of(point->lever_a))));
-            point->separation = contact->computed_separations[i] + (opened + tilted);
-        }
-    }
-    return true;
-}
-
-/* Warm starts ---------------------------------------------------------------------------------- */
 
 static sn_vec3 lever_of(const sn_manifold_point *point, int side) {
     return side ? point->lever_b : point->lever_a;

@@ -1,4 +1,4 @@
-/* One pair's contacts: carrying their manifolds along, and keeping their warm starts. */
+/* One pair's contacts, and their warm starts. */
 #pragma once
 
 #include "world/pairs.h"
@@ -9,17 +9,31 @@ SN_INLINE int sn_near_side(const sn_step_data *step, const sn_pair_data *pair) {
 }
 
 SN_INLINE float sn_pair_margin(const sn_step_data *step, const sn_pair_data *pair) {
-    return sn_margin_for(step->motions.data[pair->bodies[sn_near_side(step, pair)]].reach);
+    return sn_margin_for(sn_min(step->motions.data[pair->bodies[0]].reach,
+                                step->motions.data[pair->bodies[1]].reach));
+}
+
+/* Contacts touch once they are this share of the margin apart or push, and go on touching until
+ * they are this far apart and do not. */
+#define SN_TOUCH_BEGINS 0.05f
+#define SN_TOUCH_ENDS 0.25f
+
+SN_INLINE float sn_touching_distance(const sn_step_data *step, const sn_pair_data *pair) {
+    static const float shares[2] = {SN_TOUCH_BEGINS, SN_TOUCH_ENDS};
+    return shares[!!(pair->flags & SN_PAIR_TOUCHING)] * sn_pair_margin(step, pair);
+}
+
+SN_INLINE bool sn_is_asleep(const sn_motion *motion) { return motion->dynamic & !motion->awake; }
+
+/* Whether contacts between the two go to the solver. */
+SN_INLINE bool sn_is_solved(const sn_motion *a, const sn_motion *b) {
+    return (a->dynamic & a->awake) | (b->dynamic & b->awake);
 }
 
 /* How near two bodies must be for a contact, their motions aside. */
 SN_INLINE float sn_search_margin(const sn_motion *a, const sn_motion *b) {
     return sn_margin_for(sn_min(a->reach, b->reach)) + sn_max(a->sag, b->sag);
 }
-
-/* If the bodies have hardly moved since the manifolds were found, and will hardly move, brings the
- * separations up to date and returns true. */
-bool sn_carry_contacts(sn_world *world, const sn_pair_data *pair);
 
 /* Makes these the pair's contacts. Unless `count` is zero or what the pair has already, this takes
  * or gives slots, for which the pool must have room. */
@@ -38,9 +52,7 @@ SN_INLINE uint32_t sn_count_contacts(const sn_model *model, const sn_pair_data *
 SN_INLINE float sn_pair_separation(const sn_model *model, const sn_pair_data *pair) {
     float least = INFINITY;
     SN_EACH_CONTACT (slot, model, pair) {
-        const sn_manifold *manifold = &model->contacts.data[slot].manifold;
-        for (uint32_t i = 0; i < manifold->count; i++)
-            least = sn_min(least, manifold->points[i].separation);
+        least = sn_min(least, sn_least_separation(&model->contacts.data[slot].manifold));
     }
     return least;
 }

@@ -1,9 +1,9 @@
 /* Contacts and overlaps that begin and end, in the order of their pairs' slots. */
-#include "world/contacts.h"
+#include "world/pair_tests.h"
 #include "world/stages.h"
 
 enum { UNCHANGED, BEGUN, ENDED };
-enum { PAIRS_PER_CHUNK = 128, LOOKAHEAD = 6 };
+enum { PAIRS_PER_CHUNK = 128, LOOKAHEAD = 12 };
 
 static sn_pair_test *watched_test(const sn_step_data *step, uint32_t i) {
     return &step->tests.data[step->watched.data[i]];
@@ -42,28 +42,25 @@ static bool touches(const sn_world *world, const sn_pair_data *pair) {
     SN_EACH_CONTACT (slot, &world->model, pair) {
         if (world->model.contacts.data[slot].impulse > 0) return true;
     }
-    float share = pair->flags & SN_PAIR_TOUCHING ? SN_TOUCH_ENDS : SN_TOUCH_BEGINS;
-    return sn_pair_separation(&world->model, pair) <= share * sn_pair_margin(world->step, pair);
-}
-
-SN_INLINE void fetch_ahead(const sn_world *world, uint32_t place) {
-    const sn_model *model = &world->model;
-    const sn_pair_data *pairs = model->pairs.data;
-    SN_PREFETCH(&pairs[watched_test(world->step, place + 2 * LOOKAHEAD)->pair].first_contact);
-    uint32_t contact = pairs[watched_test(world->step, place + LOOKAHEAD)->pair].first_contact;
-    if (contact != SN_NONE) sn_fetch(&model->contacts.data[contact], sizeof(sn_contact_data));
+    return sn_pair_separation(&world->model, pair) <= sn_touching_distance(world->step, pair);
 }
 
 static void judge_pairs(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
     (void)worker;
     const sn_world *world = context;
+    const sn_contact_data *contacts = world->model.contacts.data;
     for (uint32_t i = begin; i < end; i++) {
-        if (i + 2 * LOOKAHEAD < end) fetch_ahead(world, i);
         sn_pair_test *test = watched_test(world->step, i);
+        const sn_pair_test *coming =
+            i + LOOKAHEAD < end ? watched_test(world->step, i + LOOKAHEAD) : test;
+        if (coming->verdict <= SN_WAVERING) SN_PREFETCH(&contacts[coming->detail].impulse);
+        if (test->verdict == SN_HOVERING) {
+            test->change = contacts[test->detail].impulse > 0 ? BEGUN : UNCHANGED;
+            continue;
+        }
         const sn_pair_data *pair = &world->model.pairs.data[test->pair];
         bool now = touches(world, pair), before = pair->flags & SN_PAIR_TOUCHING;
-        test->verdict = now == before ? UNCHANGED : now ? BEGUN : ENDED;
-        test->detail = pair->flags;
+        test->change = now == before ? UNCHANGED : now ? BEGUN : ENDED;
     }
 }
 
@@ -139,7 +136,7 @@ static void report(sn_world *world, uint32_t change) {
     sn_step_data *step = world->step;
     const sn_model *model = &world->model;
     for (uint32_t i = 0; i < step->watched.count; i++) {
-        if (watched_test(step, i)->verdict != change) continue;
+        if (watched_test(step, i)->change != change) continue;
         sn_pair_data *pair = &model->pairs.data[watched_test(step, i)->pair];
         pair->flags ^= SN_PAIR_TOUCHING;
         if (pair->flags & SN_PAIR_SENSOR) {
@@ -174,10 +171,12 @@ void sn_report_pairs(sn_world *world) {
 
     for (uint32_t i = 0; i < step->watched.count; i++) {
         const sn_pair_test *test = watched_test(step, i);
-        if (test->detail & SN_PAIR_GONE) {
+        sn_pair_data *pair = &world->model.pairs.data[test->pair];
+        if (test->verdict <= SN_WAVERING) continue;
+        if (pair->flags & SN_PAIR_GONE) {
             sn_remove_pair(world, test->pair);
-        } else if (test->detail & SN_PAIR_VOID) {
-            sn_release_contacts(&world->model, &world->model.pairs.data[test->pair]);
+        } else if (pair->flags & SN_PAIR_VOID) {
+            sn_release_contacts(&world->model, pair);
         }
     }
 }

@@ -27,7 +27,7 @@ typedef struct {
 } batch;
 
 static void collide_in_lanes(batch *b, const queue *q, sn_manifold_kernel *kernel) {
-    _Alignas(16) sn_manifold found[SN_KERNEL_BATCH];
+    sn_manifold found[SN_KERNEL_BATCH];
     if (!q->count) return;
     uint64_t left = kernel(b->world, q->couples, q->count, found);
     for (uint32_t i = 0; i < q->count; i++) {

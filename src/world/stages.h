@@ -46,8 +46,3 @@ static inline bool sn_is_time_to_retry_sleep(const sn_model *model) {
 }
 
 void sn_sleep_rested_islands(sn_world *world);
-
-/* Contacts touch once they are this share of the margin apart or push, and go on touching until
- * they are this far apart and do not. */
-#define SN_TOUCH_BEGINS 0.05f
-#define SN_TOUCH_ENDS 0.25f

@@ -22,8 +22,9 @@ typedef struct {
 
 /* What the narrow phase's parallel part leaves for its serial part to do about a pair. */
 typedef struct {
-    uint32_t pair;
-    uint32_t verdict, detail;
+    uint32_t pair, detail;
+    uint8_t verdict; /* see pair_tests.h */
+    uint8_t change;  /* after the solver: whether it has begun or ended */
 } sn_pair_test;
 
 /* A manifold that waits for a contact slot. The first of a pair's says how many follow. */

@@ -4,6 +4,8 @@
 #include "simd/rows.h"
 #include "world/wide/table.h"
 
+enum { FLOATS_IN_POINT = sizeof(sn_manifold_point) / sizeof(float) };
+
 /* The item of a batch that a lane takes. Lanes past the end repeat the last. */
 SN_INLINE uint32_t item_in_lane(uint32_t first, uint32_t lane, uint32_t count) {
     return first + lane < count ? first + lane : count - 1;

@@ -15,7 +15,7 @@ typedef struct {
 SN_INLINE void name_couples(const sn_world *world, const sn_couple *couples, uint32_t first,
                             uint32_t count, sn_manifold *out, couple_sources *to) {
     const sn_model *model = &world->model;
-    EACH_LANE(lane) {
+    EACH_LANE (lane) {
         uint32_t item = item_in_lane(first, lane, count);
         const sn_shape_data *a = &model->shapes.data[couples[item].shapes[0]];
         const sn_shape_data *b = &model->shapes.data[couples[item].shapes[1]];
@@ -67,10 +67,8 @@ SN_INLINE wm may_tumble_through(const wide_motion *a, const wide_motion *b, wv n
 }
 
 /* Leaves the feature to be filled in. */
-SN_INLINE void set_point(const lane_rows *out, uint32_t index, wv lever_a, wv lever_b,
-                         wf separation) {
-    int at =
-        FLOAT_AT(sn_manifold, points) + (int)(index * sizeof(sn_manifold_point) / sizeof(float));
+SN_INLINE void set_point(const lane_rows *out, int index, wv lever_a, wv lever_b, wf separation) {
+    int at = FLOAT_AT(sn_manifold, points) + index * FLOATS_IN_POINT;
     scatter_vector(out, at, lever_a, lever_b.x);
     scatter_vector(out, at + 4, vec(lever_b.y, lever_b.z, separation), zero());
 }
@@ -208,7 +206,7 @@ static uint64_t collide_on_ground(const sn_world *world, const sn_couple *couple
             but_not(both(meets, less(zero(), a.core.half)), less(reach, sub(middle, dip)));
         wv under = wv_plus(a.arm, spoke, a.radius);
         scatter_vector(&from.out, 0, normal, zero());
-        for (uint32_t i = 0; i < 2; i++) {
+        for (int i = 0; i < 2; i++) {
             wf side = i == 0 ? pick(has_first, neg(a.core.half), a.core.half) : a.core.half;
             wv point = wv_plus(under, a.core.axis, side);
             wf separation = minus(middle, side, cosine);

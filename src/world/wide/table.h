@@ -17,8 +17,8 @@ typedef struct {
 /* A capsule round a shape and its share of the contact margin, with the motion expected of it. It
  * fits a limb or a plank far better than a box along the world's axes does. */
 typedef struct {
-    _Alignas(16) sn_vec3 center; /* in the world */
-    float radius;                /* huge round a mesh, a plane or a sensor */
+    sn_vec3 center; /* in the world */
+    float radius;   /* huge round a mesh, a plane or a sensor */
     sn_vec3 axis;
     float half;
     sn_vec3 translation;
@@ -32,7 +32,7 @@ typedef struct {
     uint32_t shapes[2];
 } sn_couple;
 
-/* Sets `out[i].count` to 0 if couple i has no contact. `out` is aligned to 16 bytes. Returns a bit
+/* Sets `out[i].count` to 0 if couple i has no contact. Returns a bit
  * for each couple that it has left to sn_collide. */
 typedef uint64_t sn_manifold_kernel(const sn_world *world, const sn_couple *couples, uint32_t count,
                                     sn_manifold *out);
@@ -51,6 +51,12 @@ struct sn_collision_kernels {
      * the step. */
     uint64_t (*sleeves_near)(const sn_sleeve *sleeves, const uint32_t *places, const uint64_t *keys,
                              uint32_t count, float slack);
+
+    /* Brings up to date the contacts of the pairs whose bodies have hardly moved since those were
+     * found, and hardly will. Returns a bit for each, and puts its least separation in the array.
+     */
+    uint64_t (*carry)(const sn_world *world, const sn_pair_data *const *pairs, uint32_t count,
+                      float separations[SN_KERNEL_BATCH]);
 
     sn_manifold_kernel *rods;      /* two spheres or capsules */
     sn_manifold_kernel *on_ground; /* one of those or a cylinder, then a plane or a box */
