@@ -42,35 +42,29 @@ SN_INLINE wm remodel_limit(pass *at, const bounded_group *bounded, wm live, wm s
     return strays;
 }
 
-/* A step that was cut short stopped where some row came to rest, to within the halvings. Returns
- * the lanes where this is that row, and is to be held. */
-SN_INLINE wm is_caught(const bounded_group *bounded, const response *answer, wm cut_short,
-                       wf share) {
-    const group_state *state = bounded->state;
-    wv miss = wv_add(state->speed, state->bias), impulse = bounded->group->impulse;
-    wm near = both(both(cut_short, state->strays),
-                   less(dot(miss, miss), times(dot(state->step, state->step),
-                                               16.0 / (1 << HALVINGS) / (1 << HALVINGS))));
-    /* The row is held a hair away from rest, so only its impulse can say whether it must go. */
-    wf cap = maximum(answer->cap, bounded->group->cap);
-    wm within = less(dot(impulse, impulse), times(square(cap), 1.5));
-    /* One that has only just let go, and has not moved since, would let go again. */
-    near = both(near, either(within, less(splat(1e-3), share)));
-    return but_not(both(near, less(zero(), cap)), state->held);
+/* At its cap a row has no gain along its impulse, so nothing in the model stops a step from
+ * carrying it through rest and out the other side. The primal-dual form of Newton's method gives it
+ * the secant's gain there, times how far the impulse that it has falls short of the true one. */
+SN_INLINE wf shortfall_of(const bounded_group *bounded, const response *answer, wm capped_lanes) {
+    if (bounded->layout.soft) return zero();
+    wv impulse = bounded->group->impulse;
+    wf scale = mul(answer->cap, maximum(answer->cap, length(impulse)));
+    wf shortfall = sub(one(), quot(dot(impulse, answer->impulse), maximum(scale, splat(FAINT))));
+    return only(both(both(capped_lanes, less(zero(), answer->cap)), less(splat(0.1), shortfall)),
+                shortfall);
 }
 
 static wm remodel_cap(pass *at, const bounded_group *bounded, wm cut_short) {
-    const group_state *state = bounded->state;
+    group_state *state = bounded->state;
     wm strays = both(at->live, cap_strays(at->self, bounded, &state->speed, cut_short));
-    if (!any(either(strays, both(cut_short, state->strays)))) return strays;
+    if (!any(strays)) return strays;
     response answer = cap_response(at->self, bounded, &state->speed);
     wv impulse = bounded->group->impulse;
-    wm caught = any(cut_short) ? is_caught(bounded, &answer, cut_short, at->share) : no_lanes();
-    strays = but_not(either(strays, caught),
-                     both(both(cut_short, state->held),
-                          less(dot(impulse, impulse), times(square(answer.cap), 1.02))));
+    /* A row is held a hair away from rest, so only its impulse can say whether it must go. */
+    strays = but_not(strays, both(both(cut_short, state->held),
+                                  less(dot(impulse, impulse), times(square(answer.cap), 1.02))));
     if (!any(strays)) return strays;
-    wm held = either(caught, less(answer.size, answer.cap));
+    wm held = less(answer.size, answer.cap);
     /* A cap that has changed a little in size alone needs no new factor. */
     wv moved = wv_sub(answer.impulse, impulse), aside = cross(answer.impulse, state->base);
     wm kept = but_not(but_not(less(dot(moved, moved), times(square(answer.cap), 0.04)), held),
@@ -79,7 +73,15 @@ static wm remodel_cap(pass *at, const bounded_group *bounded, wm cut_short) {
                 less(length(aside), times(square(answer.cap), 0.02)));
     if (is_one_row(bounded->layout.rows)) kept = but_not(but_not(all_lanes(), held), state->held);
     if (bounded->layout.curved) kept = no_lanes();
+    wf shortfall = shortfall_of(bounded, &answer, but_not(strays, held));
+    wm falls_short = less(zero(), shortfall);
+    kept = but_not(kept, falls_short);
     model_cap(bounded, &answer, strays, held, kept);
+    if (any(falls_short)) {
+        wv direction = wv_scale(answer.impulse, inverse(maximum(answer.cap, splat(FAINT))));
+        ws secant = ws_outer(direction, quot(shortfall, maximum(answer.give, state->softness)));
+        state->gain = ws_pick(falls_short, ws_add(state->gain, secant), state->gain);
+    }
     note_stale(at, but_not(strays, kept));
     return strays;
 }

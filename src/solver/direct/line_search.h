@@ -3,7 +3,7 @@
 
 #include "solver/direct/solve.h"
 
-enum { HALVINGS = 22 };
+enum { MOST_HALVINGS = 22 };
 
 /* Marks the groups whose models would be wrong at the end of the step. */
 static void find_strays(pass *at, uint32_t begin, uint32_t end) {
@@ -34,7 +34,8 @@ static wf slope_at(const block *self, uint32_t stray_count, wf curvature, wf sha
     return slope;
 }
 
-/* How much of the step to take. */
+/* How much of the step to take: up to a tenth more than is best, so that it passes the bound that
+ * stops it. */
 static wf search_line(block *self, wm live) {
     pass at = {.self = self, .live = live};
     over_links(&at, find_steps);
@@ -57,11 +58,13 @@ static wf search_line(block *self, wm live) {
     wm overshoots = less(times(curvature, 0.1), slope_at(self, count, curvature, one()));
     if (!any(overshoots)) return one();
     wf low = zero(), high = one();
-    for (int i = 0; i < HALVINGS; i++) {
+    wm unsure = overshoots;
+    for (int i = 0; i < MOST_HALVINGS && any(unsure); i++) {
         wf middle = times(add(low, high), 0.5);
         wm rising = less(zero(), slope_at(self, count, curvature, middle));
-        low = pick(rising, low, middle);
-        high = pick(rising, middle, high);
+        low = pick(but_not(unsure, rising), middle, low);
+        high = pick(both(unsure, rising), middle, high);
+        unsure = both(unsure, less(times(low, 1.1), high));
     }
-    return pick(overshoots, high, one());
+    return high;
 }
