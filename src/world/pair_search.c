@@ -1,7 +1,7 @@
 /* Searches the trees and the planes for the neighbours of the shapes that need it. */
 #include "world/pairs.h"
 
-enum { NODES_PER_CHUNK = 32 };
+enum { NODES_PER_CHUNK = 32, LOOKAHEAD = 4 };
 
 /* A plane's half space, and how it moves. */
 typedef struct {
@@ -91,14 +91,22 @@ static void search_against_plane(candidates *batch, uint32_t shape, uint32_t beg
     }
 }
 
+/* A run of nodes at a time, so that they are still in the cache for the planes. */
 static void search_nodes(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
     (void)worker;
     candidates batch = {.search = context};
     const sn_broad_phase *broad = batch.search->world->broad_phase;
-    for (uint32_t i = begin; i < end; i++)
-        sn_forest_find_pairs(&broad->forest, broad->forest.fresh_nodes.data[i], consider, &batch);
-    for (uint32_t i = 0; i < broad->planes.count; i++)
-        search_against_plane(&batch, broad->planes.data[i], begin, end);
+    const uint32_t *nodes = broad->forest.fresh_nodes.data;
+    for (uint32_t stop; begin < end; begin = stop) {
+        stop = end - begin < NODES_PER_CHUNK ? end : begin + NODES_PER_CHUNK;
+        for (uint32_t i = begin; i < stop; i++) {
+            if (i + LOOKAHEAD < end)
+                sn_fetch(&broad->forest.nodes.data[nodes[i + LOOKAHEAD]], sizeof(sn_node));
+            sn_forest_find_pairs(&broad->forest, nodes[i], consider, &batch);
+        }
+        for (uint32_t i = 0; i < broad->planes.count; i++)
+            search_against_plane(&batch, broad->planes.data[i], begin, stop);
+    }
     keep_new_candidates(&batch);
 }
 

@@ -57,6 +57,11 @@ typedef struct {
     sn_atomic staged;
 } prediction;
 
+SN_INLINE void fetch_body(const sn_world *world, uint32_t body) {
+    sn_prefetch_all(&world->model.bodies.data[body], offsetof(sn_body_data, first_joint));
+    SN_PREFETCH(&world->step->motions.data[body].sag);
+}
+
 static void predict(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
     (void)worker;
     prediction *p = context;
@@ -65,8 +70,11 @@ static void predict(void *context, uint32_t begin, uint32_t end, uint32_t worker
     for (uint32_t i = begin; i < end;) {
         uint32_t count = end - i < SN_KERNEL_BATCH ? end - i : SN_KERNEL_BATCH;
         step->kernels->predict(p->world, step->awake.data + i, count, p->dt);
-        for (; count--; i++)
-            sn_cover_motion(&batch, step->awake.data[i], &step->motions.data[step->awake.data[i]]);
+        for (; count--; i++) {
+            const uint32_t *body = &step->awake.data[i];
+            if (i + SN_KERNEL_BATCH < end) fetch_body(p->world, body[SN_KERNEL_BATCH]);
+            sn_cover_motion(&batch, *body, &step->motions.data[*body]);
+        }
     }
     sn_finish_covering(&batch);
     if (batch.staged) sn_atomic_store(&p->staged, 1);
