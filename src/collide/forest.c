@@ -1,7 +1,7 @@
 /* The forest's nodes, and changes to single items. */
 #include "collide/forest_nodes.h"
 
-enum { LANES = SN_BOX_LANES, PARALLEL_REFIT_ITEMS = 1024 };
+enum { LANES = SN_BOX_LANES };
 
 void sn_forest_init(sn_forest *forest, sn_leaf_source *describe, const void *context) {
     *forest = (sn_forest){.describe = describe, .context = context, .first_free = SN_NONE};
@@ -54,10 +54,6 @@ void sn_node_close(sn_forest *forest, uint32_t node) {
     forest->live_nodes--;
 }
 
-static uint8_t with_bit(uint8_t bits, uint32_t lane, bool set) {
-    return (uint8_t)((bits & ~(1u << lane)) | (uint32_t)set << lane);
-}
-
 static sn_traits merged(sn_traits a, sn_traits b) {
     return (sn_traits){a.category | b.category, a.mask | b.mask,
                        a.owner == b.owner ? a.owner : SN_NONE};
@@ -86,7 +82,7 @@ static sn_lane read_lane(const sn_node *node, uint32_t lane) {
     return (sn_lane){leaf, node->children[lane], node->branches >> lane & 1};
 }
 
-static sn_lane summary(const sn_forest *forest, uint32_t index) {
+sn_lane sn_node_summary(const sn_forest *forest, uint32_t index) {
     const sn_node *node = &forest->nodes.data[index];
     uint32_t group = node->groups[0];
     for (uint32_t lane = 1; lane < node->count; lane++)
@@ -96,7 +92,7 @@ static sn_lane summary(const sn_forest *forest, uint32_t index) {
 }
 
 sn_lane sn_node_finish(sn_forest *forest, uint32_t node) {
-    sn_lane lane = summary(forest, node);
+    sn_lane lane = sn_node_summary(forest, node);
     forest->nodes.data[node].built_size = box_size(lane.leaf.box);
     forest->nodes.data[node].wear = 0;
     return lane;
@@ -104,7 +100,7 @@ sn_lane sn_node_finish(sn_forest *forest, uint32_t node) {
 
 static void update_ancestors(sn_forest *forest, uint32_t node) {
     for (uint32_t place; (place = forest->nodes.data[node].parent) != SN_NONE;) {
-        sn_lane lane = summary(forest, node);
+        sn_lane lane = sn_node_summary(forest, node);
         node = place / LANES;
         sn_node_write(forest, node, place % LANES, &lane);
     }
@@ -112,7 +108,7 @@ static void update_ancestors(sn_forest *forest, uint32_t node) {
 
 /* Building costs about as much for each item as searching a worn tree for a step or two. A tree has
  * about a node for every four items, so this is when the mean node has grown by half. */
-static void tend(sn_forest *forest, uint32_t index) {
+void sn_tree_tend(sn_forest *forest, uint32_t index) {
     const sn_tree *tree = &forest->trees[index];
     if (tree->items > LANES && tree->wear + 0.25f * (float)tree->edits > 0.15f * (float)tree->items)
         sn_tree_rebuild(forest, index, SN_NONE);
@@ -215,7 +211,7 @@ void sn_forest_put(sn_forest *forest, uint32_t tree, uint32_t item) {
     }
     forest->trees[tree].items++;
     forest->trees[tree].edits++;
-    tend(forest, tree);
+    sn_tree_tend(forest, tree);
 }
 
 void sn_forest_take(sn_forest *forest, uint32_t item) {
@@ -252,109 +248,4 @@ bool sn_forest_suits(const sn_forest *forest, uint32_t tree, uint32_t item, cons
     sn_traits both = merged(node->traits, leaf->traits);
     return node->tree == tree && node->groups[place % LANES] == leaf->group &&
            memcmp(&both, &node->traits, sizeof both) == 0;
-}
-
-/* Refitting ------------------------------------------------------------------------------------ */
-
-/* Takes in the staged lanes, and tells whether there were any. */
-static bool absorb(sn_node *node) {
-    const uint8_t *s = node->staged;
-    uint64_t bytes = (uint64_t)(s[0] | s[1] << 8 | s[2] << 16 | s[3] << 24) |
-                     (uint64_t)(s[4] | s[5] << 8 | s[6] << 16 | s[7] << 24) << 32;
-    if (!bytes) return false;
-    memset(node->staged, 0, sizeof node->staged);
-    /* The product gathers the low bit of each byte into its highest byte. */
-    node->fresh |= (uint8_t)(bytes * 0x0102040810204080u >> 56);
-    return true;
-}
-
-/* Returns the subtree's wear. It is a ratio of sizes and bounded, so that a few bodies falling for
- * ever neither hide the state of the rest nor cause a build every step. */
-static float refit_branch(sn_node *nodes, sn_node *parent, uint32_t lane) {
-    sn_node *node = &nodes[parent->children[lane]];
-    float wear = 0;
-    SN_EACH_LANE (branch, node->branches) {
-        sn_prefetch_all(&nodes[node->children[branch]], sizeof *node + 28);
-    }
-    SN_EACH_LANE (branch, node->branches) {
-        wear += refit_branch(nodes, node, branch);
-    }
-    if (absorb(node)) {
-        sn_aabb box = lanes_union(&node->boxes);
-        lanes_set(&parent->boxes, lane, box);
-        parent->staged[lane] = 1;
-        float size = box_size(box);
-        float ratio = sn_max(size, node->built_size) / (sn_min(size, node->built_size) + 1e-20f);
-        node->wear = sn_clamp(ratio - 1, 0, 3) * (node->branches ? 2.0f : 1.0f);
-    }
-    return wear + node->wear;
-}
-
-typedef struct {
-    sn_node *nodes, *root;
-    float wear[LANES];
-} refit_job;
-
-static void refit_lanes(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
-    (void)worker;
-    refit_job *job = context;
-    for (uint32_t lane = begin; lane < end; lane++)
-        if (job->root->branches >> lane & 1)
-            job->wear[lane] = refit_branch(job->nodes, job->root, lane);
-}
-
-void sn_forest_refit(sn_forest *forest, uint32_t tree, sn_team *team) {
-    sn_tree *refitted = &forest->trees[tree];
-    if (refitted->root == SN_NONE) return;
-    refit_job job = {forest->nodes.data, &forest->nodes.data[refitted->root], {0}};
-    sn_team_for(refitted->items >= PARALLEL_REFIT_ITEMS ? team : NULL, job.root->count, 1,
-                refit_lanes, &job);
-    (void)absorb(job.root);
-    refitted->wear = 0;
-    for (uint32_t lane = 0; lane < LANES; lane++) refitted->wear += job.wear[lane];
-    tend(forest, tree);
-}
-
-/* Updates the item's own lane if it is where it belongs. False if it has to be put or taken. */
-static bool update_in_place(sn_forest *forest, uint32_t tree, uint32_t item) {
-    if (tree == SN_NONE) return forest->places.data[item] == SN_NONE;
-    sn_leaf leaf = forest->describe(forest->context, item);
-    if (!sn_forest_suits(forest, tree, item, &leaf)) return false;
-    uint32_t place = forest->places.data[item];
-    sn_node *node = &forest->nodes.data[place / LANES];
-    lanes_set(&node->boxes, place % LANES, leaf.box);
-    node->fresh = with_bit(node->fresh, place % LANES, leaf.fresh);
-    return true;
-}
-
-static void summarise_branches(sn_forest *forest, uint32_t index) {
-    const sn_node *node = &forest->nodes.data[index];
-    SN_EACH_LANE (lane, node->branches) {
-        summarise_branches(forest, node->children[lane]);
-        sn_lane below = summary(forest, node->children[lane]);
-        sn_node_write(forest, index, lane, &below);
-    }
-}
-
-void sn_forest_match(sn_forest *forest, sn_tree_source *tree_of) {
-    /* Building takes the keys, so the items to move are listed with the fresh nodes. */
-    sn_indices *strays = &forest->fresh_nodes;
-    strays->count = 0;
-    for (uint32_t item = 0; item < forest->places.count; item++) {
-        if (update_in_place(forest, tree_of(forest->context, item), item)) continue;
-        if (strays->count > forest->places.count / 4) {
-            sn_forest_replant(forest, tree_of);
-            return;
-        }
-        strays->data[strays->count++] = item;
-    }
-    for (uint32_t tree = 0; tree < SN_TREES; tree++)
-        if (forest->trees[tree].root != SN_NONE)
-            summarise_branches(forest, forest->trees[tree].root);
-    /* All are taken first: an item that no longer exists cannot be described for a build. */
-    for (uint32_t i = 0; i < strays->count; i++) sn_forest_take(forest, strays->data[i]);
-    for (uint32_t i = 0; i < strays->count; i++) {
-        uint32_t tree = tree_of(forest->context, strays->data[i]);
-        if (tree != SN_NONE) sn_forest_put(forest, tree, strays->data[i]);
-    }
 }

@@ -10,17 +10,25 @@ typedef struct {
     bool is_branch;
 } sn_lane;
 
+SN_INLINE uint8_t with_bit(uint8_t bits, uint32_t lane, bool set) {
+    return (uint8_t)((bits & ~(1u << lane)) | (uint32_t)set << lane);
+}
+
 uint32_t sn_node_open(sn_forest *forest, uint32_t tree);
 void sn_node_close(sn_forest *forest, uint32_t node);
 
 /* Fills a lane and points its child back at it. */
 void sn_node_write(sn_forest *forest, uint32_t node, uint32_t lane, const sn_lane *contents);
 
-/* A node whose members have just been chosen, as a lane for its parent. */
+/* A node as a lane for its parent. The second is for one whose members have just been chosen. */
+sn_lane sn_node_summary(const sn_forest *forest, uint32_t index);
 sn_lane sn_node_finish(sn_forest *forest, uint32_t node);
 
 /* Builds a tree anew from the items that it holds, and `extra` unless that is SN_NONE. */
 void sn_tree_rebuild(sn_forest *forest, uint32_t tree, uint32_t extra);
+
+/* Builds it anew if it is worn. */
+void sn_tree_tend(sn_forest *forest, uint32_t index);
 
 /* A built tree takes at most a third as many nodes as it has items, and this many more. */
 #define SN_NODE_ALLOWANCE 8

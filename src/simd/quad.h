@@ -1,4 +1,4 @@
-/* Four floats at once, for code that is compiled only once: a vector's three coordinates, or four
+/* Four floats at once, for code that is compiled only once: a quaternion, or four
  * boxes' bounds. It is SSE2 where every CPU has that and plain C elsewhere, with the same bits. */
 #pragma once
 
@@ -11,7 +11,6 @@ typedef __m128 sn_quad;
 
 SN_INLINE sn_quad quad(float x, float y, float z, float w) { return _mm_setr_ps(x, y, z, w); }
 SN_INLINE sn_quad quad_load(const float *four) { return _mm_loadu_ps(four); }
-SN_INLINE sn_quad quad_add(sn_quad a, sn_quad b) { return _mm_add_ps(a, b); }
 SN_INLINE sn_quad quad_sub(sn_quad a, sn_quad b) { return _mm_sub_ps(a, b); }
 SN_INLINE sn_quad quad_mul(sn_quad a, sn_quad b) { return _mm_mul_ps(a, b); }
 SN_INLINE sn_quad quad_min(sn_quad a, sn_quad b) { return _mm_min_ps(a, b); }
@@ -41,13 +40,11 @@ typedef struct {
 #define EACH_OF_FOUR(operation)                                                                    \
     quad(operation(a.at[0], b.at[0]), operation(a.at[1], b.at[1]), operation(a.at[2], b.at[2]),    \
          operation(a.at[3], b.at[3]))
-#define QUAD_SUM(x, y) ((x) + (y))
 #define QUAD_DIFFERENCE(x, y) ((x) - (y))
 #define QUAD_PRODUCT(x, y) ((x) * (y))
 
 SN_INLINE sn_quad quad(float x, float y, float z, float w) { return (sn_quad){{x, y, z, w}}; }
 SN_INLINE sn_quad quad_load(const float *four) { return quad(four[0], four[1], four[2], four[3]); }
-SN_INLINE sn_quad quad_add(sn_quad a, sn_quad b) { return EACH_OF_FOUR(QUAD_SUM); }
 SN_INLINE sn_quad quad_sub(sn_quad a, sn_quad b) { return EACH_OF_FOUR(QUAD_DIFFERENCE); }
 SN_INLINE sn_quad quad_mul(sn_quad a, sn_quad b) { return EACH_OF_FOUR(QUAD_PRODUCT); }
 SN_INLINE sn_quad quad_min(sn_quad a, sn_quad b) { return EACH_OF_FOUR(sn_min); }
@@ -69,9 +66,4 @@ SN_INLINE float quad_at(sn_quad a, int lane) { return a.at[lane]; }
 #endif
 
 SN_INLINE sn_quad quad_splat(float x) { return quad(x, x, x, x); }
-SN_INLINE sn_quad quad_neg(sn_quad a) { return quad_sub(quad_splat(0), a); }
-SN_INLINE sn_quad quad_abs(sn_quad a) { return quad_max(a, quad_neg(a)); }
-SN_INLINE sn_quad quad_scale(sn_quad a, float s) { return quad_mul(a, quad_splat(s)); }
-SN_INLINE sn_quad quad_of(sn_vec3 v) { return quad(v.x, v.y, v.z, 0); }
-SN_INLINE sn_vec3 quad_xyz(sn_quad a) { return v3(quad_at(a, 0), quad_at(a, 1), quad_at(a, 2)); }
 SN_INLINE float quad_sum3(sn_quad a) { return quad_at(a, 0) + quad_at(a, 1) + quad_at(a, 2); }

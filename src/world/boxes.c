@@ -74,15 +74,3 @@ void sn_place_shape(sn_world *world, uint32_t shape) {
     if (changed || !was_fresh || !sn_forest_suits(&broad->forest, tree, shape, &leaf))
         sn_forest_put(&broad->forest, tree, shape);
 }
-
-void sn_world_visit(const sn_world *world, sn_point origin, sn_aabb box, sn_vec3 translation,
-                    sn_shape_visitor *visit, void *context) {
-    const sn_broad_phase *broad = world->broad_phase;
-    float fraction = 1;
-    for (uint32_t i = 0; i < broad->planes.count && fraction >= 0; i++)
-        fraction = sn_min(fraction, visit(context, broad->planes.data[i]));
-    box = box_at(box, origin);
-    fraction =
-        sn_forest_sweep(&broad->forest, SN_RESTING, box, translation, fraction, visit, context);
-    (void)sn_forest_sweep(&broad->forest, SN_MOVING, box, translation, fraction, visit, context);
-}

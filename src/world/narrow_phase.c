@@ -101,32 +101,3 @@ bool sn_update_contacts(sn_world *world) {
     sn_test_pairs(world);
     return settle_pairs(world);
 }
-
-/* A kinematic body that is told to stay where it is counts as awake, but disturbs nothing. */
-static bool is_moving(const sn_motion *motion) {
-    return motion->awake &&
-           (motion->dynamic || !v3_is_zero(motion->translation) || !v3_is_zero(motion->rotation));
-}
-
-bool sn_wake_touched_islands(sn_world *world) {
-    const sn_step_data *step = world->step;
-    bool woke = false;
-    for (uint32_t i = 0; i < step->watched.count; i++) {
-        const sn_pair_test *test = &step->tests.data[step->watched.data[i]];
-        const sn_pair_data *pair = &world->model.pairs.data[test->pair];
-        if (test->verdict < SN_UNSETTLED || !sn_pair_is_link(pair)) continue;
-        for (int side = 0; side < 2; side++) {
-            uint32_t body = pair->bodies[side];
-            if (!sn_is_asleep(&step->motions.data[body]) || sn_bits_has(&world->model.awake, body))
-                continue;
-            /* A shape put beside a sleeper leaves it be, so a pile can be built asleep. One put
-             * into it does not. */
-            if (is_moving(&step->motions.data[pair->bodies[1 - side]]) ||
-                sn_pair_separation(&world->model, pair) < -0.5f * sn_pair_margin(step, pair)) {
-                sn_world_wake(world, body);
-                woke = true;
-            }
-        }
-    }
-    return woke;
-}

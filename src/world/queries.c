@@ -3,6 +3,7 @@
 #include "collide/manifold.h"
 #include "geometry/ray.h"
 #include "math/precise.h"
+#include "world/broad_phase.h"
 
 /* A shape that has passed the filter. */
 typedef struct {
@@ -22,6 +23,21 @@ static bool admit(const sn_model *model, sn_query_filter filter, uint32_t slot, 
 
 static sn_frame frame_from(sn_point origin, sn_pose pose) {
     return (sn_frame){point_sub(pose.p, origin), pose.q};
+}
+
+/* Visits every shape whose bounds meet `box`, given from `origin`, as it moves along `translation`
+ * (which may be zero), and some that only come near; planes always. Nearer shapes tend to come
+ * first, but the order differs between equal worlds: break ties by slot. */
+static void visit_shapes(const sn_world *world, sn_point origin, sn_aabb box, sn_vec3 translation,
+                         sn_item_visitor *visit, void *context) {
+    const sn_broad_phase *broad = world->broad_phase;
+    float fraction = 1;
+    for (uint32_t i = 0; i < broad->planes.count && fraction >= 0; i++)
+        fraction = sn_min(fraction, visit(context, broad->planes.data[i]));
+    box = box_at(box, origin);
+    fraction =
+        sn_forest_sweep(&broad->forest, SN_RESTING, box, translation, fraction, visit, context);
+    (void)sn_forest_sweep(&broad->forest, SN_MOVING, box, translation, fraction, visit, context);
 }
 
 /* Casts ---------------------------------------------------------------------------------------- */
@@ -79,11 +95,11 @@ static float try_shape(void *context, uint32_t slot) {
     return wanted(c);
 }
 
-static sn_hit run_cast(const sn_world *world, cast c, sn_aabb box, sn_shape_visitor *visit) {
+static sn_hit run_cast(const sn_world *world, cast c, sn_aabb box, sn_item_visitor *visit) {
     const sn_model *model = c.model = &world->model;
     c.slot = SN_NONE;
     c.hit = (sn_hit){.point = point_add(c.origin, c.translation), .fraction = 1};
-    sn_world_visit(world, c.origin, box, c.translation, visit, &c);
+    visit_shapes(world, c.origin, box, c.translation, visit, &c);
     if (c.slot != SN_NONE) {
         c.hit.shape.id = sn_slot_handle(&model->shapes.slots, c.slot);
         c.hit.body.id = sn_slot_handle(&model->bodies.slots, model->shapes.data[c.slot].body);
@@ -150,8 +166,8 @@ static float try_overlap(void *context, uint32_t slot) {
 size_t sn_query_overlap(const sn_world *world, sn_query_filter filter, const sn_query_shape *shape,
                         sn_shape *out, size_t capacity) {
     overlap o = {&world->model, filter, shape, out, capacity, 0};
-    sn_world_visit(world, shape->origin, sn_form_bounds(&shape->form, shape->frame), v3_zero(),
-                   try_overlap, &o);
+    visit_shapes(world, shape->origin, sn_form_bounds(&shape->form, shape->frame), v3_zero(),
+                 try_overlap, &o);
     for (size_t size = o.count < capacity ? o.count : capacity; size-- > 0;) {
         uint32_t highest = (uint32_t)out[0].id;
         heap_replace_top(out, size, out[size].id);

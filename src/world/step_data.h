@@ -94,9 +94,9 @@ SN_INLINE sn_vec3 sn_turn_between(sn_quat from, sn_quat to) {
     return v3_scale(v3(turn.x, turn.y, turn.z), turn.w < 0 ? -2.0f : 2.0f);
 }
 
-/* Starts memory on its way to the cache. */
+/* Starts fetching an object that need not begin on a cache line. */
 SN_INLINE void sn_fetch(const void *start, size_t size) {
-    for (size_t at = 0; at < size; at += SN_ALIGNMENT) SN_PREFETCH((const char *)start + at);
+    sn_prefetch_all(start, size);
     SN_PREFETCH((const char *)start + size - 1);
 }
 

@@ -75,15 +75,6 @@ void sn_world_put_to_sleep(sn_world *world, uint32_t body);
 
 /* Queries -------------------------------------------------------------------------------------- */
 
-/* Returns the largest fraction of the translation that is still wanted; below 0 stops the visit. */
-typedef float sn_shape_visitor(void *context, uint32_t shape);
-
-/* Visits every shape whose bounds meet `box`, given from `origin`, as it moves along `translation`
- * (which may be zero), and some that only come near; planes always. Nearer shapes tend to come
- * first, but the order differs between equal worlds: break ties by slot. */
-void sn_world_visit(const sn_world *world, sn_point origin, sn_aabb box, sn_vec3 translation,
-                    sn_shape_visitor *visit, void *context);
-
 /* What sn_body_contacts lists. */
 size_t sn_world_list_contacts(const sn_world *world, uint32_t body, sn_contact *out,
                               size_t capacity);

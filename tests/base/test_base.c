@@ -1,3 +1,4 @@
+#include "base/key_set.h"
 #include "base/pool.h"
 #include "base/sort.h"
 #include "math/angles.h"
@@ -34,6 +35,32 @@ static void a_reused_slot_refuses_its_old_handle(void **state) {
     assert_true(memory.bytes == 0);
 }
 
+static void a_key_set_holds_what_was_added_and_a_glimpse_sees_nothing_else(void **state) {
+    (void)state;
+    enum { KEYS = 300 };
+    bool held[KEYS] = {false};
+    sn_memory memory = {0};
+    sn_key_set set = {0};
+    uint64_t seed = 4;
+    size_t count = 0;
+    for (int round = 0; round < 2000; round++) {
+        uint64_t key = 1 + random_bits(&seed) % (KEYS - 1);
+        if (held[key]) {
+            sn_key_set_remove(&set, key);
+            count--;
+        } else {
+            assert_true(sn_key_set_reserve(&memory, &set, ++count));
+            sn_key_set_add(&set, key);
+        }
+        held[key] = !held[key];
+        for (key = 1; key < KEYS; key++) {
+            assert_int_equal(sn_key_set_has(&set, key), held[key]);
+            assert_true(held[key] || !sn_key_set_glimpses(&set, key));
+        }
+    }
+    sn_key_set_free(&memory, &set);
+}
+
 static void trigonometry_agrees_with_the_c_library(void **state) {
     (void)state;
     uint64_t seed = 2;
@@ -59,6 +86,7 @@ int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(sorting_orders_and_keeps_every_key),
         cmocka_unit_test(a_reused_slot_refuses_its_old_handle),
+        cmocka_unit_test(a_key_set_holds_what_was_added_and_a_glimpse_sees_nothing_else),
         cmocka_unit_test(trigonometry_agrees_with_the_c_library),
         cmocka_unit_test(swing_and_twist_rebuild_the_rotation),
     };

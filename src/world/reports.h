@@ -1,0 +1,9 @@
+/* A pair as the caller is told of it. */
+#pragma once
+
+#include "model/model.h"
+
+/* 0 and 1 give the handles of its shapes, 2 and 3 those of its bodies. */
+uint64_t sn_pair_handle(const sn_model *model, const sn_pair_data *pair, int which);
+
+sn_contact sn_describe_pair(const sn_model *model, const sn_pair_data *pair);
