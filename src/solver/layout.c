@@ -139,7 +139,6 @@ bool sn_kind_is_soft(sn_joint_kind kind) {
 bool sn_kind_has_rigid_point(sn_joint_kind kind) {
     return field(kind, LOCKED, XYZ) == XYZ && !field(kind, SOFT, 1);
 }
-bool sn_kind_has_motor(sn_joint_kind kind) { return field(kind, MOTORS, ALL); }
 bool sn_kind_has_lock(sn_joint_kind kind) { return field(kind, LOCKED, ALL); }
 bool sn_kind_limits_angles(sn_joint_kind kind) {
     return field(kind, LIMITED, ANGLES | 1 << SN_ELLIPSE);

@@ -41,7 +41,6 @@ void sn_joint_lay_out(sn_joint_kind kind, sn_joint_layout *layout);
 bool sn_kind_is_weld(sn_joint_kind kind);
 bool sn_kind_is_soft(sn_joint_kind kind);
 bool sn_kind_has_rigid_point(sn_joint_kind kind);
-bool sn_kind_has_motor(sn_joint_kind kind);
 bool sn_kind_has_lock(sn_joint_kind kind);
 bool sn_kind_limits_angles(sn_joint_kind kind);
 

@@ -116,7 +116,10 @@ static void store_gears(const sn_sweep *sweep, uint32_t begin, uint32_t end) {
 }
 
 sn_kernel *sn_wide_gear_kernel(sn_action action) {
-    static sn_kernel *const kernels[SN_ACTIONS] = {load_gears, warm_start_gears, solve_gears,
-                                                   NULL,       relax_gears,      store_gears};
+    static sn_kernel *const kernels[SN_ACTIONS] = {[SN_LOAD] = load_gears,
+                                                   [SN_PUSH] = warm_start_gears,
+                                                   [SN_SOLVE] = solve_gears,
+                                                   [SN_RELAX] = relax_gears,
+                                                   [SN_STORE] = store_gears};
     return kernels[action];
 }

@@ -7,6 +7,13 @@
 #include "solver/rows/joint_io.h"
 #include "solver/wide/entries.h"
 
+/* A joint that is open by more than this is loose, m and rad. */
+#define LOOSE_GAP 0.01
+#define LOOSE_ANGLE 0.1
+
+/* Any stiffer, and an overloaded mechanism would ring. */
+#define MOST_TIGHTENING 3
+
 typedef struct {
     joint_detail rows;
     joint_mobility mobility; /* for a point joint, `angular` is about the point */
@@ -17,6 +24,7 @@ typedef struct {
     bundle_side sides[2];
     bool plain;
     bool even; /* a plain joint between bodies whose inertia is the same about every axis */
+    wm loose;
     wf inverse_masses[2], inverse_inertias[2]; /* if even */
     wldl point;
     wf squared_gap;
@@ -51,6 +59,7 @@ SN_INLINE void prepare_plain(const sn_sweep *sweep, wide_joints *joints) {
     lane_pose b = gather_place(sweep, &joints->sides[1], &joints->bodies[1]);
     wv gap;
     joints->squared_gap = build_plain_joint(&joints->core, &a, &b, &sweep->tick->wide, &gap);
+    joints->loose = less(splat(LOOSE_GAP * LOOSE_GAP), joints->squared_gap);
     joints->point = ws_factor(point_mobility(joints->bodies, joints->core.levers));
 }
 
@@ -68,6 +77,7 @@ SN_INLINE void prepare_even(const sn_sweep *sweep, wide_joints *joints) {
               b = gather_pose(sweep, &joints->sides[1], NULL);
     wv gap;
     joints->squared_gap = build_plain_joint(&joints->core, &a, &b, &sweep->tick->wide, &gap);
+    joints->loose = less(splat(LOOSE_GAP * LOOSE_GAP), joints->squared_gap);
     ws turning = ws_add(even_lever(joints->inverse_inertias[0], joints->core.levers[0]),
                         even_lever(joints->inverse_inertias[1], joints->core.levers[1]));
     joints->point = ws_factor(
@@ -108,6 +118,8 @@ static void prepare_joints(const sn_sweep *sweep, wide_joints *joints, const lan
     joint_pose pose;
     measure_joint(layout, &joints->core.ends, &rows.detail->axes, &a, &b, &turned, &pose);
     build_joint(&rows, &pose, &v[0].angular, sweep->tick, &sweep->tick->wide);
+    joints->loose = either(less(splat(LOOSE_GAP), rows.detail->errors[SN_LINEAR]),
+                           less(splat(LOOSE_ANGLE), rows.detail->errors[SN_ANGULAR]));
     if (layout->soft) soften_joint(&rows, joints->bodies);
 
     joint_mobility *mobility = &detail_of(joints)->mobility;
@@ -140,34 +152,41 @@ SN_INLINE void apply_joint_impulse(const sn_sweep *sweep, const wide_joints *joi
     scatter_velocity(sweep, &joints->sides[1], v[1]);
 }
 
+typedef struct {
+    wf scales[2]; /* the share of a rigid row's impulse that is kept, by SN_LINEAR and SN_ANGULAR */
+    bool some;    /* only the chosen lanes change */
+    wm chosen;
+} firmness;
+
 /* A rigid row is a stiff spring in the sweep, whose compliance is proportional to its mobility.
  * That comes to scaling the rigid answer. Relaxing is rigid and has no bias. */
-SN_INLINE wv solve_rigid_point(const sn_sweep *sweep, wide_joints *joints, wv speed, bool relax) {
+SN_INLINE wv solve_rigid_point(wide_joints *joints, wv speed, bool relax, wf scale) {
     joint_core *core = &joints->core;
     if (relax) return wv_neg(wldl_solve(joints->point, speed));
     wv rigid = wv_sub(core->impulse, wldl_solve(joints->point, wv_add(speed, core->bias)));
-    return wv_sub(wv_scale(rigid, splat(sweep->tick->wide_scale)), core->impulse);
+    return wv_sub(wv_scale(rigid, scale), core->impulse);
 }
 
-SN_INLINE void solve_plain(const sn_sweep *sweep, wide_joints *joints, bool relax) {
-    lane_velocity v[2] = {gather_velocity(sweep, &joints->sides[0]),
-                          gather_velocity(sweep, &joints->sides[1])};
-    wv change = solve_rigid_point(sweep, joints, relative_velocity(v, joints->core.levers), relax);
+SN_INLINE void solve_plain(const sn_sweep *sweep, wide_joints *joints, lane_velocity v[2],
+                           bool relax, const firmness *firm) {
+    wv change = solve_rigid_point(joints, relative_velocity(v, joints->core.levers), relax,
+                                  firm->scales[SN_LINEAR]);
+    if (firm->some) change = wv_only(firm->chosen, change);
     joints->core.impulse = wv_add(joints->core.impulse, change);
     if (relax) joints->core.force_total = wv_add(joints->core.force_total, joints->core.impulse);
     apply_joint_impulse(sweep, joints, v, change, NULL);
 }
 
 /* Between its two biases a limit's row is free. */
-SN_INLINE wf solve_limit(const sn_tick *tick, sn_group_layout layout, const row_group *group,
-                         wf mass, wf speed, bool relax) {
+SN_INLINE wf solve_limit(sn_group_layout layout, const row_group *group, wf mass, wf speed,
+                         bool relax, wf scale) {
     wv bias = relax ? group->relax_bias : group->bias;
     if (layout.soft) speed = plus(speed, group->compliance.diagonal.x, group->impulse.x);
     wf impulse = add(maximum(zero(), minus(group->impulse.x, mass, add(speed, bias.x))),
                      minimum(zero(), minus(group->impulse.x, mass, add(speed, bias.y))));
     if (relax || layout.soft) return impulse;
     wm outside = either(less(bias.x, zero()), less(zero(), bias.y));
-    return pick(outside, times(impulse, tick->wide_scale), impulse);
+    return pick(outside, mul(impulse, scale), impulse);
 }
 
 static void follow_curve(const sn_tick *tick, row_group *group, wv wanted, wv speed,
@@ -183,15 +202,15 @@ static void follow_curve(const sn_tick *tick, row_group *group, wv wanted, wv sp
 
 /* Returns the group's new impulse. */
 SN_INLINE wv solve_group(const sn_tick *tick, sn_group_layout layout, row_group *group,
-                         const wldl *factor, wv speed, bool relax) {
+                         const wldl *factor, wv speed, bool relax, wf scale) {
     if (layout.type == SN_GROUP_LIMIT)
-        return vec(solve_limit(tick, layout, group, factor->pivots.x, speed.x, relax), zero(),
+        return vec(solve_limit(layout, group, factor->pivots.x, speed.x, relax, scale), zero(),
                    zero());
     wv residual = wv_add(speed, relax ? group->relax_bias : group->bias);
     if (layout.soft) residual = wv_add(residual, ws_apply(group->compliance, group->impulse));
     wv impulse = wv_sub(group->impulse, wldl_solve(*factor, residual));
     if (layout.type == SN_GROUP_LOCK)
-        return relax || layout.soft ? impulse : wv_scale(impulse, splat(tick->wide_scale));
+        return relax || layout.soft ? impulse : wv_scale(impulse, scale);
     if (layout.curved) follow_curve(tick, group, impulse, speed, factor);
     return layout.rows == 1
                ? vec(clamp(impulse.x, neg(group->cap), group->push_cap), zero(), zero())
@@ -199,7 +218,7 @@ SN_INLINE wv solve_group(const sn_tick *tick, sn_group_layout layout, row_group 
 }
 
 static void solve_joints_with(const sn_sweep *sweep, wide_joints *joints, lane_velocity v[2],
-                              bool relax) {
+                              bool relax, const firmness *firm) {
     const sn_joint_layout *layout = &joints->layout;
     joint_rows rows = rows_of(joints);
     const joint_mobility *mobility = &detail_of(joints)->mobility;
@@ -211,15 +230,18 @@ static void solve_joints_with(const sn_sweep *sweep, wide_joints *joints, lane_v
         wv give = ws_apply(rows.detail->point_compliance, joints->core.impulse);
         change.linear = wv_neg(wldl_solve(joints->point, wv_add(wv_add(speed.linear, bias), give)));
     } else if (layout->point) {
-        change.linear = solve_rigid_point(sweep, joints, speed.linear, relax);
+        change.linear = solve_rigid_point(joints, speed.linear, relax, firm->scales[SN_LINEAR]);
     }
+    if (firm->some) change.linear = wv_only(firm->chosen, change.linear);
     speed.angular = wv_add(speed.angular, wmat_project(mobility->coupling, change.linear));
 
     for (uint32_t g = 0; g < layout->group_count; g++) {
         sn_group_layout kind = layout->groups[g];
         row_group *group = &rows.groups[g];
         wv along = group_from_world(group, kind.rows, kind.angular ? speed.angular : speed.linear);
-        wv impulse = solve_group(sweep->tick, kind, group, &factors_of(joints)[g], along, relax);
+        wv impulse = solve_group(sweep->tick, kind, group, &factors_of(joints)[g], along, relax,
+                                 firm->scales[kind.angular]);
+        if (firm->some) impulse = wv_pick(firm->chosen, impulse, group->impulse);
         wv part = group_to_world(group, kind.rows, wv_sub(impulse, group->impulse));
         group->impulse = impulse;
         if (kind.angular) {
@@ -326,25 +348,52 @@ static void warm_start_joints(const sn_sweep *sweep, uint32_t begin, uint32_t en
 }
 
 SN_INLINE void sweep_joints(const sn_sweep *sweep, uint32_t begin, uint32_t end, bool relax) {
+    wf scale = splat(sweep->tick->wide_scale);
+    const firmness usual = {.scales = {scale, scale}};
     for (uint32_t i = begin; i < end; i++) {
         wide_joints *joints = joints_at(sweep, i);
-        if (joints->plain) {
-            if (relax && joints->even)
-                prepare_even(sweep, joints);
-            else if (relax)
-                prepare_plain(sweep, joints);
-            solve_plain(sweep, joints, relax);
-            continue;
-        }
+        if (relax && joints->even)
+            prepare_even(sweep, joints);
+        else if (relax && joints->plain)
+            prepare_plain(sweep, joints);
         lane_velocity v[2] = {gather_velocity(sweep, &joints->sides[0]),
                               gather_velocity(sweep, &joints->sides[1])};
+        if (joints->plain) {
+            solve_plain(sweep, joints, v, relax, &usual);
+            continue;
+        }
         if (relax) prepare_joints(sweep, joints, v, sweep->tick->h);
-        solve_joints_with(sweep, joints, v, relax);
+        solve_joints_with(sweep, joints, v, relax, &usual);
     }
 }
 
 static void solve_joints(const sn_sweep *sweep, uint32_t begin, uint32_t end) {
     sweep_joints(sweep, begin, end, false);
+}
+
+/* A joint that has come loose is solved again after the contacts, and its compliance falls in
+ * proportion to its error. So it gives with the root of a load that would otherwise tear it open.
+ */
+static void tighten_joints(const sn_sweep *sweep, uint32_t begin, uint32_t end) {
+    for (uint32_t i = begin; i < end; i++) {
+        wide_joints *joints = joints_at(sweep, i);
+        if (!any(joints->loose)) continue;
+        const wf *errors = joints->plain ? NULL : detail_of(joints)->rows.errors;
+        wf looseness[2] = {
+            times(errors ? errors[SN_LINEAR] : root(joints->squared_gap), 1 / LOOSE_GAP),
+            errors ? times(errors[SN_ANGULAR], 1 / LOOSE_ANGLE) : zero()};
+        firmness firm = {.some = true, .chosen = joints->loose};
+        for (int part = 0; part < 2; part++)
+            firm.scales[part] =
+                sub(one(), quot(splat(1 - sweep->tick->wide_scale),
+                                clamp(looseness[part], one(), splat(MOST_TIGHTENING))));
+        lane_velocity v[2] = {gather_velocity(sweep, &joints->sides[0]),
+                              gather_velocity(sweep, &joints->sides[1])};
+        if (joints->plain)
+            solve_plain(sweep, joints, v, false, &firm);
+        else
+            solve_joints_with(sweep, joints, v, false, &firm);
+    }
 }
 
 /* Rebuilds the rows at the new poses, for this pass and for the next substep. */

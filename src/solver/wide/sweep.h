@@ -77,7 +77,16 @@ typedef struct {
 
 #define SN_GEAR_ENDS 6
 
-typedef enum { SN_LOAD, SN_PUSH, SN_SOLVE, SN_MOVE, SN_RELAX, SN_STORE, SN_ACTIONS } sn_action;
+typedef enum {
+    SN_LOAD,
+    SN_PUSH,
+    SN_SOLVE,
+    SN_TIGHTEN,
+    SN_MOVE,
+    SN_RELAX,
+    SN_STORE,
+    SN_ACTIONS
+} sn_action;
 
 /* Does one action to bundles begin to end - 1. Pushing a constraint is its warm start. */
 typedef void sn_kernel(const sn_sweep *sweep, uint32_t begin, uint32_t end);
