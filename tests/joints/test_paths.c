@@ -256,6 +256,27 @@ static void a_steady_step_allocates_nothing(void **state) {
     close_world(&s);
 }
 
+/* A weight on a wide joint sags by x = a / omega^2 while that is under 10 mm. Past that the
+ * compliance is 10 mm / x of what it was, so x^2 = 10 mm * a / omega^2, down to a third. The share
+ * of the impulse that is kept then rises from 0.9 towards 1, which takes up to a tenth more off. */
+static void an_overloaded_wide_joint_stiffens(void **state) {
+    (void)state;
+    const double omega = 2 * PI * 60, free_sags[] = {5 * MM, 40 * MM, 180 * MM},
+                 sags[] = {5 * MM, 20 * MM, 60 * MM};
+    for (size_t i = 0; i < COUNT_OF(sags); i++) {
+        scene s;
+        open_weightless(&s, on_wide);
+        sn_body weight = scene_sphere(&s, dv(0, 0, 0), 0.1, 2);
+        scene_join(&s, SN_POINT, SN_WORLD, weight, dp_at(0, 0, 0));
+        while (s.time < 1) {
+            scene_push(&s, weight, dv(0, -2 * free_sags[i] * omega * omega, 0), dv(0, 0, 0));
+            run_step(&s);
+        }
+        assert_between(scene_worst_strain(&s).gap, 0.9 * sags[i], 1.01 * sags[i]);
+        close_world(&s);
+    }
+}
+
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         TEST_ON_BOTH(the_statistics_say_which_path_ran_and_what_error_is_left),
@@ -263,6 +284,7 @@ int main(int argc, char **argv) {
         TEST_ON(switching_paths_does_not_pop, direct),
         TEST_ON(a_growing_load_moves_a_mechanism_to_the_direct_path_quietly, auto),
         cmocka_unit_test(a_mechanism_too_costly_for_the_direct_path_runs_wide),
+        cmocka_unit_test(an_overloaded_wide_joint_stiffens),
         TEST_ON_ALL(an_arm_recovers_from_a_million_newton_metres),
         TEST_ON_ALL(an_arm_recovers_from_a_contradicting_joint),
         TEST_ON_ALL(an_arm_recovers_from_being_torn_a_kilometre_apart),

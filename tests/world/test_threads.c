@@ -4,15 +4,8 @@
 #include "base/atomic.h"
 #include "base/thread.h"
 #include "support/scenes.h"
+#include "support/threads.h"
 #include "support/yard.h"
-#include "world/world.h"
-
-/* Job systems that a game might have. */
-
-static void run_backwards(void *context, sn_task *task, void *argument, uint32_t count) {
-    if (context) ++*(int *)context;
-    while (count--) task(argument, count);
-}
 
 typedef struct {
     sn_task *task;
@@ -114,12 +107,6 @@ static void the_pool_joins_every_run(void **state) {
         assert_int_equal(sn_atomic_load(&m.arrived), 2);
     }
     sn_team_destroy(team, &memory);
-}
-
-/* However few cores this machine has. */
-static void give_every_thread_a_worker(sn_world *world, sn_team_def threads) {
-    sn_team_destroy(world->team, &world->model.memory);
-    world->team = sn_team_create(&world->model.memory, threads, SN_MAX_THREADS);
 }
 
 static uint64_t digest_of_yard(sn_team_def threads, bool changes_threads) {
