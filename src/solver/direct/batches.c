@@ -2,9 +2,6 @@
 
 enum { MOST_LANES = 16 };
 
-/* With fewer bodies, threads would spend more on waiting for each other than they save. */
-enum { FEWEST_SHARED_BODIES = 256 };
-
 unsigned sn_next_outer_contacts(const sn_direct *direct, const sn_batch *batch, uint32_t *cursors,
                                 uint32_t *place) {
     unsigned lanes = 0;
@@ -60,7 +57,7 @@ static sn_batch_list list_batches(const sn_direct *direct, sn_span span, uint32_
     uint64_t others = rest / workers > second ? rest / workers : second;
     uint64_t saved = (uint64_t)2 * largest->work * (workers - 1) / workers / 3;
     if (saved <= others ||
-        sn_block_in(direct, largest, 0)->parts.bodies.count < FEWEST_SHARED_BODIES)
+        sn_block_in(direct, largest, 0)->parts.bodies.count < SN_FEWEST_SHARED_BODIES)
         return list;
     sn_batch last = batches[span.count - 1];
     batches[span.count - 1] = *largest;

@@ -241,6 +241,9 @@ SN_INLINE bool is_rigid_lock(sn_group_layout layout) {
 SN_INLINE bool is_pinned(const block *self, uint32_t place) {
     return self->pattern.pins[place] != SN_NONE;
 }
+SN_INLINE block_joint *pin_at(const block *self, uint32_t place) {
+    return &self->joints[self->pattern.pins[place]];
+}
 SN_INLINE bool turns_with_parent(const link *pin) { return GENERAL && pin->has_rows[SN_ANGULAR]; }
 
 /* Short blocks are cheap, and get every care. Crowded ones, such as a rope in a heap, never settle

@@ -2,26 +2,32 @@
 #pragma once
 
 #include "solver/direct/assemble.h"
+#include "solver/direct/turns.h"
 
 /* A pinned body hangs from the rest by one rigid point, so only its spin is unknown and the point
  * is held exactly. With its matrix [A B^T; B D] taken at the point and the joint's angular gain G,
  * the parent gains [A 0; 0 0] - [B^T; -G] D^-1 [B, -G] there. The body keeps that linear part, B^T
  * L^-T as its coupling, and D's factor. */
-SN_INLINE void eliminate_pinned(block *self, uint32_t place, const link *pin) {
+SN_INLINE void reduce_pinned(block *self, uint32_t place, const link *pin) {
     member *child = &self->members[place];
-    int side = pin->bodies[1] == place;
-    spatial own = shifted(child->matrix, wv_neg(pin->levers[side]));
+    spatial own = shifted(child->matrix, wv_neg(pin->levers[pin->bodies[1] == place]));
     wldl factor = child->factors[1] = ws_factor(own.angular);
     wmat reduced = child->matrix.coupling = wldl_reduce(factor, wmat_transpose(own.coupling));
-    ws linear = child->matrix.linear = ws_sub(own.linear, ws_from_axes(reduced, factor.pivots));
-    if (pin->bodies[!side] >= self->size) return;
+    child->matrix.linear = ws_sub(own.linear, ws_from_axes(reduced, factor.pivots));
+}
+
+SN_INLINE void update_parent(block *self, uint32_t place, const link *pin) {
+    const member *child = &self->members[place];
+    int side = pin->bodies[1] == place;
+    ws linear = child->matrix.linear;
     spatial *parent = &self->members[pin->bodies[!side]].matrix;
     if (!turns_with_parent(pin)) {
         add_point_gain(parent, linear, pin->levers[!side]);
         return;
     }
+    wldl factor = child->factors[1];
     wmat turning = wldl_reduce(factor, ws_full(pin->gains[SN_ANGULAR]));
-    spatial passed = {linear, weighted_product(turning, factor.pivots, reduced),
+    spatial passed = {linear, weighted_product(turning, factor.pivots, child->matrix.coupling),
                       ws_from_axes(turning, wv_neg(factor.pivots))};
     passed = shifted(passed, pin->levers[!side]);
     *parent = (spatial){ws_add(parent->linear, passed.linear),
@@ -55,7 +61,7 @@ SN_INLINE void take_from_diagonal(spatial *matrix, const six scaled[6], const si
         ws_sub(matrix->angular, (ws){{p[3][3], p[4][4], p[5][5]}, {p[4][3], p[5][3], p[5][4]}});
 }
 
-static void eliminate(block *self, uint32_t place) {
+static void reduce_general(block *self, uint32_t place) {
     const sn_pattern *pattern = &self->pattern;
     member *body = &self->members[place];
     body->factors[0] = ws_factor(body->matrix.linear);
@@ -70,7 +76,13 @@ static void eliminate(block *self, uint32_t place) {
         for (int r = 0; r < 6; r++)
             self->entries[i].rows[r] =
                 six_of(forward_through(body, velocity_of(&self->entries[i].rows[r])));
-    for (uint32_t i = first; i < end; i++) {
+}
+
+static void update_ancestors(block *self, sn_turn turn) {
+    const sn_pattern *pattern = &self->pattern;
+    const member *body = &self->members[turn.place];
+    uint32_t end = pattern->column_starts[turn.place + 1];
+    for (uint32_t i = turn.first; i < turn.end; i++) {
         six scaled[6];
         for (int r = 0; r < 6; r++)
             scaled[r] = six_of(over_pivots(body, velocity_of(&self->entries[i].rows[r])));
@@ -86,15 +98,27 @@ static void eliminate(block *self, uint32_t place) {
     }
 }
 
-static void factor_block(block *self) {
-    const sn_pattern *pattern = &self->pattern;
-    assemble_block(self);
-    for (uint32_t place = 0; place < self->size; place++) {
-        if (!is_pinned(self, place))
-            eliminate(self, place);
-        else
-            eliminate_pinned(self, place, self->joints[pattern->pins[place]].link);
+static void eliminate(pass *at, uint32_t begin, uint32_t end) {
+    block *self = at->self;
+    end = between_branches(self, end);
+    for (uint32_t i = between_branches(self, begin); i < end; i++) {
+        sn_turn turn = turn_at(self, i);
+        if (is_pinned(self, turn.place)) {
+            const link *pin = pin_at(self, turn.place)->link;
+            if (turn.reduces) reduce_pinned(self, turn.place, pin);
+            if (turn.first < turn.end) update_parent(self, turn.place, pin);
+        } else {
+            if (turn.reduces) reduce_general(self, turn.place);
+            if (GENERAL) update_ancestors(self, turn);
+        }
     }
+}
+
+static void factor_block(block *self) {
+    pass at = {.self = self};
+    assemble_block(self);
+    over_branches(&at, eliminate);
+    over_trunk(&at, eliminate);
     self->factorisations += count_lanes(self, self->stale);
     self->stale = no_lanes();
 }

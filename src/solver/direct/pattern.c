@@ -2,7 +2,8 @@
 
 #include "solver/direct/ordering.h"
 
-/* A stored pattern is its structure, then place_of, body_at, pins, in_loop, column_starts, rows. */
+/* A stored pattern is its structure, then place_of, body_at, pins, in_loop, column_starts, rows,
+ * turns. */
 static sn_pattern view(const uint32_t *words) {
     sn_pattern pattern = {.size = {words[0], words[1], words[2], words[3], words[4]}};
     sn_structure size = pattern.size;
@@ -28,6 +29,8 @@ sn_pattern sn_pattern_at(const sn_patterns *patterns, uint32_t index) {
     pattern.groups = entry->groups;
     pattern.distances = entry->distances;
     pattern.strand = entry->strand;
+    pattern.turn_counts = entry->turn_counts;
+    pattern.turns = (const sn_turn *)(pattern.rows + pattern.column_starts[pattern.size.bodies]);
     pattern.outside_ends = entry->outside_ends;
     pattern.detailed_joints = entry->detailed_joints;
     return pattern;
@@ -176,7 +179,10 @@ static bool analyse(sn_patterns *patterns, sn_memory *memory, sn_pattern_entry *
     size_t words =
         entry->structure_words +
         (entry->affordable ? (size_t)4 * size.bodies + size.joints + 1 + graph.edges : 0);
-    if (!SN_RESERVE(memory, patterns->words, patterns->words.count + words)) return false;
+    const size_t turn_words = sizeof(sn_turn) / sizeof(uint32_t);
+    if (!SN_RESERVE(memory, patterns->words,
+                    patterns->words.count + words + turn_words * sn_most_turns(size.bodies)))
+        return false;
     uint32_t *stored = patterns->words.data + entry->start;
     memcpy(stored, patterns->structure.data, entry->structure_words * sizeof *stored);
     patterns->words.count += (uint32_t)words;
@@ -192,6 +198,9 @@ static bool analyse(sn_patterns *patterns, sn_memory *memory, sn_pattern_entry *
     find_pins(&pattern, &graph, stored + (pattern.pins - stored));
     count_parts(&pattern, entry);
     entry->strand = kind_of_strand(&pattern, entry);
+    entry->turn_counts = sn_find_branches(size.bodies, pattern.column_starts, pattern.rows,
+                                          patterns->work.data, (sn_turn *)(stored + words));
+    patterns->words.count += (uint32_t)(turn_words * entry->turn_counts.count);
     return true;
 }
 

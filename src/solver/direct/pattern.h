@@ -4,6 +4,7 @@
  * contact couples. Blocks of the same structure share a pattern, and so can share lanes. */
 #pragma once
 
+#include "solver/direct/branches.h"
 #include "solver/layout.h"
 
 /* A structure is written as words: an sn_structure, then its joints, gears and contacts. Bodies are
@@ -33,6 +34,8 @@ typedef struct {
     /* A strand is one line of plain pins. Two of the same kind, which is from 1 to 8, differ only
      * in length. Anything else has 0. */
     uint32_t strand;
+    const sn_turn *turns;
+    sn_turn_counts turn_counts;
 } sn_pattern;
 
 typedef struct {
@@ -40,6 +43,7 @@ typedef struct {
     uint32_t start, structure_words;
     bool affordable;
     uint32_t groups, outside_ends, detailed_joints, distances, strand;
+    sn_turn_counts turn_counts;
 } sn_pattern_entry;
 
 /* A cache: what is found for a structure does not depend on what it holds. */

@@ -160,7 +160,7 @@ static void advance_members(pass *at, uint32_t begin, uint32_t end) {
         body->v.angular = part_way(body->v.angular, body->change.angular, share);
         body->change = (lane_velocity){wv_zero(), wv_zero()};
         if (!is_pinned(self, place)) continue;
-        block_joint *pin = &self->joints[self->pattern.pins[place]];
+        block_joint *pin = pin_at(self, place);
         pin->core.impulse = part_way(pin->core.impulse, pin->point.step, share);
     }
 }

@@ -10,20 +10,26 @@ SN_INLINE void forward_pinned(block *self, uint32_t place, block_joint *joint) {
     member *child = &self->members[place];
     int side = pin->bodies[1] == place;
     wv miss = wv_add(link_speed(self, pin).linear, joint->point.bias);
-    wv jump = joint->point.offset = side ? wv_neg(miss) : miss;
+    joint->point.offset = side ? wv_neg(miss) : miss;
     wv torque = wv_sub(child->change.angular, cross(pin->levers[side], child->change.linear));
     wv turning = child->change.angular =
         wv_mul(wldl_forward(child->factors[1], torque), child->factors[1].pivots);
-    wv force = child->change.linear =
+    child->change.linear =
         wv_sub(child->change.linear, wmat_apply(child->matrix.coupling, turning));
-    if (pin->bodies[!side] >= self->size) return;
+}
+
+SN_INLINE void push_parent(block *self, uint32_t place, const block_joint *joint) {
+    const link *pin = joint->link;
+    const member *child = &self->members[place];
+    int side = pin->bodies[1] == place;
     lane_velocity *parent = &self->members[pin->bodies[!side]].change;
-    force = wv_sub(force, ws_apply(child->matrix.linear, jump));
+    wv jump = joint->point.offset,
+       force = wv_sub(child->change.linear, ws_apply(child->matrix.linear, jump));
     parent->linear = wv_add(parent->linear, force);
     parent->angular = wv_add(parent->angular, cross(pin->levers[!side], force));
     if (!turns_with_parent(pin)) return;
-    turning = wv_sub(turning,
-                     wv_mul(wmat_project(child->matrix.coupling, jump), child->factors[1].pivots));
+    wv turning = wv_sub(child->change.angular, wv_mul(wmat_project(child->matrix.coupling, jump),
+                                                      child->factors[1].pivots));
     parent->angular = wv_add(
         parent->angular, ws_apply(pin->gains[SN_ANGULAR], wldl_back(child->factors[1], turning)));
 }
@@ -50,12 +56,11 @@ SN_INLINE void back_pinned(block *self, uint32_t place, block_joint *joint) {
     joint->point.step = side ? impulse : wv_neg(impulse);
 }
 
-SN_INLINE void forward_general(block *self, uint32_t place) {
-    member *body = &self->members[place];
-    body->change = over_pivots(body, forward_through(body, body->change));
+SN_INLINE void forward_general(block *self, sn_turn turn) {
+    member *body = &self->members[turn.place];
+    if (turn.reduces) body->change = over_pivots(body, forward_through(body, body->change));
     six scaled = six_of(body->change);
-    for (uint32_t i = self->pattern.column_starts[place];
-         i < self->pattern.column_starts[place + 1]; i++) {
+    for (uint32_t i = turn.first; i < turn.end; i++) {
         lane_velocity *other = &self->members[self->pattern.rows[i]].change;
         six rest = six_of(*other);
         for (int r = 0; r < 6; r++)
@@ -82,19 +87,39 @@ SN_INLINE void back_general(block *self, uint32_t place) {
     body->change = (lane_velocity){wldl_back(body->factors[0], linear), angular};
 }
 
+static void go_forward(pass *at, uint32_t begin, uint32_t end) {
+    block *self = at->self;
+    end = between_branches(self, end);
+    for (uint32_t i = between_branches(self, begin); i < end; i++) {
+        sn_turn turn = turn_at(self, i);
+        if (!is_pinned(self, turn.place)) {
+            forward_general(self, turn);
+            continue;
+        }
+        block_joint *pin = pin_at(self, turn.place);
+        if (turn.reduces) forward_pinned(self, turn.place, pin);
+        if (turn.first < turn.end) push_parent(self, turn.place, pin);
+    }
+}
+
+static void go_back(pass *at, uint32_t begin, uint32_t end) {
+    block *self = at->self;
+    begin = between_branches(self, begin);
+    for (uint32_t i = between_branches(self, end); i-- > begin;) {
+        sn_turn turn = turn_at(self, i);
+        if (!turn.reduces) continue;
+        if (is_pinned(self, turn.place))
+            back_pinned(self, turn.place, pin_at(self, turn.place));
+        else
+            back_general(self, turn.place);
+    }
+}
+
 /* Turns each body's `change` from an impulse into a velocity, and finds the steps of pins. */
-SN_INLINE void substitute(block *self) {
-    const uint32_t *pins = self->pattern.pins;
-    for (uint32_t place = 0; place < self->size; place++) {
-        if (!is_pinned(self, place))
-            forward_general(self, place);
-        else
-            forward_pinned(self, place, &self->joints[pins[place]]);
-    }
-    for (uint32_t place = self->size; place-- > 0;) {
-        if (!is_pinned(self, place))
-            back_general(self, place);
-        else
-            back_pinned(self, place, &self->joints[pins[place]]);
-    }
+static void substitute(block *self) {
+    pass at = {.self = self};
+    over_branches(&at, go_forward);
+    over_trunk(&at, go_forward);
+    over_trunk(&at, go_back);
+    over_branches(&at, go_back);
 }
