@@ -119,6 +119,7 @@ static void start_contacts(pass *at, uint32_t begin, uint32_t end) {
         for (const link *joined = contact->links; joined <= friction_of(contact); joined++)
             start_link(at, joined);
         foresee_contact(at->self, contact);
+        scale_sliding_friction(contact, inverse(contact->load_growth));
     }
 }
 
@@ -161,7 +162,7 @@ static void renew_joint(const block *self, block_joint *joint, bool first) {
 
 static void renew_contact(const block *self, block_contact *contact, bool first) {
     soften_contact(self, contact, zero(), all_lanes());
-    set_friction_caps(contact, all_lanes(), 1);
+    contact->unrelaxed_load = set_friction_caps(contact, all_lanes(), 1);
     renew_groups(self, contact->links->bounded, bounded_groups_of(contact), first);
 }
 
@@ -194,6 +195,7 @@ static void relax_contacts(pass *at, uint32_t begin, uint32_t end) {
     for (block_contact *contact = at->self->contacts + begin; contact < at->self->contacts + end;
          contact++) {
         renew_contact(at->self, contact, false);
+        scale_sliding_friction(contact, contact->load_growth);
         bias_contact(at->self, contact, true);
         for (const link *joined = contact->links; joined <= friction_of(contact); joined++)
             aim_link(joined);

@@ -121,7 +121,8 @@ typedef struct {
 typedef struct {
     joint_rows rows;
     link *link;
-    link *sway; /* see stiffness.h; NULL unless it has a distance */
+    link *sway;           /* see stiffness.h; NULL unless it has a distance */
+    joint_pose *measured; /* NULL if it is plain */
     bool in_loop;
     wm present; /* else it is padding */
     joint_core core;
@@ -146,6 +147,7 @@ typedef struct {
     link *links; /* the points, then friction */
     wf bounces[SN_MANIFOLD_POINTS];
     wf total, approach_speed;
+    wf unrelaxed_load, load_growth;      /* see foresight.h */
     wv spindles[2];                      /* each body's axis of symmetry, or zero */
     wf along[2][SN_MANIFOLD_POINTS + 1]; /* how far along it each link's lever reaches */
     sn_contact_data *data[LANES];
@@ -199,6 +201,7 @@ typedef struct {
     wm stale; /* lanes whose gains have changed since the last factorisation */
     wf error; /* the worst of its rigid rows; see build.h */
     uint32_t substep;
+    bool measured; /* the joints have been, at the poses that they are about to be built at */
     wm must_relax; /* in this substep */
     wm has_bounds;
     wm floating, leaked; /* see momentum.h */

@@ -10,26 +10,24 @@
 static void build_detailed_joint(pass *at, block_joint *joint) {
     const block *self = at->self;
     const link *joined = joint->link;
-    const member *a = &self->members[joined->bodies[0]], *b = &self->members[joined->bodies[1]];
     joint_detail *detail = joint->rows.detail;
-    wv turned = wv_scale(wv_sub(b->v.angular, a->v.angular), splat(at->elapsed));
-    joint_pose pose;
-    measure_joint(&joint->layout, &joint->core.ends, &detail->axes, &a->pose, &b->pose, &turned,
-                  &pose);
-    build_joint(&joint->rows, &pose, &a->v.angular, self->tick, &self->tick->direct);
+    const joint_pose *pose =
+        self->measured ? joint->measured : measure_block_joint(self, joint, false, at->elapsed);
+    build_joint(&joint->rows, pose, &self->members[joined->bodies[0]].v.angular, self->tick,
+                &self->tick->direct);
     if (joint->layout.soft) {
         body_mobility bodies[2] = {mobility_of_member(self, joined->bodies[0]),
                                    mobility_of_member(self, joined->bodies[1])};
         soften_joint(&joint->rows, bodies);
     }
-    joint->point.values = pose.gap;
+    joint->point.values = pose->gap;
     for (uint32_t g = 0; g < group_count(joint); g++)
         if (follows_curvature(joint->layout.groups[g]))
-            joined->states[g].values = group_values(joint->layout.groups[g], &pose, &detail->axes);
+            joined->states[g].values = group_values(joint->layout.groups[g], pose, &detail->axes);
     if (joint->sway) {
-        joint->arms[0] = pose.levers[0];
-        joint->arms[1] = pose.levers[1];
-        joint->line = pose.axes[SN_LENGTH];
+        joint->arms[0] = pose->levers[0];
+        joint->arms[1] = pose->levers[1];
+        joint->line = pose->axes[SN_LENGTH];
     }
     joint->error = detail->errors[SN_LINEAR];
     note_worst(at, times(detail->errors[SN_ANGULAR], 1 / NOTABLE_ANGLE));
@@ -103,4 +101,5 @@ static void build_block(block *self, double elapsed) {
     over_gears(&at, build_gears);
     self->error = at.found.worst;
     self->built = true;
+    self->measured = false;
 }

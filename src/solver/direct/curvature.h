@@ -17,27 +17,34 @@ SN_INLINE wf find_correction(group_state *state, wv values, wv speed, wf inverse
     return wv_largest(state->correction);
 }
 
-/* Errors are in units of their tolerance. */
-static wf find_detailed_corrections(const block *self, block_joint *joint) {
+/* `elapsed` is the time from the last build to those poses. */
+static const joint_pose *measure_block_joint(const block *self, block_joint *joint, bool trial,
+                                             double elapsed) {
     const member *a = &self->members[joint->link->bodies[0]],
                  *b = &self->members[joint->link->bodies[1]];
+    wv turned = wv_scale(wv_sub(b->v.angular, a->v.angular), splat(elapsed));
+    measure_joint(&joint->layout, &joint->core.ends, &joint->rows.detail->axes,
+                  trial ? &a->trial : &a->pose, trial ? &b->trial : &b->pose, &turned,
+                  joint->measured);
+    return joint->measured;
+}
+
+/* Errors are in units of their tolerance. */
+static wf find_detailed_corrections(const block *self, block_joint *joint) {
     wf inverse_h = splat(self->tick->inverse_h), error = zero();
-    joint_pose pose;
-    wv turned = wv_scale(wv_sub(b->v.angular, a->v.angular), splat(self->tick->h));
-    measure_joint(&joint->layout, &joint->core.ends, &joint->rows.detail->axes, &a->trial,
-                  &b->trial, &turned, &pose);
+    const joint_pose *pose = measure_block_joint(self, joint, true, self->tick->h);
     if (has_rigid_point(joint))
-        error = mul(find_correction(&joint->point, pose.gap, link_speed(self, joint->link).linear,
+        error = mul(find_correction(&joint->point, pose->gap, link_speed(self, joint->link).linear,
                                     inverse_h),
                     joint->per_tolerance);
     for (uint32_t g = 0; g < group_count(joint); g++) {
         sn_group_layout layout = joint->layout.groups[g];
         if (!follows_curvature(layout)) continue;
         group_state *state = &joint->link->states[g];
-        wv values = group_values(layout, &pose, &joint->rows.detail->axes);
+        wv values = group_values(layout, pose, &joint->rows.detail->axes);
         /* A hinge's tilt is compared in the world: frame A may have spun far in one substep. */
         if (is_hinge_lock(layout))
-            values = wmat_project(joint->rows.groups[g].axes, wmat_apply(pose.basis, values));
+            values = wmat_project(joint->rows.groups[g].axes, wmat_apply(pose->basis, values));
         wf size = find_correction(state, values, state->speed, inverse_h);
         if (layout.type == SN_GROUP_LIMIT) {
             wf speed = add(state->speed.x, state->correction.x);
@@ -215,7 +222,8 @@ static void follow_curvature(block *self) {
     wf last_error = splat(1 / FAINT);
     for (int step = 0;; step++) {
         over_moving(&(pass){.self = self}, move_to_trial);
-        if (!any(live)) return;
+        self->measured = any(live);
+        if (!self->measured) return;
         wf error = find_corrections(self);
         /* What is left to the next substep's bias adds a little energy. Only a long
          * mechanism whose wobble is being damped can afford that. */

@@ -90,3 +90,18 @@ static void foresee_wheels(pass *at, uint32_t begin, uint32_t end) {
         }
     }
 }
+
+/* On an arc, the first solve sees only part of the centripetal force and relaxing the rest, so a
+ * contact's load swings to and fro. Friction that slides would need a round each time to follow it.
+ * It expects the last substep's swing instead, if that was mild. */
+SN_INLINE void note_load_growth(block_contact *contact, wf load) {
+    wf before = contact->unrelaxed_load;
+    wm mild = both(less(times(before, 0.7), load), less(times(load, 0.7), before));
+    contact->load_growth = pick(mild, quot(load, maximum(before, splat(FAINT))), one());
+}
+
+SN_INLINE void scale_sliding_friction(const block_contact *contact, wf factor) {
+    const link *friction = friction_of(contact);
+    for (uint32_t g = 0; g < friction->group_count; g++)
+        friction->states[g].base = wv_scale(friction->states[g].base, factor);
+}

@@ -18,6 +18,7 @@ static void load_block_contact(block *self, spare_parts *spare, block_contact *c
     load_contact(rows, contact->data, contact->swapped, empty, self->tick);
     contact->links = self->links + self->link_count;
     contact->total = contact->approach_speed = zero();
+    contact->load_growth = one();
     for (int side = 0; side < 2; side++)
         self->members[bodies[side]].touched =
             either(self->members[bodies[side]].touched, rows->present[0]);

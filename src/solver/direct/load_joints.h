@@ -35,6 +35,7 @@ static void link_joint(block *self, spare_parts *spare, uint32_t index) {
                       : NULL;
     joint->in_loop = self->pattern.in_loop[index];
     joint->rows = (joint_rows){&joint->layout, &joint->core, spare->details, joined->groups};
+    joint->measured = joint->layout.plain ? NULL : spare->poses++;
     spare->details += !joint->layout.plain;
     self->looped |= joint->in_loop;
     self->hinged |= joint->layout.hinged;

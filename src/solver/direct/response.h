@@ -147,33 +147,54 @@ static void model_cap(const bounded_group *bounded, const response *answer, wm l
     aim_group(bounded->layout, state);
 }
 
-/* Models a group for a new factorisation. A stiff row's response says nothing until its speed is
- * exact, so this goes by its last impulse, and by what its own two bodies alone would need. */
-static void foresee_cap(const block *self, const bounded_group *bounded) {
+/* What model_cap comes to when every lane is held. */
+SN_INLINE void hold_cap(const bounded_group *bounded) {
     group_state *state = bounded->state;
-    if (bounded->layout.soft) {
-        wv miss = wv_add(wv_add(state->speed, state->bias),
-                         ws_apply(bounded->group->compliance, bounded->group->impulse));
-        ws resistance = ws_add_identity(bounded->group->compliance, state->mobility);
-        wv wanted = wv_sub(bounded->group->impulse, wldl_solve(ws_factor(resistance), miss));
-        response guess = capped(self, bounded, wanted, state->speed, 7),
-                 answer = cap_response(self, bounded, &state->speed);
-        model_cap(bounded, &answer, all_lanes(),
-                  either(less(guess.size, times(guess.cap, 0.999)), less(answer.size, answer.cap)),
-                  no_lanes());
-        return;
-    }
-    wv miss = wv_add(state->speed, state->bias),
-       wanted = wv_minus(bounded->group->impulse, miss, state->mass);
-    response answer = capped(self, bounded, wanted, state->speed, 7);
-    wm turned = both(less(dot(wanted, bounded->group->impulse), zero()), less(zero(), answer.cap));
+    state->gain = state->full_gain;
+    state->base = state->modelled_miss = wv_zero();
+    state->held = all_lanes();
+    state->offset = state->bias;
+}
+
+static void foresee_soft_cap(const block *self, const bounded_group *bounded) {
+    const group_state *state = bounded->state;
+    wv miss = wv_add(wv_add(state->speed, state->bias),
+                     ws_apply(bounded->group->compliance, bounded->group->impulse));
+    ws resistance = ws_add_identity(bounded->group->compliance, state->mobility);
+    wv wanted = wv_sub(bounded->group->impulse, wldl_solve(ws_factor(resistance), miss));
+    response guess = capped(self, bounded, wanted, state->speed, 7),
+             answer = cap_response(self, bounded, &state->speed);
+    model_cap(bounded, &answer, all_lanes(),
+              either(less(guess.size, times(guess.cap, 0.999)), less(answer.size, answer.cap)),
+              no_lanes());
+}
+
+SN_INLINE void foresee_rigid_cap(const block *self, const bounded_group *bounded, uint32_t rows) {
+    const group_state *state = bounded->state;
+    wv miss = only_rows(wv_add(state->speed, state->bias), rows), impulse = bounded->group->impulse;
+    wv wanted = only_rows(wv_minus(impulse, miss, state->mass), rows);
+    response answer = capped(self, bounded, wanted, state->speed, rows);
+    wm turned = both(less(rows_dot(wanted, impulse, rows), zero()), less(zero(), answer.cap));
     wf bound = pick(both(state->held, less(wv_largest(miss), splat(0.1 * SLACK))), splat(1.002),
                     splat(0.999));
     wm held = either(less(answer.size, mul(answer.cap, bound)), but_not(turned, state->held));
+    if (!any(but_not(all_lanes(), held))) {
+        hold_cap(bounded);
+        return;
+    }
     answer.impulse = wv_scale(wanted, quot(answer.cap, maximum(answer.size, splat(FAINT))));
-    wf slip = plus(length(miss), answer.size, state->softness);
+    wf slip = plus(rows_length(miss, rows), answer.size, state->softness);
     answer.give = quot(slip, maximum(answer.cap, splat(FAINT)));
     model_cap(bounded, &answer, all_lanes(), held, no_lanes());
+}
+
+/* Models a group for a new factorisation. A stiff row's response says nothing until its speed is
+ * exact, so this goes by its last impulse, and by what its own two bodies alone would need. */
+static void foresee_cap(const block *self, const bounded_group *bounded) {
+    if (bounded->layout.soft)
+        foresee_soft_cap(self, bounded);
+    else
+        WITH_ROWS(bounded->layout.rows, foresee_rigid_cap, self, bounded);
 }
 
 /* Whether the model is wrong enough at `speed` to matter. Unless `strict`, a row that is off or

@@ -14,6 +14,7 @@ typedef struct {
     row_group *groups;
     group_state *states;
     joint_detail *details;
+    joint_pose *poses;
 } spare_parts;
 
 SN_INLINE void *take_memory(char *base, size_t *used, size_t count, size_t size) {
@@ -45,6 +46,7 @@ static size_t lay_out_block(const sn_pattern *pattern, uint32_t outer, char *bas
     self->bounded = take_memory(base, &used, groups + size.gears, sizeof(bounded_group));
     self->strays = take_memory(base, &used, groups + size.gears, sizeof(const bounded_group *));
     spare->details = take_memory(base, &used, pattern->detailed_joints, sizeof(joint_detail));
+    spare->poses = take_memory(base, &used, pattern->detailed_joints, sizeof(joint_pose));
     self->entries =
         take_memory(base, &used, pattern->column_starts[size.bodies], sizeof(six_by_six));
     self->terms = take_memory(base, &used, size.bodies, sizeof(wv));

@@ -168,8 +168,11 @@ static void total_joints(pass *at, uint32_t begin, uint32_t end) {
 
 static void total_contacts(pass *at, uint32_t begin, uint32_t end) {
     for (block_contact *contact = at->self->contacts + begin; contact < at->self->contacts + end;
-         contact++)
-        contact->total = add(contact->total, set_friction_caps(contact, all_lanes(), 1));
+         contact++) {
+        wf load = set_friction_caps(contact, all_lanes(), 1);
+        contact->total = add(contact->total, load);
+        note_load_growth(contact, load);
+    }
 }
 
 static void total_block(block *self) {
