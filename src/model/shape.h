@@ -15,8 +15,8 @@ typedef struct {
     uint32_t body;
     uint32_t type, flags;
     uint32_t group, category, mask;
-    sn_aabb box;             /* in the world, padded so that it seldom changes; unused by planes */
-    uint32_t boxed_at;       /* equals sn_model.searches while its pairs have yet to be found */
+    sn_aabb box;       /* in the world, padded so that it seldom changes; unused by planes */
+    uint32_t boxed_at; /* equals sn_model.searches while its neighbours have yet to be found */
     uint32_t next, previous; /* on its body */
     sn_frame frame;
     sn_vec3 half_extents;

@@ -36,7 +36,7 @@ struct sn_broad_phase {
     sn_indices sleeved;               /* the shapes that have any */
     SN_ARRAY(sn_sleeve) sleeves;      /* in the same order */
     sn_indices sleeve_places;         /* by shape slot */
-    sn_keys found;                    /* of new pairs */
+    sn_keys found; /* the new pairs: their places in `neighbours`, then their keys */
 };
 
 /* Boxes (boxes.c) ------------------------------------------------------------------------------ */
@@ -46,10 +46,10 @@ sn_leaf sn_describe_shape(const void *world, uint32_t shape);
 /* The tree that a shape slot belongs in, or SN_NONE. */
 uint32_t sn_tree_of_shape(const void *world, uint32_t shape);
 
-/* Fits a shape's box to its present place, and has its pairs looked for again. */
+/* Fits a shape's box to its present place, and has its neighbours found again. */
 void sn_place_shape(sn_world *world, uint32_t shape);
 
-/* Has its pairs looked for again. */
+/* Has its neighbours found again. */
 void sn_freshen_shape(sn_world *world, uint32_t shape);
 void sn_unplace_shape(sn_world *world, uint32_t shape);
 

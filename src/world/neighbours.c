@@ -15,6 +15,8 @@ enum { PARTS = 16 };
 /* An entry is dropped by making both its shapes the same. */
 SN_INLINE void drop(uint64_t *key) { *key = *key >> 32 << 32 | *key >> 32; }
 
+SN_INLINE bool is_dropped(uint64_t key) { return sn_key_shape(key, 0) == sn_key_shape(key, 1); }
+
 static bool is_astir(const sn_world *world, uint32_t shape) {
     const sn_shape_data *data = &world->model.shapes.data[shape];
     return sn_bits_has(&world->step->tracked, data->body) ||
@@ -37,7 +39,7 @@ void sn_forget_neighbours(sn_world *world) {
     for (uint32_t i = 0; i < count; i++) {
         uint64_t key = keys[kept] = keys[i];
         uint32_t a = sn_key_shape(key, 0), b = sn_key_shape(key, 1);
-        kept += (a != b) & ~(unsearched[a / 64] >> a % 64 | unsearched[b / 64] >> b % 64);
+        kept += !is_dropped(key) & ~(unsearched[a / 64] >> a % 64 | unsearched[b / 64] >> b % 64);
     }
     broad->neighbours.count = kept;
 }
@@ -102,18 +104,19 @@ static bool is_to_pair(const sn_world *world, uint64_t key) {
            sn_shapes_may_pair(&world->model, sn_key_shape(key, 0), sn_key_shape(key, 1));
 }
 
-/* Those that are to pair stay in the list for now, in case memory runs out. */
-static void sift_batch(sifting *s, uint64_t *keys, uint32_t count) {
+/* Notes the places of those that are to pair.
+ */
+static void sift_batch(sifting *s, uint32_t first, uint32_t count) {
     const sn_world *world = s->world;
     const sn_broad_phase *broad = world->broad_phase;
-    uint64_t near[SN_KERNEL_BATCH];
+    uint64_t *keys = broad->neighbours.data + first, near[SN_KERNEL_BATCH];
     uint64_t left = world->step->kernels->sleeves_near(broad->sleeves.data,
                                                        broad->sleeve_places.data, keys, count, 0);
     uint32_t kept = 0;
     for (; left; left &= left - 1) {
         uint64_t *key = &keys[sn_lowest_bit(left)];
         if (is_to_pair(world, *key)) {
-            near[kept++] = *key;
+            near[kept++] = first + sn_lowest_bit(left);
         } else {
             drop(key);
         }
@@ -126,16 +129,27 @@ static void sift(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
     sifting *s = context;
     const sn_keys *list = &s->world->broad_phase->neighbours;
     for (uint32_t at = begin * SN_KERNEL_BATCH; begin < end; begin++, at += SN_KERNEL_BATCH)
-        sift_batch(s, list->data + at,
-                   list->count - at < SN_KERNEL_BATCH ? list->count - at : SN_KERNEL_BATCH);
+        sift_batch(s, at, list->count - at < SN_KERNEL_BATCH ? list->count - at : SN_KERNEL_BATCH);
 }
 
-static uint32_t sort_without_repeats(uint64_t *keys, uint32_t count) {
-    sn_sort_keys(keys, count);
+/* Takes the keys at the places that were found out of the list, in order and without repeats. */
+static uint32_t take_found(const sn_broad_phase *broad, uint32_t count) {
+    uint64_t *found = broad->found.data;
+    for (uint32_t i = 0; i < count; i++) {
+        uint64_t *key = &broad->neighbours.data[found[i]];
+        found[i] = *key;
+        drop(key);
+    }
+    sn_sort_keys(found, count);
     uint32_t kept = 0;
     for (uint32_t i = 0; i < count; i++)
-        if (!kept || keys[i] != keys[kept - 1]) keys[kept++] = keys[i];
+        if (!kept || found[i] != found[kept - 1]) found[kept++] = found[i];
     return kept;
+}
+
+static void put_back_found(const sn_broad_phase *broad, uint32_t count) {
+    for (uint64_t *key = broad->neighbours.data; count; key++)
+        if (is_dropped(*key)) *key = broad->found.data[--count];
 }
 
 bool sn_pair_near_neighbours(sn_world *world) {
@@ -151,8 +165,11 @@ bool sn_pair_near_neighbours(sn_world *world) {
         count = sn_atomic_load(&s.count);
     } while (count > broad->found.capacity);
 
-    uint32_t added = sort_without_repeats(broad->found.data, (uint32_t)count);
-    if (added && !sn_reserve_pairs(world, added)) return false;
+    uint32_t added = take_found(broad, (uint32_t)count);
+    if (added && !sn_reserve_pairs(world, added)) {
+        put_back_found(broad, added);
+        return false;
+    }
     for (uint32_t i = 0; i < added; i++) sn_add_pair(world, broad->found.data[i]);
     return true;
 }

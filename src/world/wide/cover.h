@@ -125,7 +125,7 @@ static uint64_t cover_shapes(sn_model *model, const sn_cover_task *tasks, uint32
         shape_sources from;
         wv origin;
         wf shared, unswept, trims;
-        EACH_LANE(lane) {
+        EACH_LANE (lane) {
             const sn_cover_task *task = &tasks[item_in_lane(first, lane, count)];
             const sn_shape_data *shape = &model->shapes.data[task->shape];
             name_shape(&from, lane, model, shape, task->motion);

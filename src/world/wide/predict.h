@@ -44,7 +44,7 @@ static void predict_motions(const sn_world *world, const uint32_t *slots, uint32
     for (uint32_t first = 0; first < count; first += LANES) {
         lane_rows bodies, motions;
         wf dynamic;
-        EACH_LANE(lane) {
+        EACH_LANE (lane) {
             uint32_t item = item_in_lane(first, lane, count);
             const sn_body_data *body = &all_bodies[slots[item]];
             sn_motion *motion = &all_motions[slots[item]];
@@ -63,7 +63,9 @@ static void predict_motions(const sn_world *world, const uint32_t *slots, uint32
         scatter_vector(&motions, FLOAT_AT(sn_motion, translation), translation, reach);
         scatter_vector(&motions, FLOAT_AT(sn_motion, rotation), rotation,
                        mul(length(rotation), reach));
-        EACH_LANE(lane) { motion_in(&motions, lane)->sag = get(&sag, lane); }
+        EACH_LANE (lane) {
+            motion_in(&motions, lane)->sag = get(&sag, lane);
+        }
         wm unswept = less(square(splat(SN_FASTEST_SWEEP * dt)), dot(translation, translation));
         SN_EACH_LANE (lane, lane_bits(both(dynamics, unswept))) {
             motion_in(&motions, lane)->unswept = true;

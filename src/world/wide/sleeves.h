@@ -56,7 +56,7 @@ static void fit_sleeves(const sn_world *world, const uint32_t *shapes, uint32_t 
         lane_rows rows;
         wv origin;
         wf unbounded;
-        EACH_LANE(lane) {
+        EACH_LANE (lane) {
             uint32_t item = item_in_lane(first, lane, count);
             const sn_shape_data *shape = &model->shapes.data[shapes[item]];
             const sn_motion *motion = &world->step->motions.data[shape->body];
@@ -108,7 +108,7 @@ static uint64_t sleeves_near(const sn_sleeve *sleeves, const uint32_t *places, c
     uint64_t near = 0;
     for (uint32_t first = 0; first < count; first += LANES) {
         lane_rows rows[2];
-        EACH_LANE(lane) {
+        EACH_LANE (lane) {
             uint64_t key = keys[item_in_lane(first, lane, count)];
             for (int side = 0; side < 2; side++)
                 rows[side].of[lane] = (float *)&sleeves[places[sn_key_shape(key, side)]];
