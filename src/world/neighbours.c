@@ -39,7 +39,8 @@ void sn_forget_neighbours(sn_world *world) {
     for (uint32_t i = 0; i < count; i++) {
         uint64_t key = keys[kept] = keys[i];
         uint32_t a = sn_key_shape(key, 0), b = sn_key_shape(key, 1);
-        kept += !is_dropped(key) & ~(unsearched[a / 64] >> a % 64 | unsearched[b / 64] >> b % 64);
+        uint64_t forgotten = unsearched[a / 64] >> a % 64 | unsearched[b / 64] >> b % 64;
+        kept += 1 & ~(forgotten | is_dropped(key));
     }
     broad->neighbours.count = kept;
 }
