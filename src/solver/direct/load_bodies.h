@@ -4,12 +4,6 @@
 #include "solver/direct/passes.h"
 #include "solver/direct/sources.h"
 
-SN_INLINE void put_motion(member *body, uint32_t lane, const sn_body_data *data) {
-    wq_put(&body->pose.q, lane, data ? data->orientation : quat_identity());
-    wv_put(&body->v.linear, lane, data ? data->velocity : v3_zero());
-    wv_put(&body->v.angular, lane, data ? data->spin : v3_zero());
-}
-
 SN_INLINE void start_member(member *body) {
     body->pose = (lane_pose){wv_zero(), wq_normalize(body->pose.q)};
     body->change = (lane_velocity){wv_zero(), wv_zero()};
@@ -39,16 +33,15 @@ static void load_member(const block *self, uint32_t place) {
     const sn_model *model = self->direct->sweep->model;
     member *body = &self->members[place];
     wf h = splat(self->tick->h);
-    body_inputs inputs = {0};
-    EACH_LANE (lane) {
-        const sn_body_data *data = body_at(self, lane, place);
-        put_motion(body, lane, data);
-        put_body_inputs(&inputs, lane, data);
-        wv_put(&body->slow_spin, lane, data->slow_spin);
-        if (!self->pattern.outside_ends)
-            wv_put_offset(&body->offset, lane, data->center,
-                          body_at(self, lane, self->sources[lane].padding)->center);
-    }
+    sn_body_data *data[LANES];
+    lane_rows records;
+    body_inputs inputs;
+    EACH_LANE (lane) data[lane] = body_at(self, lane, place);
+    ROWS_IN(records, data);
+    load_body_states(&records, &body->pose.q, &body->v, &inputs);
+    body->slow_spin = gather_vector(&records, IN_BODY(slow_spin));
+    if (!self->pattern.outside_ends)
+        EACH_LANE (lane) wv_put_offset(&body->offset, lane, data[lane]->center, self->sources[lane].origin);
     start_member(body);
     body->start = body->v.angular;
     body->mass = inputs.mass;
@@ -88,9 +81,16 @@ static void load_members(pass *at, uint32_t begin, uint32_t end) {
 static uint32_t add_outside(block *self, const uint32_t slots[LANES]) {
     const sn_model *model = self->direct->sweep->model;
     member *body = &self->members[self->member_count];
-    EACH_LANE (lane)
-        put_motion(body, lane,
-                   body_moves(model, slots[lane]) ? &model->bodies.data[slots[lane]] : NULL);
+    body->pose.q = (wq){wv_zero(), one()};
+    body->v = (lane_velocity){wv_zero(), wv_zero()};
+    EACH_LANE (lane) {
+        if (!body_moves(model, slots[lane])) continue;
+        const sn_body_data *data = &model->bodies.data[slots[lane]];
+        wq_put(&body->pose.q, lane, data->orientation);
+        wv_put(&body->v.linear, lane, data->velocity);
+        wv_put(&body->v.angular, lane, data->spin);
+        self->carried = true;
+    }
     start_member(body);
     return self->member_count++;
 }

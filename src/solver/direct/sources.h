@@ -4,16 +4,20 @@
 #include "solver/direct/block.h"
 
 static void find_sources(block *self, const sn_batch *batch) {
-    const sn_plan *plan = self->direct->sweep->plan;
+    const sn_sweep *sweep = self->direct->sweep;
+    sn_pattern own = self->pattern;
     EACH_LANE (lane) {
         const sn_block *source = sn_block_in(self->direct, batch, lane);
-        sn_pattern own = sn_block_pattern(source);
-        self->sources[lane] = (lane_source){source,
-                                            plan->bodies.data + source->parts.bodies.first,
-                                            plan->joints.data + source->parts.joints.first,
-                                            own.body_at,
-                                            own.pins,
-                                            self->size - own.size.bodies};
+        if (own.strand) own = sn_block_pattern(source);
+        const uint32_t *bodies = sweep->plan->bodies.data + source->parts.bodies.first;
+        self->sources[lane] = (lane_source){
+            .block = source,
+            .bodies = bodies,
+            .joints = sweep->plan->joints.data + source->parts.joints.first,
+            .body_at = own.body_at,
+            .pins = own.pins,
+            .origin = sweep->model->bodies.data[bodies[own.body_at[0]]].center,
+            .padding = self->size - own.size.bodies};
     }
 }
 

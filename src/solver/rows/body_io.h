@@ -9,16 +9,6 @@ _Static_assert(IN_BODY(slow_spin) == IN_BODY(orientation) + 16 &&
                    IN_BODY(gravity_scale) == IN_BODY(mass) + 6,
                "these are read and written together");
 
-SN_INLINE void put_body_inputs(body_inputs *inputs, uint32_t lane, const sn_body_data *body) {
-    put(&inputs->mass, lane, body->mass);
-    put(&inputs->gravity_scale, lane, body->gravity_scale);
-    put(&inputs->damping[0], lane, body->linear_damping);
-    put(&inputs->damping[1], lane, body->angular_damping);
-    wv_put(&inputs->moments, lane, body->inertia);
-    wv_put(&inputs->force, lane, body->force);
-    wv_put(&inputs->torque, lane, body->torque);
-}
-
 SN_INLINE void load_body_states(const lane_rows *bodies, wq *orientation, lane_velocity *v,
                                 body_inputs *inputs) {
     wf state[16], given[8];
