@@ -24,7 +24,8 @@ static void find_link_gains(pass *at, uint32_t begin, uint32_t end) {
         joined->has_gain[SN_ANGULAR] = false;
         for (uint32_t g = 0; g < joined->group_count; g++) {
             sn_group_layout layout = joined->layouts[g];
-            if (!any(less(zero(), ws_trace(joined->states[g].gain)))) continue;
+            const ws *gain = &joined->states[g].gain;
+            if (!any(less(zero(), layout.rows == 1 ? gain->diagonal.x : ws_trace(*gain)))) continue;
             WITH_ROWS(layout.rows, add_group_gain, &joined->gains[layout.angular],
                       &joined->groups[g], &joined->states[g]);
             joined->has_gain[layout.angular] = true;

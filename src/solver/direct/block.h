@@ -169,7 +169,7 @@ typedef struct {
     const sn_block *block;
     const uint32_t *bodies, *joints; /* slots */
     const uint32_t *body_at, *pins;  /* of its own pattern */
-    sn_point origin; /* the centre of its first body */
+    sn_point origin;                 /* the centre of its first body */
     uint32_t padding;                /* places before its first body */
 } lane_source;
 
@@ -187,7 +187,7 @@ typedef struct {
     uint32_t contact_count;
     uint32_t bounded_count;
     bool looped, bordered, built, hinged;
-    bool carried; /* some body outside moves */
+    bool carried;        /* some body outside moves */
     bool open;           /* some joint is more than a plain pin */
     bool joints_descend; /* their order is roughly the reverse of their bodies' */
     bounded_group *bounded;

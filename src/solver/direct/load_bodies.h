@@ -41,7 +41,8 @@ static void load_member(const block *self, uint32_t place) {
     load_body_states(&records, &body->pose.q, &body->v, &inputs);
     body->slow_spin = gather_vector(&records, IN_BODY(slow_spin));
     if (!self->pattern.outside_ends)
-        EACH_LANE (lane) wv_put_offset(&body->offset, lane, data[lane]->center, self->sources[lane].origin);
+        EACH_LANE (lane)
+            wv_put_offset(&body->offset, lane, data[lane]->center, self->sources[lane].origin);
     start_member(body);
     body->start = body->v.angular;
     body->mass = inputs.mass;

@@ -112,7 +112,7 @@ SN_INLINE void model_limit(const bounded_group *bounded, wm lanes, wm held, wm a
     group_state *state = bounded->state;
     state->held = pick_mask(lanes, held, state->held);
     state->at_upper = pick_mask(both(lanes, held), at_upper, state->at_upper);
-    state->gain = ws_diagonal(vec(only(state->held, state->full_gain.diagonal.x), zero(), zero()));
+    state->gain.diagonal.x = only(state->held, state->full_gain.diagonal.x);
     aim_group(bounded->layout, state);
 }
 

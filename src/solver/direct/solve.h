@@ -21,7 +21,8 @@ SN_INLINE void motion_across(const link *joined, const lane_velocity *a, const l
 
 SN_INLINE void speed_across(const block *self, const link *joined, wv speed[2]) {
     uint32_t a = joined->bodies[0];
-    motion_across(joined, a < self->size || self->carried ? &self->members[a].v : NULL, &self->members[joined->bodies[1]].v, speed);
+    motion_across(joined, a < self->size || self->carried ? &self->members[a].v : NULL,
+                  &self->members[joined->bodies[1]].v, speed);
 }
 
 SN_INLINE void step_across(const block *self, const link *joined, wv step[2]) {

@@ -10,14 +10,14 @@ static void find_sources(block *self, const sn_batch *batch) {
         const sn_block *source = sn_block_in(self->direct, batch, lane);
         if (own.strand) own = sn_block_pattern(source);
         const uint32_t *bodies = sweep->plan->bodies.data + source->parts.bodies.first;
-        self->sources[lane] = (lane_source){
-            .block = source,
-            .bodies = bodies,
-            .joints = sweep->plan->joints.data + source->parts.joints.first,
-            .body_at = own.body_at,
-            .pins = own.pins,
-            .origin = sweep->model->bodies.data[bodies[own.body_at[0]]].center,
-            .padding = self->size - own.size.bodies};
+        self->sources[lane] =
+            (lane_source){.block = source,
+                          .bodies = bodies,
+                          .joints = sweep->plan->joints.data + source->parts.joints.first,
+                          .body_at = own.body_at,
+                          .pins = own.pins,
+                          .origin = sweep->model->bodies.data[bodies[own.body_at[0]]].center,
+                          .padding = self->size - own.size.bodies};
     }
 }
 

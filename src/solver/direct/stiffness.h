@@ -199,6 +199,10 @@ static arrival stiffen(block *self, wm lanes) {
 SN_INLINE wv damp_wobble(member *body, double h) {
     const double follow_rate = 12; /* 1/s */
     wm strained = less(zero(), body->added_size);
+    if (!any(strained)) {
+        body->slow_spin = wv_add(body->slow_spin, wv_sub(body->v.angular, body->slow_spin));
+        return wv_zero();
+    }
     wv spin = wv_pick(strained,
                       wv_scale(ws_apply(body->added_inertia, body->v.angular),
                                inverse(maximum(body->added_size, splat(FAINT)))),
