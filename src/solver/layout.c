@@ -115,7 +115,7 @@ void sn_joint_lay_out(sn_joint_kind kind, sn_joint_layout *layout) {
     uint32_t locked = field(kind, LOCKED, ALL);
     layout->point = (locked & XYZ) == XYZ;
     layout->soft_point = layout->point && field(kind, SOFT, 1);
-    layout->plain = kind == XYZ;
+    layout->plain = sn_kind_is_plain(kind);
     layout->angles = layout->counts_turns = field(kind, TURNS, 1);
     layout->ellipse = layout->distance = false;
     layout->servo = field(kind, SERVO, 1);
@@ -130,6 +130,7 @@ void sn_joint_lay_out(sn_joint_kind kind, sn_joint_layout *layout) {
     add_groups(layout, kind, SN_GROUP_LOCK, layout->point ? locked & ANGLES : locked);
 }
 
+bool sn_kind_is_plain(sn_joint_kind kind) { return kind == XYZ; }
 bool sn_kind_is_weld(sn_joint_kind kind) {
     return field(kind, LOCKED, XYZ | ANGLES) == (XYZ | ANGLES) && !field(kind, SOFT, 3);
 }
@@ -148,7 +149,7 @@ void sn_joint_forget_unused_loads(sn_model *model, sn_joint_data *joint, sn_join
     uint32_t held = field(kind, LOCKED, ALL) | field(kind, LIMITED, 255);
     for (int i = 0; i < SN_COORDINATES; i++)
         if (!(held >> i & 1)) joint->load[i] = 0;
-    if (kind == XYZ) joint->torque = v3_zero();
+    if (sn_kind_is_plain(kind)) joint->torque = v3_zero();
     for (int drive = 0; drive < 3; drive++) {
         if (joint->drives[drive] == SN_NONE) continue;
         sn_drive_data *data = &model->drives.data[joint->drives[drive]];

@@ -3,7 +3,7 @@
 
 #include "model/model.h"
 
-/* Under 2^40, to leave room for a slot in a sort key. */
+/* Under 2^39, to leave room for a slot in a sort key. */
 typedef uint64_t sn_joint_kind;
 
 enum { SN_GROUP_MOTOR = SN_MOTOR, SN_GROUP_SPRING = SN_SPRING, SN_GROUP_LIMIT, SN_GROUP_LOCK };
@@ -38,6 +38,7 @@ typedef struct {
 sn_joint_kind sn_joint_kind_of(const sn_model *model, const sn_joint_data *joint);
 void sn_joint_lay_out(sn_joint_kind kind, sn_joint_layout *layout);
 
+bool sn_kind_is_plain(sn_joint_kind kind);
 bool sn_kind_is_weld(sn_joint_kind kind);
 bool sn_kind_is_soft(sn_joint_kind kind);
 bool sn_kind_has_rigid_point(sn_joint_kind kind);

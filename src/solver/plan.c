@@ -133,11 +133,20 @@ static bool choose_path(sn_plan *plan, sn_model *model, sn_mechanism *mechanism)
     return true;
 }
 
-static void list_wide_parts(sn_plan *plan, const sn_mechanism *mechanism) {
+static bool is_even(const sn_model *model, uint32_t body) {
+    if (!sn_is_moved_by_forces(model, body)) return true;
+    sn_vec3 inertia = model->bodies.data[body].inertia;
+    return inertia.x == inertia.y && inertia.x == inertia.z;
+}
+
+static void list_wide_parts(sn_plan *plan, const sn_model *model, const sn_mechanism *mechanism) {
     for (uint32_t i = 0; i < mechanism->joints.count; i++) {
         uint32_t slot = plan->joints.data[mechanism->joints.first + i];
+        const uint32_t *ends = model->joints.data[slot].bodies;
+        sn_joint_kind kind = plan->kinds.data[slot];
+        bool even = sn_kind_is_plain(kind) && is_even(model, ends[0]) && is_even(model, ends[1]);
         plan->wide_joints.data[plan->wide_joints.count++] =
-            plan->kinds.data[slot] * SN_SLOT_RANGE + slot;
+            (2 * kind + even) * SN_SLOT_RANGE + slot;
     }
     for (uint32_t i = 0; i < mechanism->gears.count; i++)
         plan->wide_gears.data[plan->wide_gears.count++] =
@@ -175,7 +184,7 @@ bool sn_make_plan(sn_plan *plan, sn_model *model) {
         if (!choose_path(plan, model, mechanism)) return false;
         if (mechanism->watched && !watch(plan, model, i)) return false;
         if (mechanism->pattern == SN_NONE)
-            list_wide_parts(plan, mechanism);
+            list_wide_parts(plan, model, mechanism);
         else
             plan->direct.data[plan->direct.count++] = i;
     }

@@ -38,7 +38,9 @@ typedef struct {
     sn_indices number_of;    /* within its direct block */
     SN_ARRAY(sn_joint_kind) kinds;
 
-    SN_ARRAY(uint64_t) wide_joints; /* sort keys of their kinds */
+    /* Sort keys of twice their kind, plus one if they are even: plain, and between bodies whose
+     * inertia is the same about every axis. */
+    SN_ARRAY(uint64_t) wide_joints;
     sn_indices wide_gears;
 
     sn_indices direct, watched; /* mechanisms */

@@ -6,7 +6,7 @@
 enum { LONG_GRADE = 8 };
 
 static uint32_t take_colour(uint32_t *used, const sn_constraint *constraint) {
-    uint32_t taken = 0;
+    uint32_t taken = (1u << constraint->colour) - 1;
     for (int side = 0; side < 2; side++)
         if (!(constraint->ends[side] & SN_SHARED_END)) taken |= used[constraint->ends[side]];
     uint32_t colour = sn_lowest_bit(~(uint64_t)taken);

@@ -14,7 +14,7 @@
 typedef struct {
     uint32_t slot;
     uint32_t ends[2];
-    unsigned kind : 24; /* a joint's kind, counted from zero, or a contact's grade */
+    unsigned kind : 24; /* a contact's grade, or a number for a joint's kind */
     unsigned colour : 8;
 } sn_constraint;
 
@@ -26,9 +26,9 @@ typedef struct {
     uint32_t line; /* where its memory starts */
 } sn_bundle;
 
-/* Colours `input` greedily and writes it to `sorted`, by colour and else in the same order; if
- * `graded`, by grade within a colour. `used` is zero for every end that is not shared, and each
- * constraint has one. */
+/* Raises each `colour` of `input` to the first that is free, and writes it to `sorted`, by colour
+ * and else in the same order; if `graded`, by grade within a colour. `used` is zero for every end
+ * that is not shared, and each constraint has one. */
 void sn_colour(sn_constraint *input, uint32_t count, uint32_t *used, bool graded,
                sn_constraint *sorted);
 

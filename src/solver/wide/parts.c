@@ -1,9 +1,13 @@
 #include "solver/wide/parts.h"
 
-uint32_t sn_joint_lines(const sn_sweep *sweep, uint32_t slot) {
+/* A wave falls behind by the longest joint of each colour. So joints between bodies that are far
+ * apart in a mechanism's order leave the first colours, enough for a chain, to the near ones. */
+enum { FAR_APART = 32, NEAR_COLOURS = 2 };
+
+uint32_t sn_joint_lines(const sn_sweep *sweep, const sn_constraint *joint) {
     sn_joint_layout layout;
-    sn_joint_lay_out(sweep->plan->kinds.data[slot], &layout);
-    return (uint32_t)sn_lines_for(sweep->kernels->joint_bytes(&layout));
+    sn_joint_lay_out(sweep->plan->kinds.data[joint->slot], &layout);
+    return (uint32_t)sn_lines_for(sweep->kernels->joint_bytes(&layout, sn_joint_is_even(joint)));
 }
 
 static void add_part(sn_parts *parts, const sn_sweep *sweep, const uint32_t *bodies, uint32_t count,
@@ -58,6 +62,13 @@ static bool list_parts(sn_parts *parts, const sn_sweep *sweep) {
     return true;
 }
 
+static bool is_far(const sn_parts *parts, const sn_constraint *joint) {
+    if (!sn_end_is_in_part(joint->ends[0]) || !sn_end_is_in_part(joint->ends[1])) return false;
+    uint32_t a = parts->homes.data[joint->ends[0]].number,
+             b = parts->homes.data[joint->ends[1]].number;
+    return (a < b ? b - a : a - b) > FAR_APART;
+}
+
 bool sn_find_parts(sn_parts *parts, const sn_sweep *sweep, sn_constraints *unsorted,
                    sn_indices *used) {
     sn_model *model = sweep->model;
@@ -69,17 +80,17 @@ bool sn_find_parts(sn_parts *parts, const sn_sweep *sweep, sn_constraints *unsor
         return false;
     for (uint32_t i = 0, kind = 0, lines = 0; i < count; i++) {
         uint32_t slot = (uint32_t)(keys[i] % SN_SLOT_RANGE);
-        if (i == 0 || keys[i] / SN_SLOT_RANGE != keys[i - 1] / SN_SLOT_RANGE) {
-            kind += i > 0;
-            lines = (sn_joint_lines(sweep, slot) + lanes - 1) / lanes;
-        }
+        bool unlike = i == 0 || keys[i] / SN_SLOT_RANGE != keys[i - 1] / SN_SLOT_RANGE;
+        if (unlike) kind = (kind | 1) + 1 + (uint32_t)(keys[i] / SN_SLOT_RANGE & 1);
         sn_constraint *joint = &unsorted->data[i];
         *joint = (sn_constraint){.slot = slot, .kind = kind % SN_SLOT_RANGE};
+        if (unlike) lines = (sn_joint_lines(sweep, joint) + lanes - 1) / lanes;
         uint32_t body = 0;
         for (int side = 0; side < 2; side++) {
             joint->ends[side] = sn_end_of(model, parts, model->joints.data[slot].bodies[side]);
             if (sn_end_is_in_part(joint->ends[side])) used->data[body = joint->ends[side]] = 0;
         }
+        joint->colour = is_far(parts, joint) ? NEAR_COLOURS : 0;
         sn_part *part = &parts->list.data[parts->homes.data[body].part];
         part->joints++;
         part->lines += lines;

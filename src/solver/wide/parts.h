@@ -35,8 +35,8 @@ bool sn_find_parts(sn_parts *parts, const sn_sweep *sweep, sn_constraints *unsor
                    sn_indices *used);
 void sn_parts_free(sn_parts *parts, sn_memory *memory);
 
-/* The memory of a bundle of joints like the one in `slot`. */
-uint32_t sn_joint_lines(const sn_sweep *sweep, uint32_t slot);
+/* The memory of a bundle of joints like this one. */
+uint32_t sn_joint_lines(const sn_sweep *sweep, const sn_constraint *joint);
 
 static inline uint32_t sn_end_of(const sn_model *model, const sn_parts *parts, uint32_t body) {
     if (!sn_bits_has(&model->awake, body)) return SN_FIXED_END;

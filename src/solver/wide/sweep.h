@@ -94,7 +94,7 @@ typedef void sn_kernel(const sn_sweep *sweep, uint32_t begin, uint32_t end);
 struct sn_wide_kernels {
     uint32_t lanes;
     size_t body_bytes, contact_bytes, point_bytes; /* of a bundle */
-    size_t (*joint_bytes)(const sn_joint_layout *layout);
+    size_t (*joint_bytes)(const sn_joint_layout *layout, bool even);
     sn_kernel *kernels[SN_GEARS][SN_ACTIONS];
 };
 
@@ -106,6 +106,9 @@ const sn_wide_kernels *sn_wide_avx512(void);
 /* Gears are solved one at a time, in double. */
 sn_kernel *sn_wide_gear_kernel(sn_action action);
 size_t sn_wide_gear_bytes(void);
+
+/* See sn_plan.wide_joints. */
+SN_INLINE bool sn_joint_is_even(const sn_constraint *joint) { return joint->kind & 1; }
 
 /* A bundle does the work of its dearest lane, so contacts go with those that have as many points,
  * and that likewise bore a load in the last step or did not. */

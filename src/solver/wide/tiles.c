@@ -136,7 +136,7 @@ static void bundle_joints(const tiling *job, uint32_t index) {
     bundles[0].line = 0;
     for (uint32_t i = 0, lines = 0; i < tile->joints.bundle_count; i++) {
         const sn_constraint *first = &joints[bundles[i].first];
-        if (i == 0 || first->kind != first[-1].kind) lines = sn_joint_lines(sweep, first->slot);
+        if (i == 0 || first->kind != first[-1].kind) lines = sn_joint_lines(sweep, first);
         bundles[i + 1].line = bundles[i].line + lines;
     }
 }

@@ -1,0 +1,210 @@
+/* A wide joint is solved as one block: its point exactly, and its groups in turn against the
+ * mobility that is left when the point is held. The bodies are read and written once. */
+#pragma once
+
+#include "solver/wide/joint_bundles.h"
+
+/* A joint that is open by more than this is loose, m and rad. */
+#define LOOSE_GAP 0.01
+#define LOOSE_ANGLE 0.1
+
+SN_INLINE void measure_plain(const sn_sweep *sweep, wide_joints *joints, lane_pose a, lane_pose b) {
+    wv gap;
+    joints->squared_gap = build_plain_joint(&joints->core, &a, &b, &sweep->tick->wide, &gap);
+    joints->loose = less(splat(LOOSE_GAP * LOOSE_GAP), joints->squared_gap);
+}
+
+SN_INLINE void prepare_plain(const sn_sweep *sweep, wide_joints *joints) {
+    lane_pose a = gather_place(sweep, &joints->sides[0], &joints->bodies[0]);
+    lane_pose b = gather_place(sweep, &joints->sides[1], &joints->bodies[1]);
+    measure_plain(sweep, joints, a, b);
+    joints->point = ws_factor(point_mobility(joints->bodies, joints->core.levers));
+}
+
+SN_INLINE ws even_lever(wf inverse_inertia, wv r) {
+    wv scaled = wv_scale(r, inverse_inertia), squares = wv_mul(r, scaled);
+    wv diagonal =
+        vec(add(squares.y, squares.z), add(squares.z, squares.x), add(squares.x, squares.y));
+    return (ws){diagonal, wv_neg(vec(mul(r.y, scaled.x), mul(r.z, scaled.x), mul(r.z, scaled.y)))};
+}
+
+/* Balls and cubes, which nets are made of, need no inertia tensor. */
+SN_INLINE void prepare_even(const sn_sweep *sweep, wide_joints *joints) {
+    lane_pose a = gather_pose(sweep, &joints->sides[0], NULL),
+              b = gather_pose(sweep, &joints->sides[1], NULL);
+    measure_plain(sweep, joints, a, b);
+    ws turning = ws_add(even_lever(joints->even_bodies[0].inverse_inertia, joints->core.levers[0]),
+                        even_lever(joints->even_bodies[1].inverse_inertia, joints->core.levers[1]));
+    joints->point = ws_factor(ws_add_identity(
+        turning, add(joints->even_bodies[0].inverse_mass, joints->even_bodies[1].inverse_mass)));
+}
+
+SN_INLINE wldl factor_group(sn_group_layout layout, const row_group *group, ws mobility) {
+    if (layout.rows == 1) {
+        wf own = dot(group->axes.x, ws_apply(mobility, group->axes.x));
+        if (layout.soft) own = add(own, group->compliance.diagonal.x);
+        return (wldl){wv_zero(), {inverse(maximum(own, splat(1e-30))), zero(), zero()}};
+    }
+    ws own = ws_project(mobility, group->axes);
+    if (layout.soft) own = ws_add(own, group->compliance);
+    own.diagonal = wv_add(own.diagonal, only_rows(wv_all(one()), ~(uint32_t)layout.rows));
+    return ws_factor(own);
+}
+
+static void prepare_joints(const sn_sweep *sweep, wide_joints *joints, const lane_velocity v[2],
+                           double elapsed) {
+    wv turned = wv_scale(wv_sub(v[1].angular, v[0].angular), splat(elapsed));
+    const sn_joint_layout *layout = &detail_of(joints)->layout;
+    joint_rows rows = rows_of(joints);
+    lane_pose a = gather_place(sweep, &joints->sides[0], &joints->bodies[0]);
+    lane_pose b = gather_place(sweep, &joints->sides[1], &joints->bodies[1]);
+    joint_pose pose;
+    measure_joint(layout, &joints->core.ends, &rows.detail->axes, &a, &b, &turned, &pose);
+    build_joint(&rows, &pose, &v[0].angular, sweep->tick, &sweep->tick->wide);
+    joints->loose = either(less(splat(LOOSE_GAP), rows.detail->errors[SN_LINEAR]),
+                           less(splat(LOOSE_ANGLE), rows.detail->errors[SN_ANGULAR]));
+    if (layout->soft) soften_joint(&rows, joints->bodies);
+
+    joint_mobility *mobility = &detail_of(joints)->mobility;
+    *mobility = mobility_of(joints->bodies, joints->core.levers);
+    if (layout->point) {
+        joints->point =
+            ws_factor(layout->soft_point ? ws_add(mobility->linear, rows.detail->point_compliance)
+                                         : mobility->linear);
+        mobility->angular = mobility_about_point(mobility, joints->point);
+    }
+    for (uint32_t g = 0; g < layout->group_count; g++)
+        factors_of(joints)[g] =
+            factor_group(layout->groups[g], &rows.groups[g],
+                         layout->groups[g].angular ? mobility->angular : mobility->linear);
+}
+
+SN_INLINE void apply_joint_impulse(const sn_sweep *sweep, const wide_joints *joints,
+                                   lane_velocity v[2], wv linear, const wv *angular) {
+    wv on_a = cross(joints->core.levers[0], linear), on_b = cross(joints->core.levers[1], linear);
+    if (!angular && joints->even) {
+        v[0] =
+            (lane_velocity){wv_minus(v[0].linear, linear, joints->even_bodies[0].inverse_mass),
+                            wv_minus(v[0].angular, on_a, joints->even_bodies[0].inverse_inertia)};
+        v[1] = (lane_velocity){wv_plus(v[1].linear, linear, joints->even_bodies[1].inverse_mass),
+                               wv_plus(v[1].angular, on_b, joints->even_bodies[1].inverse_inertia)};
+    } else {
+        exchange(v, joints->bodies, linear, angular ? wv_add(on_a, *angular) : on_a,
+                 angular ? wv_add(on_b, *angular) : on_b);
+    }
+    scatter_velocity(sweep, &joints->sides[0], v[0]);
+    scatter_velocity(sweep, &joints->sides[1], v[1]);
+}
+
+typedef struct {
+    wf scales[2]; /* the share of a rigid row's impulse that is kept, by SN_LINEAR and SN_ANGULAR */
+    bool some;    /* only the chosen lanes change */
+    wm chosen;
+} firmness;
+
+/* A rigid row is a stiff spring in the sweep, whose compliance is proportional to its mobility.
+ * That comes to scaling the rigid answer. Relaxing is rigid and has no bias. */
+SN_INLINE wv solve_rigid_point(wide_joints *joints, wv speed, bool relax, wf scale) {
+    joint_core *core = &joints->core;
+    if (relax) return wv_neg(wldl_solve(joints->point, speed));
+    wv rigid = wv_sub(core->impulse, wldl_solve(joints->point, wv_add(speed, core->bias)));
+    return wv_sub(wv_scale(rigid, scale), core->impulse);
+}
+
+SN_INLINE void solve_plain(const sn_sweep *sweep, wide_joints *joints, lane_velocity v[2],
+                           bool relax, const firmness *firm) {
+    wv change = solve_rigid_point(joints, relative_velocity(v, joints->core.levers), relax,
+                                  firm->scales[SN_LINEAR]);
+    if (firm->some) change = wv_only(firm->chosen, change);
+    joints->core.impulse = wv_add(joints->core.impulse, change);
+    if (relax) joints->core.force_total = wv_add(joints->core.force_total, joints->core.impulse);
+    apply_joint_impulse(sweep, joints, v, change, NULL);
+}
+
+/* Between its two biases a limit's row is free. */
+SN_INLINE wf solve_limit(sn_group_layout layout, const row_group *group, wf mass, wf speed,
+                         bool relax, wf scale) {
+    wv bias = relax ? group->relax_bias : group->bias;
+    if (layout.soft) speed = plus(speed, group->compliance.diagonal.x, group->impulse.x);
+    wf impulse = add(maximum(zero(), minus(group->impulse.x, mass, add(speed, bias.x))),
+                     minimum(zero(), minus(group->impulse.x, mass, add(speed, bias.y))));
+    if (relax || layout.soft) return impulse;
+    wm outside = either(less(bias.x, zero()), less(zero(), bias.y));
+    return pick(outside, mul(impulse, scale), impulse);
+}
+
+static void follow_curve(const sn_tick *tick, row_group *group, wv wanted, wv speed,
+                         const wldl *factor) {
+    wv direction = wv_scale(wanted, inverse(not_tiny(length(wanted))));
+    wf mobility = inverse(not_tiny(dot(direction, wldl_solve(*factor, direction))));
+    wf free_speed = minus(dot(direction, speed), mobility, dot(direction, group->impulse));
+    curve_reading reading;
+    read_curves(group, tick->h, &free_speed, &mobility, &reading);
+    group->push_cap = only(less(zero(), group->may_push), reading.cap);
+    group->cap = reading.cap;
+}
+
+/* Returns the group's new impulse. */
+SN_INLINE wv solve_group(const sn_tick *tick, sn_group_layout layout, row_group *group,
+                         const wldl *factor, wv speed, bool relax, wf scale) {
+    if (layout.type == SN_GROUP_LIMIT)
+        return vec(solve_limit(layout, group, factor->pivots.x, speed.x, relax, scale), zero(),
+                   zero());
+    wv residual = wv_add(speed, relax ? group->relax_bias : group->bias);
+    if (layout.soft) residual = wv_add(residual, ws_apply(group->compliance, group->impulse));
+    wv impulse = wv_sub(group->impulse, wldl_solve(*factor, residual));
+    if (layout.type == SN_GROUP_LOCK)
+        return relax || layout.soft ? impulse : wv_scale(impulse, scale);
+    if (layout.curved) follow_curve(tick, group, impulse, speed, factor);
+    return layout.rows == 1
+               ? vec(clamp(impulse.x, neg(group->cap), group->push_cap), zero(), zero())
+               : wv_limit(impulse, group->cap);
+}
+
+static void solve_joints_with(const sn_sweep *sweep, wide_joints *joints, lane_velocity v[2],
+                              bool relax, const firmness *firm) {
+    const sn_joint_layout *layout = &detail_of(joints)->layout;
+    joint_rows rows = rows_of(joints);
+    const joint_mobility *mobility = &detail_of(joints)->mobility;
+    lane_velocity speed = {relative_velocity(v, joints->core.levers),
+                           wv_sub(v[1].angular, v[0].angular)};
+    lane_velocity change = {wv_zero(), wv_zero()};
+    if (layout->soft_point) {
+        wv bias = relax ? rows.detail->point_relax_bias : joints->core.bias;
+        wv give = ws_apply(rows.detail->point_compliance, joints->core.impulse);
+        change.linear = wv_neg(wldl_solve(joints->point, wv_add(wv_add(speed.linear, bias), give)));
+    } else if (layout->point) {
+        change.linear = solve_rigid_point(joints, speed.linear, relax, firm->scales[SN_LINEAR]);
+    }
+    if (firm->some) change.linear = wv_only(firm->chosen, change.linear);
+    speed.angular = wv_add(speed.angular, wmat_project(mobility->coupling, change.linear));
+
+    for (uint32_t g = 0; g < layout->group_count; g++) {
+        sn_group_layout kind = layout->groups[g];
+        row_group *group = &rows.groups[g];
+        wv along = group_from_world(group, kind.rows, kind.angular ? speed.angular : speed.linear);
+        wv impulse = solve_group(sweep->tick, kind, group, &factors_of(joints)[g], along, relax,
+                                 firm->scales[kind.angular]);
+        if (firm->some) impulse = wv_pick(firm->chosen, impulse, group->impulse);
+        wv part = group_to_world(group, kind.rows, wv_sub(impulse, group->impulse));
+        group->impulse = impulse;
+        if (kind.angular) {
+            change.angular = wv_add(change.angular, part);
+            speed.angular = wv_add(speed.angular, ws_apply(mobility->angular, part));
+            if (!layout->point)
+                speed.linear = wv_add(speed.linear, wmat_apply(mobility->coupling, part));
+        } else {
+            change.linear = wv_add(change.linear, part);
+            speed.linear = wv_add(speed.linear, ws_apply(mobility->linear, part));
+            speed.angular = wv_add(speed.angular, wmat_project(mobility->coupling, part));
+        }
+    }
+    if (layout->point) {
+        change.linear =
+            wv_sub(change.linear,
+                   wldl_solve(joints->point, wmat_apply(mobility->coupling, change.angular)));
+        joints->core.impulse = wv_add(joints->core.impulse, change.linear);
+    }
+    if (relax) total_joint(&rows);
+    apply_joint_impulse(sweep, joints, v, change.linear, &change.angular);
+}
