@@ -22,6 +22,9 @@ if(NOT WIN32)
   target_link_libraries(sinew PUBLIC m)
 endif()
 
+# At -O2 GCC leaves the loops over lanes rolled, which halves the speed.
+target_compile_options(sinew PRIVATE $<$<AND:$<C_COMPILER_ID:GNU>,$<CONFIG:RelWithDebInfo>>:-O3>)
+
 # Only files named after an instruction set may hold it; they run after a check of the CPU.
 function(sinew_compile_for set)
   file(GLOB_RECURSE kernels CONFIGURE_DEPENDS *_${set}.c)

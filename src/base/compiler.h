@@ -18,6 +18,13 @@
 #define SN_PREFETCH(address) __builtin_prefetch(address)
 #endif
 
+/* Before a loop of two turns that the compiler would think too long to unroll. */
+#if defined(__GNUC__) && !defined(__clang__)
+#define SN_UNROLL_TWO _Pragma("GCC unroll 2")
+#else
+#define SN_UNROLL_TWO
+#endif
+
 /* Tells the processor that this is a waiting loop. */
 #if defined(__GNUC__) && (defined(__x86_64__) || defined(__i386__))
 #define SN_PAUSE() __builtin_ia32_pause()

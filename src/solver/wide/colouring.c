@@ -15,22 +15,24 @@ static uint32_t take_colour(uint32_t *used, const sn_constraint *constraint) {
     return colour;
 }
 
-static uint32_t bucket_of(const sn_constraint *constraint, bool graded) {
-    return constraint->colour * (uint32_t)SN_GRADES + (graded ? constraint->kind : 0u);
+static uint32_t bucket_of(uint32_t colour, const sn_constraint *constraint, bool graded) {
+    return colour * SN_GRADES + (graded ? constraint->kind : 0u);
 }
 
 void sn_colour(sn_constraint *input, uint32_t count, uint32_t *used, bool graded,
                sn_constraint *sorted) {
     uint32_t next[(SN_COLOURS + 1) * SN_GRADES] = {0};
     for (uint32_t i = 0; i < count; i++) {
-        input[i].colour = (uint8_t)take_colour(used, &input[i]);
-        next[bucket_of(&input[i], graded)]++;
+        uint32_t colour = take_colour(used, &input[i]);
+        next[bucket_of(colour, &input[i], graded)]++;
+        input[i].colour = (uint8_t)colour;
     }
     for (uint32_t bucket = 0, total = 0; total < count; bucket++) {
         total += next[bucket];
         next[bucket] = total - next[bucket];
     }
-    for (uint32_t i = 0; i < count; i++) sorted[next[bucket_of(&input[i], graded)]++] = input[i];
+    for (uint32_t i = 0; i < count; i++)
+        sorted[next[bucket_of(input[i].colour, &input[i], graded)]++] = input[i];
 }
 
 uint32_t sn_cut_bundles(const sn_constraint *sorted, uint32_t count, uint32_t lanes, bool graded,

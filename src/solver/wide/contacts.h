@@ -44,8 +44,7 @@ SN_INLINE wide_contacts *contacts_at(const sn_sweep *sweep, uint32_t bundle) {
 SN_INLINE bundle_members contacts_in(const sn_sweep *sweep, uint32_t index,
                                      sn_contact_data *data[LANES]) {
     bundle_members bundle = members_of(&sweep->contacts, index);
-    EACH_LANE(lane)
-    data[lane] = &sweep->model->contacts.data[constraint_in(bundle, lane)->slot];
+    EACH_LANE (lane) data[lane] = &sweep->model->contacts.data[constraint_in(bundle, lane)->slot];
     return bundle;
 }
 
@@ -53,9 +52,9 @@ SN_INLINE bundle_members contacts_in(const sn_sweep *sweep, uint32_t index,
 SN_INLINE void prefetch_contacts(const sn_sweep *sweep, uint32_t index, size_t offset) {
     sn_contact_data *data[LANES];
     contacts_in(sweep, index, data);
-    EACH_LANE(lane)
-    for (size_t at = offset; at < offsetof(sn_contact_data, approach_speed) + 63; at += 64)
-        SN_PREFETCH((const char *)data[lane] + (at < sizeof **data ? at : sizeof **data - 1));
+    EACH_LANE (lane)
+        for (size_t at = offset; at < offsetof(sn_contact_data, approach_speed) + 63; at += 64)
+            SN_PREFETCH((const char *)data[lane] + (at < sizeof **data ? at : sizeof **data - 1));
 }
 
 SN_INLINE wf point_speed(const wide_point *point, wf along_normal, wv a, wv b) {
@@ -82,7 +81,7 @@ SN_INLINE void prepare_points(wide_contacts *contacts, const contact_rows *rows,
     for (uint32_t i = 0; i < rows->count; i++) {
         wide_point *point = &contacts->points[i];
         wv turns[2];
-        for (int side = 0; side < 2; side++) {
+        EACH_SIDE (side) {
             point->arms[side] = cross(rows->levers[i][side], normal);
             turns[side] = ws_apply(contacts->bodies[side].angular, point->arms[side]);
         }
@@ -104,9 +103,9 @@ SN_INLINE void prepare_points(wide_contacts *contacts, const contact_rows *rows,
 static void load_pull(const sn_sweep *sweep, wide_contacts *contacts,
                       sn_contact_data *const data[LANES]) {
     const sn_model *model = sweep->model;
-    EACH_LANE(lane) {
+    EACH_LANE (lane) {
         float weight = 0;
-        for (int side = 0; side < 2; side++) {
+        EACH_SIDE (side) {
             const sn_body_data *body = &model->bodies.data[data[lane]->bodies[side]];
             if (get(&contacts->bodies[side].linear, lane) > 0)
                 weight += side ? -body->gravity_scale : body->gravity_scale;
@@ -125,7 +124,7 @@ static void load_contacts(const sn_sweep *sweep, uint32_t begin, uint32_t end) {
         contact_rows rows;
         load_contact(&rows, data, 0, 0, sweep->tick);
         lane_velocity v[2];
-        for (int side = 0; side < 2; side++) {
+        EACH_SIDE (side) {
             gather_place(sweep, &contacts->sides[side], &contacts->bodies[side]);
             v[side] = gather_velocity(sweep, &contacts->sides[side]);
             contacts->center[side] = rows.center[side];
@@ -166,8 +165,7 @@ SN_INLINE void apply_normal(const wide_contacts *contacts, lane_velocity v[2],
     wv on[2] = {wv_zero(), wv_zero()};
     for (uint32_t i = 0; i < count; i++) {
         sum = add(sum, impulses[i]);
-        for (int side = 0; side < 2; side++)
-            on[side] = wv_plus(on[side], contacts->points[i].arms[side], impulses[i]);
+        EACH_SIDE (side) on[side] = wv_plus(on[side], contacts->points[i].arms[side], impulses[i]);
     }
     exchange(v, contacts->bodies, wv_scale(contacts->axes.x, sum), on[0], on[1]);
 }
@@ -184,18 +182,15 @@ static void warm_start_contacts(const sn_sweep *sweep, uint32_t begin, uint32_t 
                               gather_velocity(sweep, &contacts->sides[1])};
         wv linear = across(&contacts->axes, contacts->friction_impulse), on[2];
         wv torque = wmat_apply(contacts->axes, contacts->turning_impulse);
-        for (int side = 0; side < 2; side++)
-            on[side] = wv_add(cross(contacts->center[side], linear), torque);
+        EACH_SIDE (side) on[side] = wv_add(cross(contacts->center[side], linear), torque);
         wf pressure = zero();
         for (uint32_t p = 0; p < contacts->count; p++) {
             const wide_point *point = &contacts->points[p];
             pressure = add(pressure, point->impulse);
-            for (int side = 0; side < 2; side++)
-                on[side] = wv_plus(on[side], point->arms[side], point->impulse);
+            EACH_SIDE (side) on[side] = wv_plus(on[side], point->arms[side], point->impulse);
         }
         exchange(v, contacts->bodies, wv_plus(linear, contacts->axes.x, pressure), on[0], on[1]);
-        for (int side = 0; side < 2; side++)
-            scatter_velocity(sweep, &contacts->sides[side], v[side]);
+        EACH_SIDE (side) scatter_velocity(sweep, &contacts->sides[side], v[side]);
     }
 }
 
@@ -370,7 +365,7 @@ SN_INLINE void solve_contact(const sn_sweep *sweep, wide_contacts *contacts, uin
         contacts->total = add(contacts->total, pressure);
         contacts->idle = !any(less(zero(), pressure));
     }
-    for (int side = 0; side < 2; side++) scatter_velocity(sweep, &contacts->sides[side], v[side]);
+    EACH_SIDE (side) scatter_velocity(sweep, &contacts->sides[side], v[side]);
     if (!relax || !any(bounced)) return;
     /* A bounce is over, and must not warm start the next substep. */
     for (uint32_t i = 0; i < count; i++)

@@ -4,6 +4,9 @@
 #include "solver/rows/joint_rows.h"
 #include "solver/wide/sweep.h"
 
+/* Unrolled, so that the two bodies stay in registers. */
+#define EACH_SIDE(side) SN_UNROLL_TWO for (int side = 0; (side) < 2; (side)++)
+
 /* One side of a bundle of constraints. */
 typedef struct {
     uint32_t offsets[LANES]; /* of the entries, in bytes of sn_entry_velocity */
@@ -19,9 +22,9 @@ SN_INLINE uint32_t entry_in(const bundle_side *side, uint32_t lane) {
 
 SN_INLINE lane_rows rows_at(void *base, size_t size, const bundle_side *side) {
     lane_rows at;
-    EACH_LANE(lane)
-    at.of[lane] =
-        (float *)((char *)base + side->offsets[lane] * (size / sizeof(sn_entry_velocity)));
+    EACH_LANE (lane)
+        at.of[lane] =
+            (float *)((char *)base + side->offsets[lane] * (size / sizeof(sn_entry_velocity)));
     return at;
 }
 
@@ -94,7 +97,7 @@ SN_INLINE const sn_constraint *constraint_in(bundle_members members, uint32_t la
 SN_INLINE void load_sides(bundle_members members, bundle_side sides[2]) {
     for (int side = 0; side < 2; side++) {
         uint32_t shared = ~(~0u << LANES) & ~0u << members.count, offsets = 0;
-        EACH_LANE(lane) {
+        EACH_LANE (lane) {
             uint32_t end = constraint_in(members, lane)->ends[side];
             uint32_t offset = (end & ~SN_SHARED_END) * (uint32_t)sizeof(sn_entry_velocity);
             sides[side].offsets[lane] = offset;

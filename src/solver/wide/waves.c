@@ -7,7 +7,7 @@ enum { GRAIN = 96 };
 
 /* A substep moves on by a short stride of entries, which suits the second-level cache. It is
  * followed by the next substep after a long one, which suits the third. */
-enum { SHORT_STRIDE = 1024, LONG_STRIDE = 4096 };
+enum { SHORT_STRIDE = 768, LONG_STRIDE = 4096 };
 
 /* A wave that carries the whole step leaves wider seams, so it needs a range of this many lines. */
 enum { LONG_RANGE = 24 * SN_TILE_LINES };
