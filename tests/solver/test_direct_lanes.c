@@ -107,6 +107,43 @@ static void cars_and_falling_ragdolls(void **state) {
     assert_true(hash_of_plots(SN_SIMD_PORTABLE) == hash_of_plots(SN_SIMD_BEST));
 }
 
+/* Hinged boxes, long enough to skip relaxing while they touch nothing. */
+static void add_track(scene *s, uint64_t *seed, int track) {
+    s->shape.group = (uint32_t)track + 1;
+    s->shape.friction = track % 4 ? random_between(seed, 0.1f, 1) : 0;
+    s->shape.restitution = track % 3 ? 0 : 0.5f;
+    s->shape.rolling_resistance = track % 5 ? 0 : 0.01f;
+    s->place = (dpose){dv(0, random_between(seed, 0.4f, 1.2f), 3 * track),
+                       dq_about(dv_from(random_vector(seed, 0.3f)))};
+    sn_body last = SN_WORLD;
+    for (int i = -8; i < 8; i++) {
+        sn_body box = scene_box(s, dp_at(0.1 * i + 0.05, 0, 0), dv(0.1, 0.05, 0.2),
+                                random_between(seed, 0.1f, 3));
+        if (i > -8) scene_join(s, SN_HINGE, last, box, dp_along(dv(0.1 * i, 0, 0), dv(0, 0, 1)));
+        last = box;
+    }
+    scene_set_motion(s, last, dv_from(random_vector(seed, 5)), dv(0, 0, 0));
+}
+
+static uint64_t hash_of_tracks(uint64_t seed, uint32_t simd) {
+    scene s;
+    open_world(&s, (scene_variant){.simd = simd});
+    scene_ground(&s, dp_at(0, 0, 0));
+    for (int track = 0; track < 7; track++) add_track(&s, &seed, track);
+    run_for(&s, 0.7);
+    uint64_t hash = sn_world_hash(s.world);
+    close_world(&s);
+    return hash;
+}
+
+static void tracks_of_unlike_materials_that_land_in_turn(void **state) {
+    (void)state;
+    uint64_t first = setting("SINEW_SEED", 0);
+    for (uint64_t seed = first; seed < first + setting("SINEW_COUNT", 1); seed++)
+        if (hash_of_tracks(seed, SN_SIMD_PORTABLE) != hash_of_tracks(seed, SN_SIMD_BEST))
+            fail_msg("SINEW_SEED=%lu", (unsigned long)seed);
+}
+
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(hanging_strands_of_unlike_lengths),
@@ -115,6 +152,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(strands_that_land_on_the_ground),
         cmocka_unit_test(strands_under_wide_bodies),
         cmocka_unit_test(cars_and_falling_ragdolls),
+        cmocka_unit_test(tracks_of_unlike_materials_that_land_in_turn),
     };
     return RUN_TESTS(tests, argc, argv);
 }

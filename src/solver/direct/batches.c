@@ -1,5 +1,7 @@
 #include "solver/direct/batches.h"
 
+#include "base/sort.h"
+
 enum { MOST_LANES = 16 };
 
 unsigned sn_next_outer_contacts(const sn_direct *direct, const sn_batch *batch, uint32_t *cursors,
@@ -22,13 +24,41 @@ unsigned sn_next_outer_contacts(const sn_direct *direct, const sn_batch *batch, 
     return lanes;
 }
 
+/* Bordered blocks sort last. The low bits hold the pattern or, for a strand, a number that sorts
+ * the longest of each kind first. */
+enum { STRAND_BIT = 1 << 29, LENGTH_BITS = 24, LENGTH_MASK = (1 << LENGTH_BITS) - 1 };
+
+static uint32_t likeness_of(const sn_block *block) {
+    uint32_t likeness = (uint32_t)block->bordered << 31, bodies = block->parts.bodies.count;
+    likeness |= (uint32_t)(block->inner.count > 0) << 30 | (uint32_t)block->chain << 28;
+    uint32_t strand = sn_block_pattern(block).strand;
+    if (!strand) return likeness | block->parts.pattern;
+    uint32_t kind = 2 * (strand - 1) + (bodies >= SN_LONG_BLOCK);
+    return likeness | STRAND_BIT | kind << LENGTH_BITS | (LENGTH_MASK - (bodies - 1));
+}
+
+/* A strand costs as much as the longest beside it, so one far shorter starts a new batch. */
+static bool share_lanes(const sn_direct *direct, uint32_t first, uint32_t next) {
+    uint32_t a = (uint32_t)(direct->order.data[first] >> 32),
+             b = (uint32_t)(direct->order.data[next] >> 32);
+    if (!(a & STRAND_BIT)) return a == b;
+    return a >> LENGTH_BITS == b >> LENGTH_BITS && (~a & LENGTH_MASK) <= 3 * (~b & LENGTH_MASK);
+}
+
+static void sort_blocks(sn_direct *direct) {
+    direct->order.count = direct->blocks.blocks.count;
+    for (uint32_t i = 0; i < direct->order.count; i++)
+        direct->order.data[i] = (uint64_t)likeness_of(&direct->blocks.blocks.data[i]) << 32 | i;
+    sn_sort_keys(direct->order.data, direct->order.count);
+}
+
 static sn_batch next_batch(const sn_direct *direct, const sn_direct_kernels *general,
                            const sn_direct_kernels *chain, uint32_t first) {
     sn_batch batch = {.first = first, .count = 1};
     const sn_block *block = sn_block_in(direct, &batch, 0);
     batch.kernels = block->chain ? chain : general;
-    while (batch.count < batch.kernels->lanes && first + batch.count < direct->blocks.order.count &&
-           sn_blocks_share_lanes(&direct->blocks, first, first + batch.count))
+    while (batch.count < batch.kernels->lanes && first + batch.count < direct->order.count &&
+           share_lanes(direct, first, first + batch.count))
         batch.count++;
     /* Fewer lanes give the same bits, sooner and in less memory. */
     while (batch.kernels->narrower && batch.kernels->narrower()->lanes >= batch.count)
@@ -84,10 +114,13 @@ static size_t most_lines(const sn_direct *direct, sn_span span) {
 bool sn_direct_prepare(sn_direct *direct, const sn_direct_kernels *general,
                        const sn_direct_kernels *chain, uint32_t workers) {
     sn_memory *memory = &direct->sweep->model->memory;
-    if (!SN_RESERVE(memory, direct->batches, direct->blocks.order.count)) return false;
+    uint32_t count = direct->blocks.blocks.count;
+    if (!SN_RESERVE(memory, direct->order, count) || !SN_RESERVE(memory, direct->batches, count))
+        return false;
+    sort_blocks(direct);
     size_t lines = 0;
     uint32_t free_standing = direct->batches.count = 0;
-    for (uint32_t first = 0; first < direct->blocks.order.count;) {
+    for (uint32_t first = 0; first < direct->order.count;) {
         sn_batch batch = next_batch(direct, general, chain, first);
         if (sn_block_in(direct, &batch, 0)->bordered) {
             batch.line = lines;
@@ -157,6 +190,7 @@ void sn_direct_run_bordered(sn_direct *direct, sn_team *team, sn_batch_stage sta
 
 void sn_direct_free(sn_direct *direct, sn_memory *memory) {
     sn_blocks_free(&direct->blocks, memory);
+    SN_FREE_ARRAY(memory, direct->order);
     SN_FREE_ARRAY(memory, direct->batches);
     SN_FREE_ARRAY(memory, direct->memory);
 }

@@ -3,11 +3,14 @@
 
 #include "solver/direct/blocks.h"
 
+/* From this many bodies on, a block takes shortcuts that a short one does not. */
+enum { SN_LONG_BLOCK = 16 };
+
 typedef struct sn_direct_kernels sn_direct_kernels;
 
 typedef struct {
     const sn_direct_kernels *kernels;
-    uint32_t first, count; /* of sn_blocks.order */
+    uint32_t first, count; /* of sn_direct.order */
     uint32_t contacts;     /* outer ones, with the lanes' lined up body by body */
     uint32_t work;         /* roughly: its bodies and contacts */
     size_t line;           /* where a bordered batch's memory starts */
@@ -38,6 +41,7 @@ typedef struct {
     sn_blocks blocks;
     sn_sweep *sweep; /* also for the model, the plan and the tick */
     const uint32_t *contacts;
+    SN_ARRAY(uint64_t) order; /* sort keys of the blocks, like ones side by side */
     SN_ARRAY(sn_batch) batches;
     sn_batch_list free_standing, bordered;
     /* Each worker has room for the largest free-standing batch; bordered ones have their own. */
@@ -51,8 +55,8 @@ struct sn_direct_kernels {
     size_t (*bytes)(const sn_pattern *pattern, uint32_t outer_contacts);
     void (*run)(const sn_direct *direct, const sn_batch *batch, sn_batch_stage stage, void *memory,
                 sn_batch_hands hands);
-    const sn_direct_kernels *(*narrower)(
-        void); /* those with fewer lanes; NULL if there is one lane */
+    /* Gives those with fewer lanes. NULL if these have one. */
+    const sn_direct_kernels *(*narrower)(void);
 };
 
 const sn_direct_kernels *sn_direct_portable(void);
@@ -78,8 +82,8 @@ static inline bool sn_direct_is_bordered(const sn_direct *direct) {
 
 static inline const sn_block *sn_block_in(const sn_direct *direct, const sn_batch *batch,
                                           uint32_t lane) {
-    return &direct->blocks.blocks.data[(uint32_t)direct->blocks.order
-                                           .data[batch->first + (lane < batch->count ? lane : 0)]];
+    uint64_t key = direct->order.data[batch->first + (lane < batch->count ? lane : 0)];
+    return &direct->blocks.blocks.data[(uint32_t)key];
 }
 
 /* Lines up the outer contacts of a batch's lanes. `cursors` start at zero. Each call takes, from

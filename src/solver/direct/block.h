@@ -54,16 +54,18 @@ typedef struct {
     wv start;              /* the spin before the rows acted in this solve */
     lane_velocity origin;  /* the velocity before they acted in this substep */
     lane_velocity applied; /* impulses from outside the rows since then */
+    wv postponed;          /* angular impulse left by a substep that did not relax */
     wv gyroscopic;         /* the impulse of half a substep, in principal axes */
-
-    wv postponed; /* angular impulse left by a substep that did not relax */
+    wv half_spin;          /* that it was found for */
     wm precesses, touched;
-    wv half_spin; /* that it was found for */
-    wv push, twist;
-    wf kept[2];
-    wv turned;
-    wv offset;               /* from the first body, when the step began */
+
+    wv push, twist; /* of gravity and forces in a substep: a velocity, and an angular impulse */
+    wf kept[2];     /* by damping */
+    wv offset;      /* from the first body, when the step began */
+
+    /* See borders.h. */
     uint32_t borders[LANES]; /* its numbers among the wide sweep's borders */
+    wv turned;
     lane_velocity published;
 } member;
 
@@ -121,7 +123,7 @@ typedef struct {
 typedef struct {
     joint_rows rows;
     link *link;
-    link *sway;           /* see stiffness.h; NULL unless it has a distance */
+    link *sway;           /* see sway.h; NULL unless it has a distance */
     joint_pose *measured; /* NULL if it is plain */
     bool in_loop;
     wm present; /* else it is padding */
@@ -203,7 +205,7 @@ typedef struct {
     wm stale; /* lanes whose gains have changed since the last factorisation */
     wf error; /* the worst of its rigid rows; see build.h */
     uint32_t substep;
-    bool measured; /* the joints have been, at the poses that they are about to be built at */
+    bool measured; /* block_joint.measured is for the poses that are about to be built */
     wm must_relax; /* in this substep */
     wm has_bounds;
     wm floating, leaked; /* see momentum.h */
@@ -289,11 +291,4 @@ SN_INLINE lane_velocity link_speed(const block *self, const link *joined) {
 SN_INLINE wf energy_of(const member *body, lane_velocity v) {
     return plus(dot(v.angular, ws_apply(body->inertia, v.angular)), body->mass,
                 dot(v.linear, v.linear));
-}
-
-SN_INLINE wf gear_speed(const block *self, const gear_rows *gear) {
-    wf speed = zero();
-    for (uint32_t i = 0; i < gear->body_count; i++)
-        speed = add(speed, row_speed(gear->jacobian[i], self->members[gear->bodies[i]].v));
-    return speed;
 }

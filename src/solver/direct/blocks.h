@@ -1,4 +1,4 @@
-/* Sorts a step's direct mechanisms and contacts into blocks, and the blocks into batches of lanes.
+/* Sorts a step's direct mechanisms and contacts into blocks.
  *
  * A contact left outside a block would see only the light body that it touches. So a block takes in
  * all its contacts with fixed and kinematic bodies and, within an allowance, the loose bodies and
@@ -7,9 +7,6 @@
 
 #include "solver/solver.h"
 #include "solver/wide/parts.h"
-
-/* From this many bodies on, a block takes shortcuts that a short one does not. */
-enum { SN_LONG_BLOCK = 16 };
 
 typedef struct {
     sn_mechanism parts;
@@ -34,7 +31,6 @@ typedef struct {
     sn_indices inner; /* contacts between a block's own bodies */
     /* Contacts with what does not give: (first_place + place) << 32 | index. */
     SN_ARRAY(uint64_t) outer;
-    SN_ARRAY(uint64_t) order; /* sort keys of the blocks, like ones side by side */
     sn_indices border_bodies;
 
     /* By body slot. Nodes are the direct mechanisms, then the loose bodies taken in. */
@@ -51,8 +47,6 @@ bool sn_blocks_plan(sn_blocks *blocks, const sn_plan *plan, sn_model *model);
 /* Puts the contacts that are left for the wide path in `left`. */
 bool sn_blocks_gather(sn_blocks *blocks, sn_plan *plan, sn_model *model,
                       const sn_solver_input *input, const sn_parts *parts, sn_constraints *left);
-/* Whether the block at `next` in the order can be in the lanes of that at `first`. */
-bool sn_blocks_share_lanes(const sn_blocks *blocks, uint32_t first, uint32_t next);
 void sn_blocks_free(sn_blocks *blocks, sn_memory *memory);
 
 static inline sn_pattern sn_block_pattern(const sn_block *block) {

@@ -1,5 +1,14 @@
 /* The direct kernels of one instruction set. Include after the set's header, and define
- * NARROWER_KERNELS as sn_direct_kernels.narrower. */
+ * NARROWER_KERNELS as sn_direct_kernels.narrower.
+ *
+ * The headers build on each other in this order:
+ *   a batch and its loops   block, passes, turns
+ *   one linear solve        assemble, factor, substitute, response, solve
+ *   rows with bounds        line_search, active_set
+ *   added inertia           sway, stiffness, resolve
+ *   arcs                    gyroscopic, curvature, foresight, build, projection
+ *   a substep               contact_aims, aims, momentum, totals, substep
+ *   in and out              storage, sources, links, load, store, borders */
 #pragma once
 
 #include "solver/direct/borders.h"
@@ -18,11 +27,7 @@ static void run_block(const sn_direct *direct, const sn_batch *batch, sn_batch_s
     case SN_BATCH_LOAD: load_block(self, direct, batch, hands); break;
     case SN_BATCH_SOLVE: resolve_block(self, all_lanes(), true); break;
     case SN_BATCH_MOVE: move_block(self); break;
-    case SN_BATCH_RELAX:
-        relax_block(self);
-        total_block(self);
-        note_momentum_after(self);
-        break;
+    case SN_BATCH_RELAX: end_substep(self); break;
     case SN_BATCH_STORE: store_block(self); return;
     }
     if (is_bordered(self))

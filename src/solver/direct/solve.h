@@ -83,6 +83,13 @@ static void gather_pushes(pass *at, uint32_t begin, uint32_t end) {
     }
 }
 
+SN_INLINE wf gear_speed(const block *self, const gear_rows *gear) {
+    wf speed = zero();
+    for (uint32_t i = 0; i < gear->body_count; i++)
+        speed = add(speed, row_speed(gear->jacobian[i], self->members[gear->bodies[i]].v));
+    return speed;
+}
+
 static void push_gear(block *self, block_gear *gear, wm live) {
     const gear_rows *rows = &gear->rows;
     gear->state.speed.x = pick(live, gear_speed(self, rows), gear->state.speed.x);

@@ -8,18 +8,13 @@
  * mechanisms keep their true inertia and momentum. */
 #pragma once
 
-#include "solver/direct/passes.h"
+#include "solver/direct/sway.h"
 
 /* What a hinge's torque bends. Other joints have no free axis, and a weld's torque turns nothing.
  */
 SN_INLINE wv bending_impulse(const block_joint *joint, wv angular) {
     wv axis = joint->rows.detail->hinge_axis;
     return joint->layout.hinged ? wv_minus(angular, axis, dot(axis, angular)) : angular;
-}
-
-SN_INLINE wf needed_sway_mass(const block *self, const block_joint *joint) {
-    return quot(times(joint->pull, self->tick->h),
-                maximum(joint->rows.detail->distance, splat(1e-3)));
 }
 
 static void measure_loads(pass *at, uint32_t begin, uint32_t end) {
@@ -57,41 +52,6 @@ static wm measure_strain(block *self) {
     over_joints(&at, measure_loads);
     over_members(&at, gather_strains);
     return at.found.lanes;
-}
-
-/* A taut distance joint likewise resists sideways motion, with f / length. What its bodies' own
- * mass cannot take of that becomes a mass between them. */
-static void set_sways(pass *at, uint32_t begin, uint32_t end) {
-    for (block_joint *joint = at->self->joints + begin; joint < at->self->joints + end; joint++) {
-        if (!joint->sway) continue;
-        group_state *state = joint->sway->states;
-        joint->sway_mass = pick(at->live, needed_sway_mass(at->self, joint), joint->sway_mass);
-        wf excess = maximum(zero(), minus(joint->sway_mass, splat(0.25), joint->reduced_mass));
-        state->gain = ws_pick(at->live, ws_add_identity(ws_outer(joint->line, neg(excess)), excess),
-                              state->gain);
-    }
-}
-
-/* That mass keeps only most of the turning that all the taut joints share, so a chain of them
- * swings freely while its kinks are damped. */
-static void start_sway(block *self) {
-    wv turning = wv_zero();
-    wf weight = splat(FAINT);
-    for (const block_joint *joint = self->joints; joint < self->joints + self->pattern.size.joints;
-         joint++) {
-        if (!joint->sway) continue;
-        wf distance = joint->rows.detail->distance, moment = mul(joint->sway_mass, distance);
-        turning =
-            wv_plus(turning, cross(joint->line, link_speed(self, joint->sway).linear), moment);
-        weight = plus(weight, moment, distance);
-    }
-    for (const block_joint *joint = self->joints; joint < self->joints + self->pattern.size.joints;
-         joint++) {
-        if (!joint->sway) continue;
-        joint->sway->states->bias = wv_scale(
-            cross(joint->line, turning), quot(times(joint->rows.detail->distance, 0.9), weight));
-        joint->sway->groups->impulse = wv_zero();
-    }
 }
 
 /* Returns the largest that `sum` can be in any direction. */

@@ -64,7 +64,7 @@ static inline void load_gear(gear_rows *gear, const sn_model *model,
         for (uint32_t t = 0; t < gear->term_count; t++) {
             const sn_range *length = &model->joints.data[data->joints[t]].ranges[SN_LENGTH];
             if (data->coordinates[t] != SN_LENGTH || slackens ||
-                (length->lower == length->upper && length->lower > 0))
+                (sn_range_is_locked(*length) && length->lower > 0))
                 continue;
             slackens = true;
             sign = data->weights[t] < 0 ? -1 : 1;
@@ -164,7 +164,7 @@ static inline void store_ropes(const gear_rows *gear, sn_model *model, const sn_
             sane_loads(wv_scale(gear->terms[t].axis, splat((double)data->weights[t] * data->mean)));
         joint->force = v3_add_scaled(joint->force, wv_result(&pull, lane), freshness);
         sn_range *range = &joint->ranges[SN_LENGTH];
-        bool rod = range->lower == range->upper && range->lower > 0;
+        bool rod = sn_range_is_locked(*range) && range->lower > 0;
         float paid_out =
             (float)(get(&gear->terms[t].value, lane) - error / get(&gear->terms[t].weight, lane));
         if (!(paid_out < SN_MAX_DISTANCE)) continue;
