@@ -150,7 +150,7 @@ static void waves_give_what_whole_passes_give(void **state) {
         {.width = 37, .rows = 150, .teams = 4},
         {.width = 20, .rows = 250, .rod_stripes = 4, .grounded = true, .teams = 4},
         {.width = 50, .rows = 100, .tacks = 5, .teams = 3},
-        {.width = 15, .rows = 1900, .teams = 2}, /* long enough for a wave to carry a whole step */
+        {.width = 15, .rows = 2300, .teams = 2}, /* long enough for a wave to carry a whole step */
     };
     for (const cloth *c = cloths; c < cloths + COUNT_OF(cloths); c++) {
         uint64_t expected = run_cloth(c, teams[0], false);

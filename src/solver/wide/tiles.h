@@ -37,13 +37,3 @@ typedef struct {
 
 bool sn_make_tiles(sn_tiles *tiles, const sn_tile_input *input, sn_team *team);
 void sn_tiles_free(sn_tiles *tiles, sn_memory *memory);
-
-/* Points the sweep at a tile. Its joints' lanes go in `joint_lines` and all else in `lines`. */
-void sn_open_tile(const sn_tiles *tiles, uint32_t index, sn_line *joint_lines, sn_line *lines,
-                  sn_sweep *sweep);
-
-typedef struct {
-    size_t joints, rest;
-} sn_tile_lines;
-
-sn_tile_lines sn_lines_of_tile(const sn_tiles *tiles, uint32_t index, const sn_sweep *sweep);

@@ -15,64 +15,8 @@ enum { LONG_RANGE = 24 * SN_TILE_LINES };
 /* With more stages than this in a substep, the runs are too short to follow each other. */
 enum { MOST_STAGES = 1024 };
 
-static sn_reach reach_of(const sn_sweep *sweep, sn_list list, uint32_t bundle) {
-    uint32_t lanes = sweep->kernels->lanes;
-    if (list == SN_BODIES) return (sn_reach){1 + bundle * lanes, (bundle + 1) * lanes};
-    const sn_bundled *bundled = list == SN_JOINTS ? &sweep->joints : &sweep->contacts;
-    sn_reach reach = {SN_NONE, 0};
-    for (uint32_t i = bundled->bundles[bundle].first; i < bundled->bundles[bundle + 1].first; i++) {
-        for (int side = 0; side < 2; side++) {
-            uint32_t entry = bundled->constraints[i].ends[side] & ~SN_SHARED_END;
-            if (entry != SN_FIXED_ENTRY && entry < reach.lowest) reach.lowest = entry;
-            if (entry > reach.highest) reach.highest = entry;
-        }
-    }
-    return reach;
-}
-
-static bool find_runs(sn_waves *waves, const sn_sweep *sweep, sn_list list) {
-    const sn_bundled *bundled = list == SN_JOINTS ? &sweep->joints : &sweep->contacts;
-    sn_constraint last = {0};
-    uint32_t count = 0;
-    for (uint32_t bundle = 0; bundle < sweep->counts[list]; bundle++) {
-        sn_constraint first = last;
-        if (list != SN_BODIES) first = bundled->constraints[bundled->bundles[bundle].first];
-        if (count == 0 || first.colour != last.colour ||
-            (first.kind != last.kind && first.colour < SN_COLOURS)) {
-            if (!SN_RESERVE(&sweep->model->memory, waves->lists[list].runs, count + 1))
-                return false;
-            waves->lists[list].runs.data[count++] = (sn_run){bundle, bundle, first.colour};
-        }
-        waves->lists[list].runs.data[count - 1].end++;
-        last = first;
-    }
-    waves->lists[list].runs.count = count;
-    waves->lists[list].reaches.count = 0;
-    return true;
-}
-
-static bool find_reaches(sn_waves *waves, const sn_sweep *sweep, sn_list list) {
-    if (waves->lists[list].reaches.count == sweep->counts[list]) return true;
-    if (!SN_RESERVE(&sweep->model->memory, waves->lists[list].reaches, sweep->counts[list]))
-        return false;
-    sn_reach *reaches = waves->lists[list].reaches.data;
-    for (uint32_t r = 0; r < waves->lists[list].runs.count; r++) {
-        sn_run run = waves->lists[list].runs.data[r];
-        for (uint32_t i = run.begin; i < run.end; i++) {
-            reaches[i] = reach_of(sweep, list, i);
-            if (i > run.begin && reaches[i - 1].highest > reaches[i].highest)
-                reaches[i].highest = reaches[i - 1].highest;
-        }
-        for (uint32_t i = run.end - 1; i > run.begin; i--)
-            if (reaches[i].lowest < reaches[i - 1].lowest)
-                reaches[i - 1].lowest = reaches[i].lowest;
-    }
-    waves->lists[list].reaches.count = sweep->counts[list];
-    return true;
-}
-
 static uint32_t runs_in(const sn_waves *waves, sn_pass pass) {
-    return pass.list < SN_GEARS ? waves->lists[pass.list].runs.count : 0;
+    return pass.list < SN_GEARS ? waves->runs[pass.list].list.count : 0;
 }
 
 static uint32_t stages_in(const sn_waves *waves, const sn_tick *tick, uint32_t first_substep,
@@ -89,9 +33,10 @@ bool sn_prepare_waves(sn_waves *waves, const sn_sweep *sweep, size_t lines, bool
     bool unbroken = !bordered && !sweep->counts[SN_GEARS];
     uint32_t runs = 0;
     for (sn_list list = SN_BODIES; list < SN_GEARS; list++) {
-        if (!(list == SN_JOINTS && sweep->kept) && !find_runs(waves, sweep, list)) return false;
-        uint32_t count = waves->lists[list].runs.count;
-        unbroken &= !count || waves->lists[list].runs.data[count - 1].colour < SN_COLOURS;
+        if (!(list == SN_JOINTS && sweep->kept) && !sn_find_runs(&waves->runs[list], sweep, list))
+            return false;
+        uint32_t count = waves->runs[list].list.count;
+        unbroken &= !count || waves->runs[list].list.data[count - 1].colour < SN_COLOURS;
         runs += count;
     }
     size_t ranges = lines / (2 * (size_t)SN_TILE_LINES);
@@ -100,14 +45,14 @@ bool sn_prepare_waves(sn_waves *waves, const sn_sweep *sweep, size_t lines, bool
     waves->substeps = workers == 1 || lines / workers > LONG_RANGE ? sweep->tick->count : 1;
     waves->stages = stages_in(waves, sweep->tick, 0, sweep->tick->count);
     for (sn_list list = SN_BODIES; list < SN_GEARS; list++)
-        if (!find_reaches(waves, sweep, list)) return false;
+        if (!sn_find_reaches(&waves->runs[list], sweep, list)) return false;
     return SN_RESERVE(&sweep->model->memory, waves->claims, (size_t)waves->ranges * waves->stages);
 }
 
 /* The runs that do not wait for each other: one colour's, or all of them if the pass writes to no
  * entry. Returns where they end. */
 static uint32_t end_of_round(const sn_waves *waves, sn_pass pass, uint32_t first) {
-    const sn_run *runs = waves->lists[pass.list].runs.data;
+    const sn_run *runs = waves->runs[pass.list].list.data;
     uint32_t count = runs_in(waves, pass), end = first;
     if (pass.action == SN_LOAD || pass.action == SN_STORE) return count;
     while (end < count && runs[end].colour == runs[first].colour) end++;
@@ -132,10 +77,10 @@ static void place_claims(const wave_job *job, sn_claim *claim, uint32_t floor) {
          i < sn_first_pass(tick, job->end_substep); i++) {
         sn_pass pass = sn_pass_at(tick, i);
         for (uint32_t r = 0; r < runs_in(job->waves, pass);) {
-            const sn_reach *reaches = job->waves->lists[pass.list].reaches.data;
+            const sn_reach *reaches = job->waves->runs[pass.list].reaches.data;
             uint32_t raised = floor;
             for (uint32_t end = end_of_round(job->waves, pass, r); r < end; r++) {
-                sn_run run = job->waves->lists[pass.list].runs.data[r];
+                sn_run run = job->waves->runs[pass.list].list.data[r];
                 uint32_t low = run.begin;
                 for (uint32_t high = run.end; low < high;) {
                     uint32_t middle = (low + high) / 2;
@@ -162,10 +107,10 @@ static uint32_t advance(const sn_waves *waves, const sn_sweep *sweep, uint32_t s
          i < last; i++) {
         sn_pass pass = sn_pass_at(sweep->tick, i);
         for (uint32_t r = 0; r < runs_in(waves, pass);) {
-            const sn_reach *reaches = waves->lists[pass.list].reaches.data;
+            const sn_reach *reaches = waves->runs[pass.list].reaches.data;
             uint32_t lowered = ceiling;
             for (uint32_t end = end_of_round(waves, pass, r); r < end; r++, claim++) {
-                uint32_t limit = waves->lists[pass.list].runs.data[r].end, from = claim->end;
+                uint32_t limit = waves->runs[pass.list].list.data[r].end, from = claim->end;
                 while (claim->end < limit && reaches[claim->end].highest < ceiling) claim->end++;
                 if (from < claim->end) sn_kernel_of(sweep, pass)(sweep, from, claim->end);
                 if (claim->end < limit && reaches[claim->end].lowest < lowered)
@@ -211,7 +156,7 @@ static void send_waves(void *context, uint32_t begin, uint32_t end, uint32_t wor
 }
 
 static uint32_t left_in(const wave_job *job, uint32_t r) {
-    sn_run run = job->waves->lists[job->pass.list].runs.data[r];
+    sn_run run = job->waves->runs[job->pass.list].list.data[r];
     uint32_t left = run.end - run.begin;
     for (size_t range = 0; range < job->waves->ranges; range++) {
         sn_claim claim = job->waves->claims.data[range * job->waves->stages + job->first_stage + r];
@@ -228,7 +173,7 @@ static void finish_round(void *context, uint32_t begin, uint32_t end, uint32_t w
     sweep.worker = worker;
     sn_kernel *kernel = sn_kernel_of(&sweep, job->pass);
     for (uint32_t r = job->first_run; r < job->end_run; r++) {
-        sn_run run = waves->lists[job->pass.list].runs.data[r];
+        sn_run run = waves->runs[job->pass.list].list.data[r];
         uint64_t left = left_in(job, r);
         uint32_t from = run.begin + (uint32_t)(left * begin / job->left),
                  to = run.begin + (uint32_t)(left * end / job->left);
@@ -255,7 +200,7 @@ static void finish_pass(wave_job *job, sn_team *team) {
         job->end_run = end_of_round(waves, job->pass, job->first_run);
         job->left = 0;
         for (uint32_t r = job->first_run; r < job->end_run; r++) job->left += left_in(job, r);
-        bool ordered = waves->lists[job->pass.list].runs.data[job->first_run].colour == SN_COLOURS;
+        bool ordered = waves->runs[job->pass.list].list.data[job->first_run].colour == SN_COLOURS;
         sn_team_for(ordered ? NULL : team, job->left, GRAIN / job->sweep->kernels->lanes,
                     finish_round, job);
     }
@@ -284,9 +229,7 @@ void sn_run_waves(sn_waves *waves, const sn_sweep *sweep, sn_team *team, sn_bord
 }
 
 void sn_waves_free(sn_waves *waves, sn_memory *memory) {
-    for (sn_list list = SN_BODIES; list < SN_GEARS; list++) {
-        SN_FREE_ARRAY(memory, waves->lists[list].runs);
-        SN_FREE_ARRAY(memory, waves->lists[list].reaches);
-    }
+    for (sn_list list = SN_BODIES; list < SN_GEARS; list++)
+        sn_runs_free(&waves->runs[list], memory);
     SN_FREE_ARRAY(memory, waves->claims);
 }

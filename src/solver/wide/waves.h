@@ -8,32 +8,16 @@
 #pragma once
 
 #include "base/team.h"
-#include "solver/wide/sweep.h"
-
-/* Bundles of one colour and kind. Those are in the order of their slots, and so, if things were
- * made near their neighbours, roughly in the order of their entries. */
-typedef struct {
-    uint32_t begin, end;
-    uint32_t colour;
-} sn_run;
-
-/* The lowest entry that a bundle or a later one of its run touches, and the highest that it or an
- * earlier one does. */
-typedef struct {
-    uint32_t lowest, highest;
-} sn_reach;
+#include "solver/wide/runs.h"
 
 typedef struct {
     uint32_t begin, end;
 } sn_claim;
 
 typedef struct {
-    struct {
-        SN_ARRAY(sn_run) runs;
-        SN_ARRAY(sn_reach) reaches;
-    } lists[SN_GEARS];
-    uint32_t ranges;   /* of entries; none if there are no waves */
-    uint32_t substeps; /* that one wave carries */
+    sn_runs runs[SN_GEARS]; /* by sn_list */
+    uint32_t ranges;        /* of entries; none if there are no waves */
+    uint32_t substeps;      /* that one wave carries */
     /* A stage is a pass over a run. For each range and stage: the bundles that the wave did. */
     SN_ARRAY(sn_claim) claims;
     uint32_t stages;

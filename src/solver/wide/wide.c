@@ -1,5 +1,7 @@
 #include "solver/wide/wide.h"
 
+#include "solver/wide/tile_memory.h"
+
 bool sn_wide_plan(sn_wide *wide) {
     wide->new_parts = true;
     return sn_find_parts(&wide->parts, &wide->sweep, &wide->tiles.joints, &wide->tiles.used);
