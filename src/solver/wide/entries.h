@@ -5,7 +5,7 @@
 #include "solver/wide/sweep.h"
 
 /* Unrolled, so that the two bodies stay in registers. */
-#define EACH_SIDE(side) SN_UNROLL_TWO for (int side = 0; (side) < 2; (side)++)
+#define EACH_SIDE(side) SN_UNROLL_TWO for (uint32_t side = 0; (side) < 2; (side)++)
 
 /* One side of a bundle of constraints. */
 typedef struct {
