@@ -146,6 +146,23 @@ static void fast_balls_meet_each_other(void **state) {
     }
 }
 
+/* From some heights the speed alone would not close the gap in a step, but gravity does. */
+static void a_dropped_ball_lands_without_sinking(void **state) {
+    (void)state;
+    const double radius = 0.005;
+    for (int i = 0; i < 200; i++) {
+        scene s;
+        open_contact_world(&s, plain, 0.5);
+        add_ground(&s, i % 2 ? GROUND_PLANE : GROUND_BOX, dp_at(0, 0, 0), 4, 4);
+        sn_body ball = scene_sphere(&s, dv(0, 0.02 + 0.0004 * i, 0), radius, 0.004);
+        while (s.time < 0.2) {
+            run_step(&s);
+            assert_at_least(scene_center(&s, ball).y, radius - 0.3 * MM);
+        }
+        close_world(&s);
+    }
+}
+
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(seams_do_not_trip_what_slides_over_them),
@@ -153,6 +170,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(small_fast_bodies_do_not_pass_through_a_thin_wall),
         cmocka_unit_test(a_swung_limb_does_not_pass_through_a_thin_wall),
         cmocka_unit_test(fast_balls_meet_each_other),
+        cmocka_unit_test(a_dropped_ball_lands_without_sinking),
     };
     return RUN_TESTS(tests, argc, argv);
 }

@@ -200,7 +200,8 @@ static uint64_t collide_on_ground(const sn_world *world, const sn_couple *couple
 
         wf swing = swing_of(&a, rotation, extent), closing = add(dot(way, normal), swing);
         wf margin = search_margin(&a.motion, &b), reach = add(margin, maximum(closing, zero()));
-        wm meets = either(not_in(less(margin, gap)), less(gap, closing));
+        /* Gravity is not in the translation, and may close the last of the gap. */
+        wm meets = either(not_in(less(margin, gap)), less(gap, add(closing, a.motion.sag)));
         wm has_first = but_not(meets, less(reach, add(middle, dip)));
         wm has_second =
             but_not(both(meets, less(zero(), a.core.half)), less(reach, sub(middle, dip)));
