@@ -1,4 +1,5 @@
 /* Trees, loops and hubs under loads far heavier than their parts. */
+#include "support/grounds.h"
 #include "support/rigs.h"
 
 /* Scenes with a build function can be made in either order. */
@@ -294,6 +295,25 @@ static void a_lump_welded_in_all_directions_stays_rigid(void **state) {
     close_world(&s);
 }
 
+/* Neither the hinge nor the floor can give. The force is then vast, but it must not run away. */
+static void a_door_hung_into_the_floor_bears_a_steady_force(void **state) {
+    scene s;
+    open_contact_world(&s, VARIANT(state), 0.5);
+    add_ground(&s, GROUND_BOX, ORIGIN, 10, 10);
+    sn_body door = scene_box(&s, dp_at(0.5, 0.95, 0), dv(1, 2, 0.05), 20);
+    sn_joint hinge = scene_join(&s, SN_HINGE, SN_WORLD, door, dp_along(dv(0, 1, 0), dv(0, 1, 0)));
+    while (!scene_after(&s, 1)) {
+        run_step(&s);
+        sn_joint_state held;
+        assert_ok(sn_joint_states(s.world, &hinge, 1, &held, sizeof held));
+        /* Four corners, 500 times as deep as where each bears a million weights. */
+        assert_at_most(fabsf(held.force.y), 4 * 500 * 1e6 * 20 * GRAVITY);
+        assert_at_most(held.linear_error, 0.1 * MM);
+    }
+    assert_at_most(top_speed(&s), 0.001);
+    close_world(&s);
+}
+
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         TEST_ON_EXACT(a_welded_beam_stays_level_and_reports_its_loads),
@@ -306,6 +326,7 @@ int main(int argc, char **argv) {
         TEST_ON_EXACT(a_cap_just_over_the_need_holds_and_one_just_under_gives),
         TEST_ON_EXACT(limits_hold_a_heavy_load_on_light_links),
         TEST_ON_EXACT(a_heavy_crate_rests_on_a_light_arm),
+        TEST_ON_EXACT(a_door_hung_into_the_floor_bears_a_steady_force),
         TEST_ON(a_light_hub_carries_thousands_of_joints, auto),
         TEST_ON(a_heavy_hub_carries_thousands_of_joints, wide),
         TEST_ON_BOTH(joints_work_the_same_far_from_the_origin),
