@@ -39,6 +39,12 @@ SN_INLINE void sn_prefetch_all(const void *object, size_t size) {
     for (size_t at = 0; at < size; at += 64) SN_PREFETCH((const char *)object + at);
 }
 
+/* The same for an object that need not begin on a cache line. */
+SN_INLINE void sn_fetch(const void *start, size_t size) {
+    sn_prefetch_all(start, size);
+    SN_PREFETCH((const char *)start + size - 1);
+}
+
 #define SN_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
 /* The index that refers to nothing. */

@@ -5,7 +5,7 @@
 
 #include "base/key_set.h"
 #include "collide/forest.h"
-#include "world/wide/table.h"
+#include "world/step_data.h"
 
 typedef SN_ARRAY(uint64_t) sn_keys;
 

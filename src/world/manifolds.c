@@ -29,7 +29,8 @@ typedef struct {
 static void collide_in_lanes(batch *b, const queue *q, sn_manifold_kernel *kernel) {
     sn_manifold found[SN_KERNEL_BATCH];
     if (!q->count) return;
-    uint64_t left = kernel(b->world, q->couples, q->count, found);
+    uint64_t left =
+        kernel(&b->world->model, b->world->step->motions.data, q->couples, q->count, found);
     for (uint32_t i = 0; i < q->count; i++) {
         if (left >> i & 1) {
             b->queues[GENERAL].indices[b->queues[GENERAL].count++] = q->indices[i];

@@ -1,7 +1,7 @@
 /* Finds pairs' manifolds: those of the commonest shapes in lanes, and the rest one by one. */
 #pragma once
 
-#include "world/wide/table.h"
+#include "world/step_data.h"
 
 /* Takes what was found for the pair at `index` in the batch. */
 typedef void sn_manifold_sink(void *context, uint32_t index, const sn_pair_cache *cache,

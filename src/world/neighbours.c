@@ -73,7 +73,8 @@ static void fit_sleeves(void *context, uint32_t begin, uint32_t end, uint32_t wo
     (void)worker;
     const sn_world *world = context;
     const sn_broad_phase *broad = world->broad_phase;
-    world->step->kernels->fit_sleeves(world, broad->sleeved.data + begin, end - begin,
+    world->step->kernels->fit_sleeves(&world->model, world->step->motions.data,
+                                      broad->sleeved.data + begin, end - begin,
                                       broad->sleeves.data + begin);
 }
 
@@ -181,7 +182,7 @@ bool sn_sleeves_have_parted(const sn_world *world, const sn_pair_data *pair, flo
     uint64_t key = sn_pair_key(pair->shapes[0], pair->shapes[1]);
     const uint32_t shapes[2] = {sn_key_shape(key, 0), sn_key_shape(key, 1)};
     sn_sleeve sleeves[2];
-    one_lane->fit_sleeves(world, shapes, 2, sleeves);
+    one_lane->fit_sleeves(&world->model, world->step->motions.data, shapes, 2, sleeves);
     return !one_lane->sleeves_near(sleeves, (const uint32_t[]){0, 1},
                                    &(uint64_t){sn_pair_key(0, 1)}, 1, slack);
 }

@@ -100,7 +100,8 @@ static void carry_moved(tester *t) {
     sn_world *world = t->world;
     const queue *q = &t->moved;
     float separations[SN_KERNEL_BATCH];
-    uint64_t carried = world->step->kernels->carry(world, q->pairs, q->count, separations);
+    uint64_t carried = world->step->kernels->carry(&world->model, world->step->motions.data,
+                                                   q->pairs, q->count, separations);
     for (uint64_t left = carried; left; left &= left - 1) {
         uint32_t i = sn_lowest_bit(left);
         world->model.pairs.data[q->tests[i]->pair].tested_at = world->model.steps;

@@ -69,7 +69,8 @@ static void predict(void *context, uint32_t begin, uint32_t end, uint32_t worker
     sn_covering batch = {.world = p->world};
     for (uint32_t i = begin; i < end;) {
         uint32_t count = end - i < SN_KERNEL_BATCH ? end - i : SN_KERNEL_BATCH;
-        step->kernels->predict(p->world, step->awake.data + i, count, p->dt);
+        step->kernels->predict(&p->world->model, step->motions.data, step->awake.data + i, count,
+                               p->dt);
         for (; count--; i++) {
             const uint32_t *body = &step->awake.data[i];
             if (i + SN_KERNEL_BATCH < end) fetch_body(p->world, body[SN_KERNEL_BATCH]);

@@ -88,8 +88,9 @@ SN_INLINE wf move_contacts(const sn_model *model, uint32_t slots[LANES], const w
     return least;
 }
 
-static uint64_t carry_contacts(const sn_world *world, const sn_pair_data *const *pairs,
-                               uint32_t count, float separations[SN_KERNEL_BATCH]) {
+static uint64_t carry_contacts(const sn_model *model, const sn_motion *all_motions,
+                               const sn_pair_data *const *pairs, uint32_t count,
+                               float separations[SN_KERNEL_BATCH]) {
     uint64_t carried = 0;
     for (uint32_t first = 0; first < count; first += LANES) {
         lane_rows rows, motions[2];
@@ -97,8 +98,8 @@ static uint64_t carry_contacts(const sn_world *world, const sn_pair_data *const 
         wv offset;
         EACH_LANE (lane) {
             const sn_pair_data *pair = pairs[item_in_lane(first, lane, count)];
-            const sn_motion *a = &world->step->motions.data[pair->bodies[0]];
-            const sn_motion *b = &world->step->motions.data[pair->bodies[1]];
+            const sn_motion *a = &all_motions[pair->bodies[0]];
+            const sn_motion *b = &all_motions[pair->bodies[1]];
             rows.of[lane] = (float *)pair;
             motions[0].of[lane] = (float *)a;
             motions[1].of[lane] = (float *)b;
@@ -107,7 +108,7 @@ static uint64_t carry_contacts(const sn_world *world, const sn_pair_data *const 
         }
         wide_drift drift = drift_of(&rows, motions, offset);
         if (!any(drift.slight)) continue;
-        wf least = move_contacts(&world->model, slots, &drift);
+        wf least = move_contacts(model, slots, &drift);
         memcpy(separations + first, &least, sizeof least);
         carried |= items_in(drift.slight, first, count);
     }

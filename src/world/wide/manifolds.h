@@ -12,15 +12,15 @@ typedef struct {
     lane_rows out;
 } couple_sources;
 
-SN_INLINE void name_couples(const sn_world *world, const sn_couple *couples, uint32_t first,
-                            uint32_t count, sn_manifold *out, couple_sources *to) {
-    const sn_model *model = &world->model;
+SN_INLINE void name_couples(const sn_model *model, const sn_motion *motions,
+                            const sn_couple *couples, uint32_t first, uint32_t count,
+                            sn_manifold *out, couple_sources *to) {
     EACH_LANE (lane) {
         uint32_t item = item_in_lane(first, lane, count);
         const sn_shape_data *a = &model->shapes.data[couples[item].shapes[0]];
         const sn_shape_data *b = &model->shapes.data[couples[item].shapes[1]];
-        const sn_motion *of_a = &world->step->motions.data[a->body];
-        const sn_motion *of_b = &world->step->motions.data[b->body];
+        const sn_motion *of_a = &motions[a->body];
+        const sn_motion *of_b = &motions[b->body];
         name_shape(&to->sides[0], lane, model, a, of_a);
         name_shape(&to->sides[1], lane, model, b, of_b);
         wv_put_offset(&to->offset, lane, of_b->center, of_a->center);
@@ -85,12 +85,12 @@ SN_INLINE wm plane_lasts(const wide_rod *a, const wide_rod *b, const wv levers[2
                   less(square(slide), mul(slop, add(a->radius, b->radius))));
 }
 
-static uint64_t collide_rods(const sn_world *world, const sn_couple *couples, uint32_t count,
-                             sn_manifold *out) {
+static uint64_t collide_rods(const sn_model *model, const sn_motion *motions,
+                             const sn_couple *couples, uint32_t count, sn_manifold *out) {
     uint64_t left = 0, touching = 0;
     for (uint32_t first = 0; first < count; first += LANES) {
         couple_sources from;
-        name_couples(world, couples, first, count, out, &from);
+        name_couples(model, motions, couples, first, count, out, &from);
         wide_rod a = load_rods(&from.sides[0]), b = load_rods(&from.sides[1]);
         nearest_points nearest =
             nearest_on_segments(a.core, b.core, wv_sub(wv_add(from.offset, b.arm), a.arm));
@@ -172,12 +172,12 @@ SN_INLINE void keep_ends(sn_manifold *out, uint32_t count, const uint64_t ends[2
     }
 }
 
-static uint64_t collide_on_ground(const sn_world *world, const sn_couple *couples, uint32_t count,
-                                  sn_manifold *out) {
+static uint64_t collide_on_ground(const sn_model *model, const sn_motion *motions,
+                                  const sn_couple *couples, uint32_t count, sn_manifold *out) {
     uint64_t left = 0, ends[2] = {0, 0};
     for (uint32_t first = 0; first < count; first += LANES) {
         couple_sources from;
-        name_couples(world, couples, first, count, out, &from);
+        name_couples(model, motions, couples, first, count, out, &from);
         wide_rod a = load_rods(&from.sides[0]);
         wide_motion b = load_motions(&from.sides[1]);
         wm wheels = is_type(&from.sides[0], SN_CYLINDER);

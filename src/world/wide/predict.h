@@ -36,11 +36,9 @@ SN_INLINE void start_motion(const sn_model *model, const sn_body_data *body, sn_
         sn_fetch(&model->shapes.data[body->first_shape], offsetof(sn_shape_data, geometry));
 }
 
-static void predict_motions(const sn_world *world, const uint32_t *slots, uint32_t count,
-                            float dt) {
-    const sn_model *model = &world->model;
+static void predict_motions(const sn_model *model, sn_motion *all_motions, const uint32_t *slots,
+                            uint32_t count, float dt) {
     const sn_body_data *all_bodies = model->bodies.data;
-    sn_motion *all_motions = world->step->motions.data;
     for (uint32_t first = 0; first < count; first += LANES) {
         lane_rows bodies, motions;
         wf dynamic;

@@ -48,9 +48,8 @@ SN_INLINE wide_capsule round_shapes(const sn_model *model, const shape_sources *
     return any(hulls) ? pick_capsule(hulls, round_hulls(model, from, lane_bits(hulls)), own) : own;
 }
 
-static void fit_sleeves(const sn_world *world, const uint32_t *shapes, uint32_t count,
-                        sn_sleeve *out) {
-    const sn_model *model = &world->model;
+static void fit_sleeves(const sn_model *model, const sn_motion *motions, const uint32_t *shapes,
+                        uint32_t count, sn_sleeve *out) {
     for (uint32_t first = 0; first < count; first += LANES) {
         shape_sources from;
         lane_rows rows;
@@ -59,7 +58,7 @@ static void fit_sleeves(const sn_world *world, const uint32_t *shapes, uint32_t 
         EACH_LANE (lane) {
             uint32_t item = item_in_lane(first, lane, count);
             const sn_shape_data *shape = &model->shapes.data[shapes[item]];
-            const sn_motion *motion = &world->step->motions.data[shape->body];
+            const sn_motion *motion = &motions[shape->body];
             name_shape(&from, lane, model, shape, motion);
             put_point(&origin, lane, motion->center);
             /* A sensor is tested after the solver, wherever that has put things. */

@@ -2,7 +2,7 @@
  * includes, and compiled for each instruction set. All sets give the same bits. */
 #pragma once
 
-#include "world/step_data.h"
+#include "world/wide/motion.h"
 
 /* A kernel that answers with a bit for each item takes at most this many. */
 enum { SN_KERNEL_BATCH = 64 };
@@ -34,18 +34,20 @@ typedef struct {
 
 /* Sets `out[i].count` to 0 if couple i has no contact. Returns a bit
  * for each couple that it has left to sn_collide. */
-typedef uint64_t sn_manifold_kernel(const sn_world *world, const sn_couple *couples, uint32_t count,
-                                    sn_manifold *out);
+typedef uint64_t sn_manifold_kernel(const sn_model *model, const sn_motion *motions,
+                                    const sn_couple *couples, uint32_t count, sn_manifold *out);
 
-struct sn_collision_kernels {
+/* `motions` are by body slot. */
+typedef struct {
     /* Sets the motions of awake bodies. */
-    void (*predict)(const sn_world *world, const uint32_t *bodies, uint32_t count, float dt);
+    void (*predict)(const sn_model *model, sn_motion *motions, const uint32_t *bodies,
+                    uint32_t count, float dt);
 
     /* Also notes in each motion whether the body is round. A bit for each box that has changed. */
     uint64_t (*cover)(sn_model *model, const sn_cover_task *tasks, uint32_t count);
 
-    void (*fit_sleeves)(const sn_world *world, const uint32_t *shapes, uint32_t count,
-                        sn_sleeve *out);
+    void (*fit_sleeves)(const sn_model *model, const sn_motion *motions, const uint32_t *shapes,
+                        uint32_t count, sn_sleeve *out);
 
     /* A bit for each key whose shapes' sleeves, at sleeves[places[shape]], come within `slack` in
      * the step. */
@@ -55,17 +57,18 @@ struct sn_collision_kernels {
     /* Brings up to date the contacts of the pairs whose bodies have hardly moved since those were
      * found, and hardly will. Returns a bit for each, and puts its least separation in the array.
      */
-    uint64_t (*carry)(const sn_world *world, const sn_pair_data *const *pairs, uint32_t count,
+    uint64_t (*carry)(const sn_model *model, const sn_motion *motions,
+                      const sn_pair_data *const *pairs, uint32_t count,
                       float separations[SN_KERNEL_BATCH]);
 
     sn_manifold_kernel *rods;      /* two spheres or capsules */
     sn_manifold_kernel *on_ground; /* one of those or a cylinder, then a plane or a box */
-};
+} sn_collision_kernels;
 
 const sn_collision_kernels *sn_collision_portable(void);
 const sn_collision_kernels *sn_collision_baseline(void);
 const sn_collision_kernels *sn_collision_avx2(void);
 const sn_collision_kernels *sn_collision_avx512(void);
 
-/* For a value of sn_world_def.simd that this CPU can run. It asks the CPU, which is slow. */
+/* For an instruction set that sn_resolve_simd gave. */
 const sn_collision_kernels *sn_collision_kernels_for(uint32_t simd);
