@@ -1,6 +1,5 @@
 #!/bin/sh
 # Reads the names of source files, and fails if their folders include each other in a circle.
-# Only a folder's use of its own subfolders is left out, as when the solver calls its two paths.
 set -eu
 circles=$(awk '
     function folder_of(path) { sub(/\/[^\/]*$/, "", path); return path }
@@ -16,7 +15,7 @@ circles=$(awk '
                 for (i = 1; i <= places && !((searched[i] "/" quoted[2]) in known); i++) {}
                 if (i > places) continue
                 to = folder_of(searched[i] "/" quoted[2])
-                if (index(to "/", from "/") != 1) print from, to
+                if (to != from) print from, to
             }
             close(file)
         }

@@ -2,8 +2,8 @@
 
 #include "base/clock.h"
 #include "simd/support.h"
-#include "solver/choice.h"
 #include "solver/direct/batches.h"
+#include "solver/plan/choice.h"
 #include "solver/readout.h"
 #include "solver/wide/wide.h"
 

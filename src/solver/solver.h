@@ -2,23 +2,13 @@
  * solver holds nothing that a save would need. */
 #pragma once
 
-#include "base/team.h"
 #include "model/model.h"
+#include "solver/plan/input.h"
 
 typedef struct sn_solver sn_solver;
 
 sn_solver *sn_solver_create(sn_memory *memory);
 void sn_solver_destroy(sn_solver *solver, sn_memory *memory);
-
-typedef struct {
-    float dt;
-    uint32_t simd; /* as sn_resolve_simd gives it */
-    sn_team *team;
-    /* Slots in model->contacts, in an order that a save preserves. Each has an awake dynamic body;
-     * a body that is not awake is taken as fixed. */
-    const uint32_t *contacts;
-    uint32_t contact_count;
-} sn_solver_input;
 
 /* Plans the step and makes every allocation. False if memory runs out; the model is as it was. */
 bool sn_solver_prepare(sn_solver *solver, sn_model *model, const sn_solver_input *input);

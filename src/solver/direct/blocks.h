@@ -5,7 +5,7 @@
  * other direct mechanisms that it touches. The rest are border contacts, solved wide. */
 #pragma once
 
-#include "solver/solver.h"
+#include "solver/plan/input.h"
 #include "solver/wide/parts.h"
 
 typedef struct {

@@ -2,8 +2,8 @@
  * at its centre of pressure. */
 #pragma once
 
+#include "solver/plan/tick.h"
 #include "solver/rows/motion.h"
-#include "solver/tick.h"
 
 /* Overlap is pushed out no faster than this, m/s. Relaxing takes the speed away again. */
 #define PUSH_OUT_SPEED 2.0
@@ -69,7 +69,7 @@ SN_INLINE void load_contact(contact_rows *rows, sn_contact_data *const contacts[
     ROWS_IN(records, contacts);
     wf counts, loads[8], h = splat(tick->h);
     rows->count = 1;
-    EACH_LANE(lane) {
+    EACH_LANE (lane) {
         uint32_t count = empty >> lane & 1 ? 0 : contacts[lane]->manifold.count;
         if (count > rows->count) rows->count = count;
         put(&counts, lane, count);
@@ -86,7 +86,7 @@ SN_INLINE void load_contact(contact_rows *rows, sn_contact_data *const contacts[
     rows->rolling_resistance = material.z;
 
     for (uint32_t i = 0; i < rows->count; i++) {
-        EACH_LANE(lane) {
+        EACH_LANE (lane) {
             sn_manifold *manifold = &contacts[lane]->manifold;
             records.of[lane] = (float *)&manifold->points[i < manifold->count ? i : 0];
         }

@@ -1,7 +1,7 @@
 /* A joint's coordinates and their Jacobians, in lanes. This is the only place that defines them. */
 #pragma once
 
-#include "solver/layout.h"
+#include "solver/plan/layout.h"
 #include "solver/rows/motion.h"
 
 /* Where a joint sits. An end on a body that is not awake becomes a fixed body whose centre is the

@@ -4,8 +4,8 @@
  * lanes that were kept and lanes that were loaded afresh go on alike. */
 #pragma once
 
+#include "solver/plan/tally.h"
 #include "solver/rows/joint_rows.h"
-#include "solver/tally.h"
 
 SN_INLINE double bounded(double x) {
     return x > HUGE_VALUE ? HUGE_VALUE : x < -HUGE_VALUE ? -HUGE_VALUE : x;

@@ -3,8 +3,8 @@
  * A row asks that  speed + bias + compliance * impulse = 0,  with the impulse inside its bounds. */
 #pragma once
 
+#include "solver/plan/tick.h"
 #include "solver/rows/joint_ends.h"
-#include "solver/tick.h"
 
 typedef struct {
     wmat axes;        /* a column for each row, zero where there is no row */
@@ -309,7 +309,7 @@ typedef struct {
 
 static inline void read_curves(const row_group *group, double h, const wf *free_speed,
                                const wf *mobility, curve_reading *out) {
-    EACH_LANE(lane) {
+    EACH_LANE (lane) {
         sn_curve_reading reading =
             sn_read_curve(group->drives[lane], h, get(free_speed, lane), get(mobility, lane));
         put(&out->cap, lane, reading.cap);

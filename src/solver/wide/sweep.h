@@ -1,9 +1,9 @@
 /* What the wide kernels work on: one tile's bodies and constraints, in lanes. */
 #pragma once
 
-#include "solver/plan.h"
-#include "solver/tally.h"
-#include "solver/tick.h"
+#include "solver/plan/plan.h"
+#include "solver/plan/tally.h"
+#include "solver/plan/tick.h"
 #include "solver/wide/colouring.h"
 
 /* An entry is a body as constraints see it, in rows of eight floats that transpose into lanes. */

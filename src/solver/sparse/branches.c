@@ -1,4 +1,4 @@
-#include "solver/direct/branches.h"
+#include "solver/sparse/branches.h"
 
 #include <stdbool.h>
 

@@ -4,8 +4,8 @@
  * limits and contacts, which make direct dear, and lightly loaded, which makes wide good enough. */
 #pragma once
 
-#include "solver/plan.h"
-#include "solver/tick.h"
+#include "solver/plan/plan.h"
+#include "solver/plan/tick.h"
 
 /* SN_SOLVER_WIDE or SN_SOLVER_DIRECT if the user has said so, else SN_SOLVER_AUTO. */
 uint32_t sn_forced_path(const sn_plan *plan, const sn_model *model, const sn_mechanism *mechanism);

@@ -2,8 +2,8 @@
  * function of the model alone, and never of a pose, so a loaded world makes the same plan. */
 #pragma once
 
-#include "solver/direct/pattern.h"
-#include "solver/layout.h"
+#include "solver/plan/layout.h"
+#include "solver/sparse/pattern.h"
 
 /* A sort key is something times this, plus a slot. */
 #define SN_SLOT_RANGE ((uint64_t)1 << 24)

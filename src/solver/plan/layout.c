@@ -1,4 +1,4 @@
-#include "solver/layout.h"
+#include "solver/plan/layout.h"
 
 #include "model/gears.h"
 

@@ -1,8 +1,8 @@
-#include "solver/plan.h"
+#include "solver/plan/plan.h"
 
 #include "base/sets.h"
 #include "base/sort.h"
-#include "solver/choice.h"
+#include "solver/plan/choice.h"
 
 /* The 6x6 products that a factorisation may take: a floor that any small mechanism fits, plus so
  * many for each joint. A chain takes 1 for each joint, a 10 x 10 net about 10. */

@@ -1,4 +1,4 @@
-#include "solver/tick.h"
+#include "solver/plan/tick.h"
 
 /* Stiffer than this would only make forces out of rounding. */
 #define SHORTEST_STEADY_TICK 1e-4f

@@ -1,4 +1,4 @@
-#include "solver/choice.h"
+#include "solver/plan/choice.h"
 
 /* Below this many joints direct costs next to nothing; above the other, wide stretches. */
 enum { FEWEST_SUPPLE_JOINTS = 9, MOST_SUPPLE_JOINTS = 40 };

@@ -2,7 +2,7 @@
  * joints, which a save does not keep. */
 #include "base/sets.h"
 #include "model/model.h"
-#include "solver/plan.h"
+#include "solver/plan/plan.h"
 
 static bool reserve(sn_plan *plan, sn_model *model) {
     sn_memory *memory = &model->memory;
