@@ -3,7 +3,7 @@
 #pragma once
 
 #include "solver/plan/layout.h"
-#include "solver/sparse/pattern.h"
+#include "solver/plan/pattern.h"
 
 /* A sort key is something times this, plus a slot. */
 #define SN_SLOT_RANGE ((uint64_t)1 << 24)

@@ -1,4 +1,4 @@
-#include "solver/sparse/ordering.h"
+#include "solver/plan/ordering.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
-#include "solver/sparse/pattern.h"
+#include "solver/plan/pattern.h"
 
-#include "solver/sparse/ordering.h"
+#include "solver/plan/ordering.h"
 
 /* A stored pattern is its structure, then place_of, body_at, pins, in_loop, column_starts, rows,
  * turns. */

@@ -1,4 +1,4 @@
-#include "solver/sparse/branches.h"
+#include "solver/plan/branches.h"
 
 #include <stdbool.h>
 
