@@ -314,6 +314,19 @@ static void a_door_hung_into_the_floor_bears_a_steady_force(void **state) {
     close_world(&s);
 }
 
+static void a_floor_stops_even_an_uncapped_motor(void **state) {
+    scene s;
+    open_contact_world(&s, VARIANT(state), 0.5);
+    add_ground(&s, GROUND_BOX, ORIGIN, 10, 10);
+    sn_joint_def ram = slider_def(&s, SN_WORLD, dv(0, 0.3, 0), dv(0, -1, 0), 1);
+    ram.linear.velocity.x = 1;
+    ram.linear.motor_cap = INFINITY;
+    scene_add_joint(&s, ram);
+    run_for(&s, 2);
+    assert_near(scene_center(&s, ram.b).y, 0.1, 2 * MM);
+    close_world(&s);
+}
+
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         TEST_ON_EXACT(a_welded_beam_stays_level_and_reports_its_loads),
@@ -327,6 +340,7 @@ int main(int argc, char **argv) {
         TEST_ON_EXACT(limits_hold_a_heavy_load_on_light_links),
         TEST_ON_EXACT(a_heavy_crate_rests_on_a_light_arm),
         TEST_ON_EXACT(a_door_hung_into_the_floor_bears_a_steady_force),
+        TEST_ON_EXACT(a_floor_stops_even_an_uncapped_motor),
         TEST_ON(a_light_hub_carries_thousands_of_joints, auto),
         TEST_ON(a_heavy_hub_carries_thousands_of_joints, wide),
         TEST_ON_BOTH(joints_work_the_same_far_from_the_origin),

@@ -189,6 +189,7 @@ typedef struct {
     uint32_t contact_count;
     uint32_t bounded_count;
     bool looped, bordered, built, hinged;
+    bool driven;         /* some joint has a motor or a spring */
     bool carried;        /* some body outside moves */
     bool open;           /* some joint is more than a plain pin */
     bool joints_descend; /* their order is roughly the reverse of their bodies' */
