@@ -106,8 +106,7 @@ static bool is_to_pair(const sn_world *world, uint64_t key) {
            sn_shapes_may_pair(&world->model, sn_key_shape(key, 0), sn_key_shape(key, 1));
 }
 
-/* Notes the places of those that are to pair.
- */
+/* Notes the places of those that are to pair, and drops the near ones that may not. */
 static void sift_batch(sifting *s, uint32_t first, uint32_t count) {
     const sn_world *world = s->world;
     const sn_broad_phase *broad = world->broad_phase;
