@@ -5,7 +5,7 @@
 #include "speed/speed.h"
 #include "suites/suites.h"
 
-enum { STEPS = 24, STEPS_TO_SETTLE = 3 };
+enum { STEPS = 24, TURNS = 4, STEPS_TO_SETTLE = 3 };
 
 static const struct {
     const scene_def *def;
@@ -44,21 +44,32 @@ static void add_sleeping_row(const bench_options *options, const blueprint *plan
     sinew_engine.destroy(simulation);
 }
 
+/* The two sizes take turns, and each keeps its best. */
+static void add_rows(const bench_options *options, const scene_def *def, const int counts[2],
+                     report *r) {
+    blueprint plans[2] = {scene_blueprint(def, counts[0]), scene_blueprint(def, counts[1])};
+    runner best[2];
+    for (int turn = 0; turn < TURNS; turn++) {
+        for (int large = 0; large < 2; large++) {
+            runner result = run_sinew(options, &plans[large], options->settings, STEPS, 1);
+            if (turn == 0 || result.median < best[large].median) best[large] = result;
+        }
+    }
+    double costs[2];
+    for (int large = 0; large < 2; large++) {
+        double bodies = (double)plans[large].moving_count;
+        costs[large] = best[large].median / bodies;
+        start_row(r, def->name, &plans[large], best[large].median);
+        report_number(r, "bytes a body", best[large].bytes / bodies);
+    }
+    report_number(r, "growth in ns a body", costs[1] / costs[0]);
+    if (def == &pyramids_scene) add_sleeping_row(options, &plans[1], r);
+    for (int large = 0; large < 2; large++) blueprint_free(&plans[large]);
+}
+
 void measure_scaling(const bench_options *options, report *r) {
     for (size_t i = 0; i < COUNT_OF(sizes); i++) {
-        const scene_def *def = sizes[i].def;
-        show_progress("scaling", def->name);
-        double first_cost = 0;
-        for (size_t large = 0; large < 2; large++) {
-            blueprint plan = scene_blueprint(def, sizes[i].counts[large]);
-            runner result = run_sinew(options, &plan, options->settings, STEPS, 1);
-            double cost = result.median / (double)plan.moving_count;
-            if (!large) first_cost = cost;
-            start_row(r, def->name, &plan, result.median);
-            report_number(r, "bytes a body", result.bytes / (double)plan.moving_count);
-            if (large) report_number(r, "growth in ns a body", cost / first_cost);
-            if (large && def == &pyramids_scene) add_sleeping_row(options, &plan, r);
-            blueprint_free(&plan);
-        }
+        show_progress("scaling", sizes[i].def->name);
+        add_rows(options, sizes[i].def, sizes[i].counts, r);
     }
 }

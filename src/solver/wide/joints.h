@@ -100,6 +100,7 @@ static void load_joints(const sn_sweep *sweep, uint32_t begin, uint32_t end) {
 static void warm_start_joints(const sn_sweep *sweep, uint32_t begin, uint32_t end) {
     for (uint32_t i = begin; i < end; i++) {
         wide_joints *joints = joints_at(sweep, i);
+        prefetch_lanes(sweep, i + 2);
         lane_velocity v[2] = {gather_velocity(sweep, &joints->sides[0]),
                               gather_velocity(sweep, &joints->sides[1])};
         if (joints->plain) {

@@ -5,9 +5,9 @@
 /* Constraints or bodies in the smallest chunk worth handing to another thread. */
 enum { GRAIN = 96 };
 
-/* A substep moves on by a short stride of entries, which suits the second-level cache. It is
- * followed by the next substep after a long one, which suits the third. */
-enum { SHORT_STRIDE = 768, LONG_STRIDE = 4096 };
+/* The entries by which a wave moves on at a time. Fewer would leave the kernels too little to get
+ * going on, and more would push its tail out of the cache. */
+enum { STRIDE = 768 };
 
 /* A wave that carries the whole step leaves wider seams, so it needs a range of this many lines. */
 enum { LONG_RANGE = 24 * SN_TILE_LINES };
@@ -19,10 +19,9 @@ static uint32_t runs_in(const sn_waves *waves, sn_pass pass) {
     return pass.list < SN_GEARS ? waves->runs[pass.list].list.count : 0;
 }
 
-static uint32_t stages_in(const sn_waves *waves, const sn_tick *tick, uint32_t first_substep,
-                          uint32_t end_substep) {
+static uint32_t count_stages(const sn_waves *waves, const sn_tick *tick) {
     uint32_t stages = 0;
-    for (uint32_t i = sn_first_pass(tick, first_substep); i < sn_first_pass(tick, end_substep); i++)
+    for (uint32_t i = 0; i < sn_first_pass(tick, tick->count); i++)
         stages += runs_in(waves, sn_pass_at(tick, i));
     return stages;
 }
@@ -43,7 +42,7 @@ bool sn_prepare_waves(sn_waves *waves, const sn_sweep *sweep, size_t lines, bool
     waves->ranges = unbroken && 3 * runs <= MOST_STAGES && ranges >= workers ? workers : 0;
     if (!waves->ranges) return true;
     waves->substeps = workers == 1 || lines / workers > LONG_RANGE ? sweep->tick->count : 1;
-    waves->stages = stages_in(waves, sweep->tick, 0, sweep->tick->count);
+    waves->stages = count_stages(waves, sweep->tick);
     for (sn_list list = SN_BODIES; list < SN_GEARS; list++)
         if (!sn_find_reaches(&waves->runs[list], sweep, list)) return false;
     return SN_RESERVE(&sweep->model->memory, waves->claims, (size_t)waves->ranges * waves->stages);
@@ -62,7 +61,7 @@ static uint32_t end_of_round(const sn_waves *waves, sn_pass pass, uint32_t first
 typedef struct {
     sn_waves *waves;
     const sn_sweep *sweep;
-    uint32_t first_substep, end_substep;
+    uint32_t first_pass, end_pass; /* that the wave carries */
 
     /* The round that is being shared out. */
     sn_pass pass;
@@ -73,8 +72,7 @@ typedef struct {
 /* Starts each stage at the first bundle that waits for nothing below the range. */
 static void place_claims(const wave_job *job, sn_claim *claim, uint32_t floor) {
     const sn_tick *tick = job->sweep->tick;
-    for (uint32_t i = sn_first_pass(tick, job->first_substep);
-         i < sn_first_pass(tick, job->end_substep); i++) {
+    for (uint32_t i = job->first_pass; i < job->end_pass; i++) {
         sn_pass pass = sn_pass_at(tick, i);
         for (uint32_t r = 0; r < runs_in(job->waves, pass);) {
             const sn_reach *reaches = job->waves->runs[pass.list].reaches.data;
@@ -98,13 +96,10 @@ static void place_claims(const wave_job *job, sn_claim *claim, uint32_t floor) {
     }
 }
 
-/* Takes a substep as far as it can go when the entries below `ceiling` are ready for it. Returns
- * the entry below which it is done. */
-static uint32_t advance(const sn_waves *waves, const sn_sweep *sweep, uint32_t substep,
-                        sn_claim *claim, uint32_t ceiling) {
-    for (uint32_t i = sn_first_pass(sweep->tick, substep),
-                  last = sn_first_pass(sweep->tick, substep + 1);
-         i < last; i++) {
+/* Takes each pass as far as it can go when the entries below `ceiling` are ready for the first. */
+static void advance(const wave_job *job, const sn_sweep *sweep, sn_claim *claim, uint32_t ceiling) {
+    const sn_waves *waves = job->waves;
+    for (uint32_t i = job->first_pass; i < job->end_pass; i++) {
         sn_pass pass = sn_pass_at(sweep->tick, i);
         for (uint32_t r = 0; r < runs_in(waves, pass);) {
             const sn_reach *reaches = waves->runs[pass.list].reaches.data;
@@ -119,11 +114,6 @@ static uint32_t advance(const sn_waves *waves, const sn_sweep *sweep, uint32_t s
             ceiling = lowered;
         }
     }
-    return ceiling;
-}
-
-static uint32_t stride_towards(uint32_t from, uint32_t stride, uint32_t to) {
-    return from + stride < to ? from + stride : to;
 }
 
 static void send_waves(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
@@ -136,21 +126,9 @@ static void send_waves(void *context, uint32_t begin, uint32_t end, uint32_t wor
                  top = (uint32_t)(sweep.first_border * (range + 1) / waves->ranges);
         sn_claim *claims = waves->claims.data + range * waves->stages;
         place_claims(job, claims, floor);
-        uint32_t reached[SN_MAX_SUBSTEPS];
-        for (uint32_t s = job->first_substep; s < job->end_substep; s++) reached[s] = 0;
         for (uint32_t front = floor; front < top;) {
-            uint32_t ceiling = front = stride_towards(front, LONG_STRIDE, top);
-            sn_claim *claim = claims;
-            for (uint32_t s = job->first_substep; s < job->end_substep; s++) {
-                uint32_t done;
-                do {
-                    reached[s] = stride_towards(reached[s] > floor ? reached[s] : floor,
-                                                SHORT_STRIDE, ceiling);
-                    done = advance(waves, &sweep, s, claim, reached[s]);
-                } while (reached[s] < ceiling);
-                ceiling = done;
-                claim += stages_in(waves, sweep.tick, s, s + 1);
-            }
+            front = front + STRIDE < top ? front + STRIDE : top;
+            advance(job, &sweep, claims, front);
         }
     }
 }
@@ -211,14 +189,13 @@ void sn_run_waves(sn_waves *waves, const sn_sweep *sweep, sn_team *team, sn_bord
                   void *context) {
     const sn_tick *tick = sweep->tick;
     wave_job job = {.waves = waves, .sweep = sweep};
-    while (job.end_substep < tick->count) {
-        job.first_substep = job.end_substep;
-        job.end_substep += waves->ranges ? waves->substeps : tick->count;
+    for (uint32_t substep = 0; substep < tick->count;) {
+        substep += waves->ranges ? waves->substeps : tick->count;
+        job.first_pass = job.end_pass;
+        job.end_pass = sn_first_pass(tick, substep);
         job.first_stage = 0;
         sn_team_for(team, waves->ranges, 1, send_waves, &job);
-        for (uint32_t i = sn_first_pass(tick, job.first_substep),
-                      end = sn_first_pass(tick, job.end_substep);
-             i < end; i++) {
+        for (uint32_t i = job.first_pass; i < job.end_pass; i++) {
             job.pass = sn_pass_at(tick, i);
             if (job.pass.list == SN_BORDERS)
                 borders(context, job.pass.action);
