@@ -5,7 +5,7 @@
 #include "speed/speed.h"
 #include "suites/suites.h"
 
-enum { STEPS = 24, TURNS = 4, STEPS_TO_SETTLE = 3 };
+enum { STEPS = 24, TURNS = 3, STEPS_TO_SETTLE = 3 };
 
 static const struct {
     const scene_def *def;
@@ -44,14 +44,15 @@ static void add_sleeping_row(const bench_options *options, const blueprint *plan
     sinew_engine.destroy(simulation);
 }
 
-/* The two sizes take turns, and each keeps its best. */
+/* The two sizes take turns, and each keeps its best. A turn has two rounds, since the first also
+ * measures errors, which empties the cache that the small size would enjoy. */
 static void add_rows(const bench_options *options, const scene_def *def, const int counts[2],
                      report *r) {
     blueprint plans[2] = {scene_blueprint(def, counts[0]), scene_blueprint(def, counts[1])};
     runner best[2];
     for (int turn = 0; turn < TURNS; turn++) {
         for (int large = 0; large < 2; large++) {
-            runner result = run_sinew(options, &plans[large], options->settings, STEPS, 1);
+            runner result = run_sinew(options, &plans[large], options->settings, STEPS, 2);
             if (turn == 0 || result.median < best[large].median) best[large] = result;
         }
     }
