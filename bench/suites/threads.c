@@ -1,7 +1,7 @@
 /* Sinew on several threads against one, always by the wall clock. */
 #include "suites/suites.h"
 
-enum { ROUNDS = 2 };
+enum { ROUNDS = 8 };
 
 void measure_threads(const bench_options *options, report *r) {
     bench_options by_wall = *options;

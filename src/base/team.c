@@ -9,7 +9,7 @@
 #include "base/float_mode.h"
 #include "base/thread.h"
 
-enum { CHUNKS_PER_SHARE = 4, COUNT_BITS = 16, COUNT_MASK = (1 << COUNT_BITS) - 1 };
+enum { CHUNKS_PER_SHARE = 8, COUNT_BITS = 16, COUNT_MASK = (1 << COUNT_BITS) - 1 };
 
 /* A tally is a loop's number above COUNT_BITS of a count. Numbers only rise, so a tally left from
  * an earlier loop counts as zero, and the leader never has to write to the others' cache lines. */

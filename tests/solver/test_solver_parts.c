@@ -147,7 +147,7 @@ static void no_colour_has_a_body_twice_and_a_hub_overflows_in_order(void **state
         input[i] = (sn_constraint){.slot = i, .ends = {a, b}, .kind = (uint8_t)(i / 300)};
     }
     uint32_t used[BODIES] = {0}, last_colour[BODIES], overflow = 0;
-    sn_colour(input, COUNT, used, false, sorted);
+    sn_colour(input, COUNT, used, (sn_colour_order){0}, sorted);
     uint32_t count = sn_cut_bundles(sorted, COUNT, 8, false, bundles);
     assert_int_equal(bundles[count].first, COUNT);
     memset(last_colour, 0xff, sizeof last_colour);

@@ -57,19 +57,43 @@ static uint32_t border_end(sn_blocks *blocks, uint32_t body, uint32_t node) {
     return SN_BORDER_END + blocks->border_of.data[body];
 }
 
+typedef struct {
+    const sn_model *model;
+    const uint32_t *slots;
+    const sn_parts *parts; /* NULL to leave the ends as bodies */
+    sn_constraint *out;
+} contact_reading;
+
+/* The records are large, and in the caches of the threads that found them. */
+static void read_contacts(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    (void)worker;
+    const contact_reading *reading = context;
+    for (uint32_t i = begin; i < end; i++) {
+        const sn_contact_data *contact = &reading->model->contacts.data[reading->slots[i]];
+        sn_constraint *out = &reading->out[i];
+        *out = (sn_constraint){.slot = reading->slots[i], .kind = sn_contact_grade(contact)};
+        for (int side = 0; side < 2; side++)
+            out->ends[side] = reading->parts
+                                  ? sn_end_of(reading->model, reading->parts, contact->bodies[side])
+                                  : contact->bodies[side];
+    }
+}
+
 static void hand_out_contacts(sn_blocks *blocks, const sn_plan *plan, const sn_model *model,
                               const sn_solver_input *input, const sn_parts *parts,
                               sn_constraints *left) {
+    contact_reading reading = {model, input->contacts, plan->direct.count ? NULL : parts,
+                               left->data};
+    sn_team_for(input->team, input->contact_count, 256, read_contacts, &reading);
+    left->count = input->contact_count;
+    if (!plan->direct.count) return;
     uint32_t count = 0;
     for (uint32_t i = 0; i < input->contact_count; i++) {
-        const sn_contact_data *contact = &model->contacts.data[input->contacts[i]];
-        const uint32_t *bodies = contact->bodies;
-        uint32_t nodes[2] = {SN_NONE, SN_NONE};
-        if (plan->direct.count) {
-            if (blocks->taken.data[i] != SN_NONE) continue;
-            for (int side = 0; side < 2; side++)
-                nodes[side] = sn_node_at(blocks, model, bodies[side]);
-        }
+        if (blocks->taken.data[i] != SN_NONE) continue;
+        sn_constraint contact = left->data[i];
+        const uint32_t *bodies = contact.ends;
+        uint32_t nodes[2] = {sn_node_at(blocks, model, bodies[0]),
+                             sn_node_at(blocks, model, bodies[1])};
         int own = nodes[0] == SN_NONE;
         if (nodes[own] != SN_NONE && !sn_is_moved_by_forces(model, bodies[!own])) {
             sn_block *block = block_at(blocks, nodes[own]);
@@ -80,7 +104,7 @@ static void hand_out_contacts(sn_blocks *blocks, const sn_plan *plan, const sn_m
             continue;
         }
         sn_constraint *wide = &left->data[count++];
-        *wide = (sn_constraint){.slot = input->contacts[i], .kind = sn_contact_grade(contact)};
+        *wide = contact;
         for (int side = 0; side < 2; side++)
             wide->ends[side] = nodes[side] == SN_NONE
                                    ? sn_end_of(model, parts, bodies[side])

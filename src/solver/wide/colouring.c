@@ -5,6 +5,8 @@
 /* A grade of this many bundles can afford to leave its last one part empty. */
 enum { LONG_GRADE = 8 };
 
+enum { REGIONS = 16 };
+
 static uint32_t take_colour(uint32_t *used, const sn_constraint *constraint) {
     uint32_t taken = (1u << constraint->colour) - 1;
     for (int side = 0; side < 2; side++)
@@ -15,16 +17,29 @@ static uint32_t take_colour(uint32_t *used, const sn_constraint *constraint) {
     return colour;
 }
 
-static uint32_t bucket_of(uint32_t colour, const sn_constraint *constraint, bool graded) {
-    return colour * SN_GRADES + (graded ? constraint->kind : 0u);
+typedef struct {
+    bool graded;
+    uint32_t regions;
+    uint64_t to_region; /* from an end, in 32.32 fixed point */
+} sorting;
+
+SN_INLINE uint32_t bucket_of(uint32_t colour, const sn_constraint *constraint, sorting by) {
+    uint32_t bucket = colour * SN_GRADES + (by.graded ? constraint->kind : 0u);
+    if (by.regions == 1) return bucket;
+    uint32_t end = constraint->ends[constraint->ends[0] >= SN_SHARED_END];
+    return bucket * by.regions + (colour < SN_COLOURS ? (uint32_t)(end * by.to_region >> 32) : 0);
 }
 
-void sn_colour(sn_constraint *input, uint32_t count, uint32_t *used, bool graded,
+void sn_colour(sn_constraint *input, uint32_t count, uint32_t *used, sn_colour_order order,
                sn_constraint *sorted) {
-    uint32_t next[(SN_COLOURS + 1) * SN_GRADES] = {0};
+    sorting by = {order.graded, 1, 0};
+    if (order.spread)
+        by = (sorting){order.graded, REGIONS, ((uint64_t)REGIONS << 32) / order.spread};
+    uint32_t next[(SN_COLOURS + 1) * SN_GRADES * REGIONS];
+    memset(next, 0, sizeof next / REGIONS * by.regions);
     for (uint32_t i = 0; i < count; i++) {
         uint32_t colour = take_colour(used, &input[i]);
-        next[bucket_of(colour, &input[i], graded)]++;
+        next[bucket_of(colour, &input[i], by)]++;
         input[i].colour = (uint8_t)colour;
     }
     for (uint32_t bucket = 0, total = 0; total < count; bucket++) {
@@ -32,7 +47,7 @@ void sn_colour(sn_constraint *input, uint32_t count, uint32_t *used, bool graded
         next[bucket] = total - next[bucket];
     }
     for (uint32_t i = 0; i < count; i++)
-        sorted[next[bucket_of(input[i].colour, &input[i], graded)]++] = input[i];
+        sorted[next[bucket_of(input[i].colour, &input[i], by)]++] = input[i];
 }
 
 uint32_t sn_cut_bundles(const sn_constraint *sorted, uint32_t count, uint32_t lanes, bool graded,

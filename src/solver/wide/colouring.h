@@ -26,10 +26,17 @@ typedef struct {
     uint32_t line; /* where its memory starts */
 } sn_bundle;
 
-/* Raises each `colour` of `input` to the first that is free, and writes it to `sorted`, by colour
- * and else in the same order; if `graded`, by grade within a colour. `used` is zero for every end
- * that is not shared, and each constraint has one. */
-void sn_colour(sn_constraint *input, uint32_t count, uint32_t *used, bool graded,
+/* The order within a colour, which changes no result. What this leaves open stays as it came. */
+typedef struct {
+    bool graded; /* by grade */
+    /* If not 0, the number of ends, and then by region of those: a thread that takes the same share
+     * of every colour keeps meeting the same bodies. */
+    uint32_t spread;
+} sn_colour_order;
+
+/* Raises each `colour` of `input` to the first that is free, and writes the constraints to `sorted`
+ * by colour. `used` is zero for every end that is not shared, and each constraint has one. */
+void sn_colour(sn_constraint *input, uint32_t count, uint32_t *used, sn_colour_order order,
                sn_constraint *sorted);
 
 /* Writes the bundles' `first`, and one more for the end. Returns their count. A bundle holds one

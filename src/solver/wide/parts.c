@@ -95,7 +95,7 @@ bool sn_find_parts(sn_parts *parts, const sn_sweep *sweep, sn_constraints *unsor
         part->joints++;
         part->lines += lines;
     }
-    sn_colour(unsorted->data, count, used->data, false, parts->joints.data);
+    sn_colour(unsorted->data, count, used->data, (sn_colour_order){0}, parts->joints.data);
     parts->joints.count = count;
     return true;
 }

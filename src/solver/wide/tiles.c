@@ -6,6 +6,7 @@ enum { RECENT_COPIES = 8 };
 typedef struct {
     sn_tiles *tiles;
     const sn_tile_input *input;
+    uint32_t workers;
 } tiling;
 
 static uint32_t whole_bundles(uint32_t count, uint32_t lanes) {
@@ -152,7 +153,9 @@ static void bundle_contacts(const tiling *job, uint32_t index) {
     uint32_t *used = tiles->used.data + tile->first_entry;
     find_entries(job, tile, input, tile->contacts.count);
     memset(used, 0, sizeof *used * tile->entry_count);
-    sn_colour(input, tile->contacts.count, used, true, sorted);
+    bool shared = index == SN_COMMON_TILE && job->workers > 1;
+    sn_colour(input, tile->contacts.count, used,
+              (sn_colour_order){true, shared ? tile->entry_count : 0}, sorted);
     tile->contacts.bundle_count =
         sn_cut_bundles(sorted, tile->contacts.count, kernels->lanes, true, bundles);
     bundles[0].line = 0;
@@ -222,7 +225,7 @@ bool sn_make_tiles(sn_tiles *tiles, const sn_tile_input *input, sn_team *team) {
                     (size_t)input->sweep->plan->wide_gears.count * SN_GEAR_ENDS))
         return false;
     tiles->list.count = (uint32_t)count;
-    tiling job = {tiles, input};
+    tiling job = {tiles, input, sn_team_size(team)};
     count_members(&job);
     size_t entries = place_tiles(&job);
     if (!SN_RESERVE(memory, tiles->slots, entries) ||
