@@ -88,7 +88,7 @@ void measure_speed(const bench_options *options, const scene_def *def, report *r
     runner runners[MAX_ENGINES];
     for (size_t i = 0; i < options->engine_count; i++)
         runners[i] = (runner){.engine = options->engines[i], .settings = options->settings};
-    uint32_t rounds = plan.part_count < 100 ? 20 : 2;
+    uint32_t rounds = plan.part_count < 100 ? 20 : 4;
     race(options, &plan, runners, options->engine_count, (uint32_t)(60 * def->seconds), rounds);
 
     add_summary(r, def->name, &plan, runners, options->engine_count);

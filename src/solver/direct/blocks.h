@@ -49,6 +49,6 @@ bool sn_blocks_gather(sn_blocks *blocks, sn_plan *plan, sn_model *model,
                       const sn_solver_input *input, const sn_parts *parts, sn_constraints *left);
 void sn_blocks_free(sn_blocks *blocks, sn_memory *memory);
 
-static inline sn_pattern sn_block_pattern(const sn_block *block) {
+SN_INLINE sn_pattern sn_block_pattern(const sn_block *block) {
     return sn_pattern_at(block->patterns, block->parts.pattern);
 }

@@ -2,40 +2,6 @@
 
 #include "solver/plan/ordering.h"
 
-/* A stored pattern is its structure, then place_of, body_at, pins, in_loop, column_starts, rows,
- * turns. */
-static sn_pattern view(const uint32_t *words) {
-    sn_pattern pattern = {.size = {words[0], words[1], words[2], words[3], words[4]}};
-    sn_structure size = pattern.size;
-    pattern.joints = words + SN_STRUCTURE_WORDS;
-    pattern.gears = pattern.joints + (size_t)SN_JOINT_WORDS * size.joints;
-    pattern.contacts = pattern.gears + (size_t)SN_GEAR_WORDS * size.gears;
-    pattern.place_of = pattern.contacts + (size_t)SN_CONTACT_WORDS * size.contacts;
-    return pattern;
-}
-
-static void view_factor(sn_pattern *pattern) {
-    pattern->body_at = pattern->place_of + pattern->size.bodies;
-    pattern->pins = pattern->body_at + pattern->size.bodies;
-    pattern->in_loop = pattern->pins + pattern->size.bodies;
-    pattern->column_starts = pattern->in_loop + pattern->size.joints;
-    pattern->rows = pattern->column_starts + pattern->size.bodies + 1;
-}
-
-sn_pattern sn_pattern_at(const sn_patterns *patterns, uint32_t index) {
-    const sn_pattern_entry *entry = &patterns->entries.data[index];
-    sn_pattern pattern = view(patterns->words.data + entry->start);
-    view_factor(&pattern);
-    pattern.groups = entry->groups;
-    pattern.distances = entry->distances;
-    pattern.strand = entry->strand;
-    pattern.turn_counts = entry->turn_counts;
-    pattern.turns = (const sn_turn *)(pattern.rows + pattern.column_starts[pattern.size.bodies]);
-    pattern.outside_ends = entry->outside_ends;
-    pattern.detailed_joints = entry->detailed_joints;
-    return pattern;
-}
-
 /* Couples every two of `bodies`. */
 static bool couple(sn_graph *graph, const uint32_t *bodies, uint32_t count) {
     for (uint32_t i = 0; i < count; i++)
@@ -160,7 +126,7 @@ static uint32_t kind_of_strand(const sn_pattern *pattern, const sn_pattern_entry
 
 /* Appends the structure to patterns->words, and its factor's shape if that is affordable. */
 static bool analyse(sn_patterns *patterns, sn_memory *memory, sn_pattern_entry *entry) {
-    sn_pattern pattern = view(patterns->structure.data);
+    sn_pattern pattern = sn_view_structure(patterns->structure.data);
     sn_structure size = pattern.size;
     size_t loop_words = 2 * ((size_t)size.bodies + 1);
     sn_graph graph;
@@ -188,8 +154,8 @@ static bool analyse(sn_patterns *patterns, sn_memory *memory, sn_pattern_entry *
     patterns->words.count += (uint32_t)words;
     if (!entry->affordable) return true;
 
-    pattern = view(stored);
-    view_factor(&pattern);
+    pattern = sn_view_structure(stored);
+    sn_view_factor(&pattern);
     memcpy(stored + (pattern.place_of - stored), graph.place_of, size.bodies * sizeof *stored);
     memcpy(stored + (pattern.body_at - stored), graph.node_at, size.bodies * sizeof *stored);
     write_columns(&graph, stored + (pattern.column_starts - stored),

@@ -57,9 +57,43 @@ typedef struct {
 /* Finds the pattern of patterns->structure; `index` is SN_NONE if it is over budget. False if
  * memory runs out. */
 bool sn_find_pattern(sn_patterns *patterns, sn_memory *memory, uint32_t *index);
-sn_pattern sn_pattern_at(const sn_patterns *patterns, uint32_t index);
 void sn_patterns_clear(sn_patterns *patterns);
 void sn_patterns_free(sn_patterns *patterns, sn_memory *memory);
+
+/* A stored pattern is its structure, then place_of, body_at, pins, in_loop, column_starts, rows,
+ * turns. */
+SN_INLINE sn_pattern sn_view_structure(const uint32_t *words) {
+    sn_pattern pattern = {.size = {words[0], words[1], words[2], words[3], words[4]}};
+    sn_structure size = pattern.size;
+    pattern.joints = words + SN_STRUCTURE_WORDS;
+    pattern.gears = pattern.joints + (size_t)SN_JOINT_WORDS * size.joints;
+    pattern.contacts = pattern.gears + (size_t)SN_GEAR_WORDS * size.gears;
+    pattern.place_of = pattern.contacts + (size_t)SN_CONTACT_WORDS * size.contacts;
+    return pattern;
+}
+
+SN_INLINE void sn_view_factor(sn_pattern *pattern) {
+    pattern->body_at = pattern->place_of + pattern->size.bodies;
+    pattern->pins = pattern->body_at + pattern->size.bodies;
+    pattern->in_loop = pattern->pins + pattern->size.bodies;
+    pattern->column_starts = pattern->in_loop + pattern->size.joints;
+    pattern->rows = pattern->column_starts + pattern->size.bodies + 1;
+}
+
+/* Inline, since most callers want one field. */
+SN_INLINE sn_pattern sn_pattern_at(const sn_patterns *patterns, uint32_t index) {
+    const sn_pattern_entry *entry = &patterns->entries.data[index];
+    sn_pattern pattern = sn_view_structure(patterns->words.data + entry->start);
+    sn_view_factor(&pattern);
+    pattern.groups = entry->groups;
+    pattern.distances = entry->distances;
+    pattern.strand = entry->strand;
+    pattern.turn_counts = entry->turn_counts;
+    pattern.turns = (const sn_turn *)(pattern.rows + pattern.column_starts[pattern.size.bodies]);
+    pattern.outside_ends = entry->outside_ends;
+    pattern.detailed_joints = entry->detailed_joints;
+    return pattern;
+}
 
 static inline sn_joint_kind sn_kind_in(const uint32_t *joint_words) {
     return (uint64_t)joint_words[3] << 32 | joint_words[2];

@@ -33,10 +33,12 @@ static void find_islands(sn_islands *islands, const sn_island_input *input) {
         if (part == SN_NONE) continue;
         uint32_t other = contact->ends[sn_end_is_in_part(contact->ends[0])];
         islands->roots.data[part].contacts++;
-        if (sn_end_is_in_part(other))
-            sn_join_sets(parents, part, parts->homes.data[other].part);
-        else if (!(other & SN_SHARED_END))
+        if (sn_end_is_in_part(other)) {
+            other = parts->homes.data[other].part;
+            if (parents[part] != parents[other]) sn_join_sets(parents, part, other);
+        } else if (!(other & SN_SHARED_END)) {
             islands->roots.data[part].lines |= COMMON_WEIGHT;
+        }
     }
     /* A parent is never above its child. */
     for (uint32_t i = 0; i < parts->list.count; i++) {
