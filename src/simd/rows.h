@@ -37,18 +37,19 @@ SN_INLINE void scatter8(float *const rows[LANES], int first, const wf in[8]) {
 #define FLOAT_AT(type, member) ((int)(offsetof(type, member) / sizeof(float)))
 
 /* The rows that are an array of pointers to structs. */
-#define ROWS_IN(at, records) EACH_LANE(lane)(at).of[lane] = (float *)(void *)(records)[lane]
+#define ROWS_IN(at, records)                                                                       \
+    EACH_LANE (lane) (at).of[lane] = (float *)(void *)(records)[lane]
 
 /* Sends what is written to the lanes in `skipped` elsewhere. */
 SN_INLINE void divert_rows(lane_rows *at, unsigned skipped, void *nowhere) {
     if (!(skipped & ~(~0u << LANES))) return;
-    EACH_LANE(lane) at->of[lane] = skipped >> lane & 1 ? nowhere : at->of[lane];
+    EACH_LANE (lane) at->of[lane] = skipped >> lane & 1 ? nowhere : at->of[lane];
 }
 
 SN_INLINE wm lanes_in(unsigned bits) {
     if (!bits) return no_lanes();
     wf flags;
-    EACH_LANE(lane) put(&flags, lane, bits >> lane & 1);
+    EACH_LANE (lane) put(&flags, lane, bits >> lane & 1);
     return less(zero(), flags);
 }
 

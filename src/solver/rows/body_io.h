@@ -31,7 +31,8 @@ SN_INLINE void store_poses(sn_body_data *const bodies[LANES], const lane_rows *t
 #ifdef SN_DOUBLE_LANES
     (void)to;
     (void)orientation;
-    EACH_LANE(lane) if (!(skipped >> lane & 1)) sn_body_derive_pose(bodies[lane]);
+    EACH_LANE (lane)
+        if (!(skipped >> lane & 1)) sn_body_derive_pose(bodies[lane]);
 #else
     lane_rows from;
     wf principal[8];
@@ -40,7 +41,7 @@ SN_INLINE void store_poses(sn_body_data *const bodies[LANES], const lane_rows *t
     wq q = wq_mul(orientation, wq_inverse(quat_at(principal + 3)));
     wv back = wv_neg(rotate(q, vec_at(principal)));
     scatter_quat(to, IN_BODY(pose.q), q);
-    EACH_LANE(lane) {
+    EACH_LANE (lane) {
         if (skipped >> lane & 1) continue;
         bodies[lane]->pose.p = point_add(
             bodies[lane]->center, v3(get(&back.x, lane), get(&back.y, lane), get(&back.z, lane)));
@@ -60,7 +61,7 @@ SN_INLINE void store_states(sn_body_data *const bodies[LANES], unsigned skipped,
         v.linear = wv_pick(wild, wv_limit(v.linear, fastest), v.linear);
         v.angular = wv_pick(wild, wv_limit(v.angular, fastest), v.angular);
         unsigned lost = ~lane_bits(less(size, splat(1e36))) & ~skipped;
-        EACH_LANE(lane) {
+        EACH_LANE (lane) {
             sn_body_data *body = bodies[lane];
             if (lost >> lane & 1)
                 body->velocity = body->spin = body->force = body->torque = v3_zero();
@@ -77,7 +78,7 @@ SN_INLINE void store_states(sn_body_data *const bodies[LANES], unsigned skipped,
              (const wf[8]){q.v.x, q.v.y, q.v.z, q.w, linear.x, linear.y, linear.z, angular.x});
     scatter8(to.of, IN_BODY(orientation) + 8,
              (const wf[8]){angular.y, angular.z, zero(), zero(), zero(), zero(), zero(), zero()});
-    EACH_LANE(lane) {
+    EACH_LANE (lane) {
         if (skipped >> lane & 1) continue;
         sn_point *center = &bodies[lane]->center;
         center->x = within_world(center->x + get(&pose.moved.x, lane) + 0.0);

@@ -40,7 +40,7 @@ static inline uint32_t gear_body(gear_rows *gear, uint32_t body) {
 static inline void load_gear_term(gear_term *term, const sn_model *model,
                                   sn_gear_data *const gears[LANES], uint32_t index) {
     const sn_joint_data *joints[LANES];
-    EACH_LANE(lane) {
+    EACH_LANE (lane) {
         joints[lane] = &model->joints.data[gears[lane]->joints[index]];
         put(&term->weight, lane, gears[lane]->weights[index]);
     }
@@ -57,7 +57,7 @@ static inline void load_gear(gear_rows *gear, const sn_model *model,
     gear->term_count = sn_gear_terms(gears[0]);
     gear->body_count = 0;
     wf slack;
-    EACH_LANE(lane) {
+    EACH_LANE (lane) {
         const sn_gear_data *data = gears[lane];
         double sign = 1, cap = data->slip_torque * tick->h / fabsf(data->weights[0]);
         bool slackens = false;

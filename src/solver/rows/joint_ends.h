@@ -51,7 +51,7 @@ static inline void load_joint_ends(const sn_model *model, const sn_joint_data *c
     for (int side = 0; side < 2; side++) {
         lane_rows on_joint, on_body;
         unsigned still = 0;
-        EACH_LANE(lane) {
+        EACH_LANE (lane) {
             uint32_t body = joints[lane]->bodies[side];
             if (body_moves(model, body)) {
                 on_joint.of[lane] = (float *)&joints[lane]->frames[side];
@@ -80,15 +80,15 @@ static inline void load_joint_ends(const sn_model *model, const sn_joint_data *c
 
 SN_INLINE void load_joint_offset(const sn_model *model, const sn_joint_data *const joints[LANES],
                                  joint_ends *ends) {
-    EACH_LANE(lane)
-    wv_put_offset(&ends->offset, lane, center_of_end(model, joints[lane], 1),
-                  center_of_end(model, joints[lane], 0));
+    EACH_LANE (lane)
+        wv_put_offset(&ends->offset, lane, center_of_end(model, joints[lane], 1),
+                      center_of_end(model, joints[lane], 0));
 }
 
 static inline void load_joint_twist(const sn_joint_data *const joints[LANES], bool counts_turns,
                                     joint_axes *axes) {
     if (counts_turns) {
-        EACH_LANE(lane) {
+        EACH_LANE (lane) {
             double whole = whole_turns_of(joints[lane]);
             put(&axes->whole_turns, lane, whole);
             put(&axes->twist, lane, joints[lane]->twist - whole);
