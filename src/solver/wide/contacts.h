@@ -37,6 +37,11 @@ typedef struct {
     wide_point points[];
 } wide_contacts;
 
+/* A lane that has overflowed counts, since it would not stay at rest beside a lane that does. */
+SN_INLINE bool any_above_zero(wf x) {
+    return any(either(less(zero(), x), but_not(all_lanes(), less(absolute(x), splat(INFINITY)))));
+}
+
 SN_INLINE wide_contacts *contacts_at(const sn_sweep *sweep, uint32_t bundle) {
     return (wide_contacts *)(sweep->contacts.lines + sweep->contacts.bundles[bundle].line);
 }
@@ -147,7 +152,7 @@ static void load_contacts(const sn_sweep *sweep, uint32_t begin, uint32_t end) {
             add(wv_largest(contacts->friction_impulse), wv_largest(contacts->turning_impulse));
         for (uint32_t p = 0; p < rows.count; p++)
             carried = add(carried, absolute(rows.impulses[p]));
-        contacts->idle = !any(less(zero(), carried));
+        contacts->idle = !any_above_zero(carried);
         if (contacts->bounces) load_pull(sweep, contacts, data);
 
         ws turning = ws_add(contacts->bodies[0].angular, contacts->bodies[1].angular);
@@ -273,9 +278,7 @@ SN_INLINE wm solve_points(const sn_sweep *sweep, wide_contacts *contacts, lane_v
         impulses[i] = point->impulse;
     }
     if (contacts->idle) {
-        wf least = residuals[0];
-        for (uint32_t i = 1; i < count; i++) least = minimum(least, residuals[i]);
-        contacts->idle = !any(less(least, zero()));
+        for (uint32_t i = 0; i < count; i++) contacts->idle &= !any_above_zero(neg(residuals[i]));
         if (contacts->idle) return bounced;
     }
     /* A lane must come out the same whether or not its bundle has lanes with more points. */
@@ -363,7 +366,7 @@ SN_INLINE void solve_contact(const sn_sweep *sweep, wide_contacts *contacts, uin
     if (relax) {
         wf pressure = solve_friction(contacts, v, count);
         contacts->total = add(contacts->total, pressure);
-        contacts->idle = !any(less(zero(), pressure));
+        contacts->idle = !any_above_zero(pressure);
     }
     EACH_SIDE (side) scatter_velocity(sweep, &contacts->sides[side], v[side]);
     if (!relax || !any(bounced)) return;
