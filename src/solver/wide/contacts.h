@@ -58,8 +58,8 @@ SN_INLINE void prefetch_contacts(const sn_sweep *sweep, uint32_t index, size_t o
     sn_contact_data *data[LANES];
     contacts_in(sweep, index, data);
     EACH_LANE (lane)
-        for (size_t at = offset; at < offsetof(sn_contact_data, approach_speed) + 63; at += 64)
-            SN_PREFETCH((const char *)data[lane] + (at < sizeof **data ? at : sizeof **data - 1));
+        sn_fetch((const char *)data[lane] + offset,
+                 offsetof(sn_contact_data, computed_separations) - offset);
 }
 
 SN_INLINE wf point_speed(const wide_point *point, wf along_normal, wv a, wv b) {

@@ -18,7 +18,7 @@ SN_INLINE void prefetch_joints(const sn_sweep *sweep, uint32_t bundle, size_t by
     if (bundle >= sweep->counts[SN_JOINTS]) return;
     bundle_members members = members_of(&sweep->joints, bundle);
     for (uint32_t i = 0; i < members.count; i++)
-        sn_prefetch_all(&sweep->model->joints.data[members.first[i].slot], bytes + 63);
+        sn_fetch(&sweep->model->joints.data[members.first[i].slot], bytes);
 }
 
 SN_INLINE void load_offsets(const sn_sweep *sweep, wide_joints *joints,
