@@ -95,15 +95,10 @@ bool sn_solver_prepare(sn_solver *solver, sn_model *model, const sn_solver_input
 }
 
 static void run_bordered(void *context, sn_action action) {
-    static const sn_batch_stage stages[SN_ACTIONS] = {[SN_LOAD] = SN_BATCH_LOAD,
-                                                      [SN_SOLVE] = SN_BATCH_SOLVE,
-                                                      [SN_MOVE] = SN_BATCH_MOVE,
-                                                      [SN_RELAX] = SN_BATCH_RELAX,
-                                                      [SN_STORE] = SN_BATCH_STORE};
     sn_solver *solver = context;
     if (!sn_direct_is_bordered(&solver->direct)) return;
     double start = sn_clock();
-    sn_direct_run_bordered(&solver->direct, solver->input.team, stages[action]);
+    sn_direct_run_bordered(&solver->direct, solver->input.team, action);
     solver->direct_time += sn_clock() - start;
 }
 

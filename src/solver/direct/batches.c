@@ -146,11 +146,13 @@ bool sn_direct_prepare(sn_direct *direct, const sn_direct_kernels *general,
 
 static void run_whole_step(const sn_direct *direct, const sn_batch *batch, sn_batch_hands hands) {
     sn_line *memory = direct->memory.data + hands.worker * direct->worker_lines;
-    batch->kernels->run(direct, batch, SN_BATCH_LOAD, memory, hands);
-    for (uint32_t substep = 0; substep < direct->sweep->tick->count; substep++)
-        for (int stage = SN_BATCH_SOLVE; stage <= SN_BATCH_RELAX; stage++)
-            batch->kernels->run(direct, batch, (sn_batch_stage)stage, memory, hands);
-    batch->kernels->run(direct, batch, SN_BATCH_STORE, memory, hands);
+    batch->kernels->run(direct, batch, SN_LOAD, memory, hands);
+    for (uint32_t substep = 0; substep < direct->sweep->tick->count; substep++) {
+        batch->kernels->run(direct, batch, SN_SOLVE, memory, hands);
+        batch->kernels->run(direct, batch, SN_MOVE, memory, hands);
+        batch->kernels->run(direct, batch, SN_RELAX, memory, hands);
+    }
+    batch->kernels->run(direct, batch, SN_STORE, memory, hands);
 }
 
 static void run_stage(const sn_direct *direct, const sn_batch *batch, sn_batch_hands hands) {
@@ -183,7 +185,7 @@ void sn_direct_run_free_standing(sn_direct *direct, sn_team *team) {
     run_list((errand){.direct = direct, .run = run_whole_step}, direct->free_standing, team);
 }
 
-void sn_direct_run_bordered(sn_direct *direct, sn_team *team, sn_batch_stage stage) {
+void sn_direct_run_bordered(sn_direct *direct, sn_team *team, sn_action stage) {
     direct->stage = stage;
     run_list((errand){.direct = direct, .run = run_stage}, direct->bordered, team);
 }

@@ -28,15 +28,6 @@ typedef struct {
     sn_span each, together;
 } sn_batch_list;
 
-/* A bordered batch goes through these in turn with the wide sweep. */
-typedef enum {
-    SN_BATCH_LOAD,
-    SN_BATCH_SOLVE,
-    SN_BATCH_MOVE,
-    SN_BATCH_RELAX,
-    SN_BATCH_STORE
-} sn_batch_stage;
-
 typedef struct {
     sn_blocks blocks;
     sn_sweep *sweep; /* also for the model, the plan and the tick */
@@ -47,13 +38,13 @@ typedef struct {
     /* Each worker has room for the largest free-standing batch; bordered ones have their own. */
     sn_lines memory;
     size_t worker_lines;
-    sn_batch_stage stage;
+    sn_action stage;
 } sn_direct;
 
 struct sn_direct_kernels {
     uint32_t lanes;
     size_t (*bytes)(const sn_pattern *pattern, uint32_t outer_contacts);
-    void (*run)(const sn_direct *direct, const sn_batch *batch, sn_batch_stage stage, void *memory,
+    void (*run)(const sn_direct *direct, const sn_batch *batch, sn_action stage, void *memory,
                 sn_batch_hands hands);
     /* Gives those with fewer lanes. NULL if these have one. */
     const sn_direct_kernels *(*narrower)(void);
@@ -73,7 +64,7 @@ bool sn_direct_prepare(sn_direct *direct, const sn_direct_kernels *general,
 
 /* Takes the blocks that no wide contact touches through the whole step. */
 void sn_direct_run_free_standing(sn_direct *direct, sn_team *team);
-void sn_direct_run_bordered(sn_direct *direct, sn_team *team, sn_batch_stage stage);
+void sn_direct_run_bordered(sn_direct *direct, sn_team *team, sn_action stage);
 void sn_direct_free(sn_direct *direct, sn_memory *memory);
 
 static inline bool sn_direct_is_bordered(const sn_direct *direct) {

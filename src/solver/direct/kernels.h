@@ -16,22 +16,23 @@
 #include "solver/direct/store.h"
 #include "solver/direct/substep.h"
 
-static void run_block(const sn_direct *direct, const sn_batch *batch, sn_batch_stage stage,
-                      void *memory, sn_batch_hands hands) {
+static void run_block(const sn_direct *direct, const sn_batch *batch, sn_action stage, void *memory,
+                      sn_batch_hands hands) {
     block *self = memory;
     self->hands = hands;
-    if (stage == SN_BATCH_SOLVE) begin_substep(self);
-    if (stage != SN_BATCH_LOAD && stage != SN_BATCH_STORE && is_bordered(self))
+    if (stage == SN_SOLVE) begin_substep(self);
+    if (stage != SN_LOAD && stage != SN_STORE && is_bordered(self))
         collect_borders(self, direct->sweep);
     switch (stage) {
-    case SN_BATCH_LOAD: load_block(self, direct, batch, hands); break;
-    case SN_BATCH_SOLVE: resolve_block(self, all_lanes(), true); break;
-    case SN_BATCH_MOVE: move_block(self); break;
-    case SN_BATCH_RELAX: end_substep(self); break;
-    case SN_BATCH_STORE: store_block(self); return;
+    case SN_LOAD: load_block(self, direct, batch, hands); break;
+    case SN_SOLVE: resolve_block(self, all_lanes(), true); break;
+    case SN_MOVE: move_block(self); break;
+    case SN_RELAX: end_substep(self); break;
+    case SN_STORE: store_block(self); return;
+    default: break; /* the wide path's alone */
     }
     if (is_bordered(self))
-        publish_borders(self, direct->sweep, stage == SN_BATCH_LOAD || stage == SN_BATCH_MOVE);
+        publish_borders(self, direct->sweep, stage == SN_LOAD || stage == SN_MOVE);
 }
 
 static const sn_direct_kernels direct_kernels = {LANES, block_bytes, run_block, NARROWER_KERNELS};
