@@ -81,42 +81,55 @@ static bool has_proper_loops(const sn_hull_outline *outline) {
            next + 4 == 2 * (outline->vertex_count + outline->face_count);
 }
 
+/* A hash table of the sides of a hull's faces, at most a quarter full. */
+enum { MOST_SIDE_CELLS = 8192 };
+_Static_assert(MOST_SIDE_CELLS >= 4 * SN_HULL_MAX_CORNERS, "the table has room");
+
+typedef struct {
+    uint32_t mask;
+    uint16_t cells[MOST_SIDE_CELLS]; /* one more than a side's number, or zero */
+    struct {
+        uint16_t from, to, face;
+    } sides[SN_HULL_MAX_CORNERS];
+} side_table;
+
+/* The cell of that side, or the empty one where it would go. */
+SN_INLINE uint16_t *side_cell(side_table *table, uint32_t from, uint32_t to) {
+    for (uint32_t at = (from << 8 | to) * 0x9e3779b1u >> 19;; at++) {
+        uint16_t *cell = &table->cells[at & table->mask];
+        if (!*cell || (table->sides[*cell - 1].from == from && table->sides[*cell - 1].to == to))
+            return cell;
+    }
+}
+
 /* False unless each side of a face is met by just one side that runs the other way. */
 static bool pair_sides(const sn_hull *hull, sn_hull_edge *edges) {
-    /* The sides that run to a lower vertex wait in a list for each such vertex. */
-    const uint16_t none = UINT16_MAX;
-    struct {
-        uint16_t from, face, next;
-    } falling[SN_HULL_MAX_CORNERS];
-    sn_hull_edge rising[SN_HULL_MAX_CORNERS];
-    uint16_t firsts[SN_MAX_HULL_VERTICES];
-    memset(firsts, 0xff, sizeof firsts);
-    uint16_t rises = 0, falls = 0;
+    side_table table;
+    table.mask = MOST_SIDE_CELLS - 1;
+    while (table.mask > 16 * hull->corner_count) table.mask /= 2;
+    memset(table.cells, 0, (table.mask + 1) * sizeof *table.cells);
+    uint16_t rising[SN_HULL_MAX_CORNERS], count = 0, rises = 0;
     for (uint16_t f = 0; f < hull->face_count; f++) {
         const uint16_t *corners = hull->corners + hull->faces[f].first;
         for (uint32_t i = 0, before = hull->faces[f].count - 1u; i < hull->faces[f].count;
              before = i++) {
-            uint16_t from = corners[before], to = corners[i];
-            rising[rises] = (sn_hull_edge){{from, to}, {f, 0}};
-            falling[falls].from = from;
-            falling[falls].face = f;
-            falling[falls].next = firsts[to];
-            firsts[to] = from > to ? falls : firsts[to];
+            uint16_t from = corners[before], to = corners[i], *cell = side_cell(&table, from, to);
+            if (*cell) return false;
+            table.sides[count].from = from;
+            table.sides[count].to = to;
+            table.sides[count].face = f;
+            rising[rises] = count;
             rises += from < to;
-            falls += from > to;
+            *cell = ++count;
         }
     }
-    if (rises != falls) return false;
+    if (2 * rises != count) return false;
     for (uint32_t e = 0; e < rises; e++) {
-        uint32_t matches = 0, match = 0;
-        for (uint32_t i = firsts[rising[e].vertices[0]]; i != none; i = falling[i].next) {
-            match = falling[i].from == rising[e].vertices[1] ? i : match;
-            matches += falling[i].from == rising[e].vertices[1];
-        }
-        if (matches != 1) return false;
-        edges[e] = rising[e];
-        edges[e].faces[1] = falling[match].face;
-        falling[match].from = none;
+        uint16_t from = table.sides[rising[e]].from, to = table.sides[rising[e]].to;
+        uint16_t back = *side_cell(&table, to, from);
+        if (!back) return false;
+        edges[e] =
+            (sn_hull_edge){{from, to}, {table.sides[rising[e]].face, table.sides[back - 1].face}};
     }
     return true;
 }

@@ -33,8 +33,8 @@ static bool check_spread(sn_call *call, const sn_spread *spread, double rounding
     return true;
 }
 
-static bool fit_grid(sn_call *call, sn_cloud cloud, stretch *out) {
-    sn_spread spread = sn_spread_of(cloud);
+static bool fit_grid(sn_call *call, sn_cloud cloud, sn_four_vectors *scratch, stretch *out) {
+    sn_spread spread = sn_spread_of(cloud, scratch);
     sn_aabb bounds = sn_aabb_empty();
     double lowers[3] = {INFINITY, INFINITY, INFINITY},
            uppers[3] = {-INFINITY, -INFINITY, -INFINITY};
@@ -200,31 +200,37 @@ static void trace_outline(const sn_polytope *polytope, sn_cloud cloud, const str
     }
 }
 
-sn_hull *sn_hull_build(sn_call *call, sn_memory *memory, sn_cloud points, uint32_t max_vertices) {
-    stretch grid;
-    if (!sn_check_cloud(call, "points", points, SN_MAX_LENGTH) || !fit_grid(call, points, &grid))
-        return NULL;
-    struct workspace {
-        sn_polytope polytope;
-        sn_hull_outline outline;
-    } * work;
-    size_t bytes = sizeof *work + points.count * (sizeof(sn_vec3) + sizeof(uint32_t));
-    work = sn_allocate(memory, bytes);
-    if (!sn_check_memory(call, work != NULL)) return NULL;
+typedef struct {
+    sn_polytope polytope;
+    sn_hull_outline outline;
+} workspace;
 
-    sn_vec3 *snapped = (sn_vec3 *)(work + 1);
+/* The workspace is followed by a vector and a word for each point. */
+static sn_hull *build_in(sn_call *call, sn_memory *memory, sn_cloud points, uint32_t max_vertices,
+                         workspace *work) {
+    void *room = work + 1;
+    stretch grid;
+    if (!fit_grid(call, points, room, &grid)) return NULL;
+    sn_vec3 *snapped = room;
     for (size_t i = 0; i < points.count; i++)
         snapped[i] = to_grid(&grid, sn_cloud_point(points, i));
     work->polytope.points = snapped;
     work->polytope.max_vertices = max_vertices;
     work->polytope.next_outside = (uint32_t *)(snapped + points.count);
-    sn_hull *hull = NULL;
-    if (sn_polytope_wrap(&work->polytope, (uint32_t)points.count, grid.far_apart)) {
-        trace_outline(&work->polytope, points, &grid, &work->outline);
-        hull = sn_hull_assemble(call, memory, &work->outline);
-    } else {
+    if (!sn_polytope_wrap(&work->polytope, (uint32_t)points.count, grid.far_apart)) {
         sn_fail(call, SN_INVALID_ARGUMENT, "the points lie in one plane, so their hull is flat");
+        return NULL;
     }
+    trace_outline(&work->polytope, points, &grid, &work->outline);
+    return sn_hull_assemble(call, memory, &work->outline);
+}
+
+sn_hull *sn_hull_build(sn_call *call, sn_memory *memory, sn_cloud points, uint32_t max_vertices) {
+    if (!sn_check_cloud(call, "points", points, SN_MAX_LENGTH)) return NULL;
+    size_t bytes = sizeof(workspace) + (points.count + 3) * (sizeof(sn_vec3) + sizeof(uint32_t));
+    workspace *work = sn_allocate(memory, bytes);
+    if (!sn_check_memory(call, work != NULL)) return NULL;
+    sn_hull *hull = build_in(call, memory, points, max_vertices, work);
     sn_release(memory, work, bytes);
     return hull;
 }

@@ -1,42 +1,7 @@
 /* Quickhull, always taking the point that stands out most, so that it can stop at any time. */
 #include "geometry/polytope.h"
 
-/* The point furthest from `origin`, leaving out distance along the first `known` axes. */
-SN_INLINE uint32_t furthest_from(sn_cloud cloud, sn_point origin, const sn_point *axes, int known,
-                                 sn_point *offset) {
-    const sn_point normal = known == 2 ? d3_cross(axes[0], axes[1]) : d3(0, 0, 0);
-    uint32_t best = 0;
-    double most = 0;
-    for (uint32_t i = 0; i < cloud.count; i++) {
-        sn_point away = d3_sub(d3_from(sn_cloud_point(cloud, i)), origin);
-        if (known == 1) away = d3_cross(away, axes[0]);
-        double distance = known == 2 ? fabs(d3_dot(away, normal)) : d3_dot(away, away);
-        best = distance > most ? i : best;
-        most = distance > most ? distance : most;
-    }
-    *offset = d3_sub(d3_from(sn_cloud_point(cloud, best)), origin);
-    for (int k = 0; k < known; k++)
-        *offset = d3_add_scaled(*offset, axes[k], -d3_dot(*offset, axes[k]));
-    return best;
-}
-
-SN_INLINE void spread_along(sn_spread *spread, sn_cloud cloud, int axis) {
-    sn_point offset, origin = d3_from(sn_cloud_point(cloud, spread->points[0]));
-    spread->points[axis + 1] = furthest_from(cloud, origin, spread->axes, axis, &offset);
-    spread->spreads[axis] = d3_length(offset);
-    spread->axes[axis] = d3_unit(offset);
-}
-
-sn_spread sn_spread_of(sn_cloud cloud) {
-    sn_spread spread = {0};
-    sn_point offset;
-    spread.points[0] = furthest_from(cloud, d3_from(sn_cloud_point(cloud, 0)), NULL, 0, &offset);
-    spread_along(&spread, cloud, 0);
-    spread_along(&spread, cloud, 1);
-    spread_along(&spread, cloud, 2);
-    spread.axes[2] = d3_cross(spread.axes[0], spread.axes[1]);
-    return spread;
-}
+#include "simd/quad.h"
 
 /* Growing -------------------------------------------------------------------------------------- */
 
@@ -72,24 +37,71 @@ static void put_facet(sn_polytope *polytope, uint32_t slot, uint16_t a, uint16_t
     link_facet(polytope, slot, a, b, c);
 }
 
-/* Lists the point with the one of these facets that it is highest above, if any. */
-SN_INLINE void file_point(sn_polytope *polytope, uint32_t point, const uint16_t *facets,
-                          uint32_t count) {
-    const grid_point at = point_at(polytope, point);
-    uint32_t highest = 0;
-    double most = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        const sn_facet *facet = &polytope->facets[facets[i]];
-        double height = (double)exact_height(facet, at) * facet->inverse_length;
-        highest = height > most ? i : highest;
-        most = height > most ? height : most;
+/* In grid steps: more than a height is out by in floats. */
+#define FLOAT_DOUBT 2.0f
+
+/* The facets that points are being filed with, and their planes in floats. */
+typedef struct {
+    const uint16_t *slots;
+    uint32_t count;
+    struct {
+        float normals[3][4], offsets[4];
+    } fours[SN_MAX_HULL_VERTICES / 4 + 1];
+} filing;
+
+static void start_filing(filing *f, const sn_polytope *polytope, const uint16_t *slots,
+                         uint32_t count) {
+    f->slots = slots;
+    f->count = count;
+    for (uint32_t i = 0; i < (count + 3) / 4 * 4; i++) {
+        const sn_facet *facet = &polytope->facets[slots[i < count ? i : 0]];
+        sn_vec3 normal = d3_round(sn_facet_normal(facet));
+        for (int k = 0; k < 3; k++) f->fours[i / 4].normals[k][i % 4] = v3_at(normal, k);
+        f->fours[i / 4].offsets[i % 4] = (float)((double)facet->offset * facet->inverse_length);
     }
-    if (most == 0) return;
-    sn_facet *best = &polytope->facets[facets[highest]];
+}
+
+/* These two find the facet that a point is highest above, and return that height. */
+SN_INLINE float highest_roughly(const filing *f, sn_vec3 point, uint32_t *highest) {
+    sn_quad most = quad_splat(-INFINITY), numbers = quad(0, 1, 2, 3), best = numbers;
+    for (uint32_t i = 0; 4 * i < f->count; i++) {
+        const sn_quad normals[3] = {quad_load(f->fours[i].normals[0]),
+                                    quad_load(f->fours[i].normals[1]),
+                                    quad_load(f->fours[i].normals[2])};
+        sn_quad heights = quad_sub(quad_dots(normals, point), quad_load(f->fours[i].offsets));
+        best = quad_max(best, quad_only_if_less(most, heights, numbers));
+        most = quad_max(heights, most);
+        numbers = quad_add(numbers, quad_splat(4));
+    }
+    sn_quad largest = quad_largest(most);
+    *highest =
+        (uint32_t)(int32_t)quad_at(quad_least(quad_if_less(most, largest, numbers, best)), 0);
+    return quad_at(largest, 0);
+}
+
+static double highest_exactly(const sn_polytope *polytope, const filing *f, uint32_t point,
+                              uint32_t *highest) {
+    const grid_point at = point_at(polytope, point);
+    double most = 0;
+    for (uint32_t i = 0; i < f->count; i++) {
+        const sn_facet *facet = &polytope->facets[f->slots[i]];
+        double height = (double)exact_height(facet, at) * facet->inverse_length;
+        if (height > most) most = height, *highest = i;
+    }
+    return most;
+}
+
+/* Lists the point with the facet that it is highest above, or else with the spare one. Those come
+ * in no order, so neither is a branch. */
+SN_INLINE void file_point(sn_polytope *polytope, const filing *f, uint32_t point) {
+    uint32_t highest;
+    double most = (double)highest_roughly(f, polytope->points[point], &highest);
+    if (fabs(most) < (double)FLOAT_DOUBT) most = highest_exactly(polytope, f, point, &highest);
+    const uint32_t slots[2] = {SN_HULL_MAX_FACES, f->slots[highest]};
+    sn_facet *best = &polytope->facets[slots[most > 0]];
     polytope->next_outside[point] = best->first_outside;
     best->first_outside = point;
-    best->furthest = most > best->furthest_height ? point : best->furthest;
-    best->furthest_height = most > best->furthest_height ? most : best->furthest_height;
+    if (most > best->furthest_height) best->furthest = point, best->furthest_height = most;
 }
 
 /* The facets that a new vertex sees: their slots, their lists of points, and their rim. */
@@ -146,11 +158,12 @@ static void add_vertex(sn_polytope *polytope, uint32_t facet) {
         if (i >= gap.count) gap.slots[i] = (uint16_t)polytope->facet_count++;
         put_facet(polytope, gap.slots[i], gap.rim[i][0], gap.rim[i][1], apex);
     }
+    filing f;
+    start_filing(&f, polytope, gap.slots, gap.rim_count);
     for (uint32_t i = 0; i < gap.count; i++) {
         for (uint32_t orphan = gap.lists[i], next; orphan != SN_NONE; orphan = next) {
             next = polytope->next_outside[orphan];
-            if (orphan != polytope->vertices[apex])
-                file_point(polytope, orphan, gap.slots, gap.rim_count);
+            if (orphan != polytope->vertices[apex]) file_point(polytope, &f, orphan);
         }
     }
     if (gap.count > gap.rim_count) close_gaps(polytope);
@@ -163,7 +176,8 @@ static bool start(sn_polytope *polytope, const uint32_t *points, uint32_t count)
     sn_vec3 places[SN_MAX_HULL_VERTICES];
     if (count < 4) return false;
     for (uint32_t i = 0; i < count; i++) places[i] = polytope->points[points[i]];
-    sn_spread spread = sn_spread_of((sn_cloud){places, count, sizeof *places});
+    sn_four_vectors scratch[SN_MAX_HULL_VERTICES / 4];
+    sn_spread spread = sn_spread_of((sn_cloud){places, count, sizeof *places}, scratch);
     if (spread.spreads[2] < 1) return false;
     for (int i = 0; i < 4; i++) polytope->vertices[i] = points[spread.points[i]];
     polytope->vertex_count = polytope->facet_count = 4;
@@ -270,14 +284,19 @@ static uint32_t choose_corners(const sn_polytope *polytope, uint32_t *kept) {
 
 static bool rewrap(sn_polytope *polytope, const uint32_t *kept, uint32_t count) {
     if (!start(polytope, kept, count)) return false;
-    for (uint32_t i = 0; i < count; i++) file_point(polytope, kept[i], first_facets, 4);
+    filing f;
+    start_filing(&f, polytope, first_facets, 4);
+    for (uint32_t i = 0; i < count; i++) file_point(polytope, &f, kept[i]);
     grow(polytope, 0);
     return true;
 }
 
 bool sn_polytope_wrap(sn_polytope *polytope, uint32_t count, const uint32_t far_apart[4]) {
+    polytope->facets[SN_HULL_MAX_FACES] = (sn_facet){0};
     if (!start(polytope, far_apart, 4)) return false;
-    for (uint32_t i = 0; i < count; i++) file_point(polytope, i, first_facets, 4);
+    filing f;
+    start_filing(&f, polytope, first_facets, 4);
+    for (uint32_t i = 0; i < count; i++) file_point(polytope, &f, i);
     grow(polytope, SN_GRID_TOLERANCE);
     for (;;) {
         uint32_t kept[SN_MAX_HULL_VERTICES], kept_count = choose_corners(polytope, kept);

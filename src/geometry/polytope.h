@@ -2,8 +2,8 @@
  * exact, so no input can tangle the surface. */
 #pragma once
 
+#include "geometry/cloud_spread.h"
 #include "geometry/hull.h"
-#include "math/precise.h"
 
 /* Coordinates are whole numbers from 0 to this. Then a normal's parts fit 41 bits and a height 62.
  */
@@ -28,20 +28,10 @@ typedef struct {
 
     uint32_t vertex_count, facet_count;
     uint32_t vertices[SN_MAX_HULL_VERTICES]; /* points; later ones may have swallowed some */
-    sn_facet facets[SN_HULL_MAX_FACES];
+    sn_facet facets[SN_HULL_MAX_FACES + 1];  /* the last takes the points that are inside */
     /* The facet that has a side from one vertex to another; unset where none has. */
     uint16_t facet_along[SN_MAX_HULL_VERTICES][SN_MAX_HULL_VERTICES];
 } sn_polytope;
-
-/* Four points far apart, and how they spread: along the first two, across that line to the third,
- * and off that plane to the fourth. */
-typedef struct {
-    uint32_t points[4];
-    sn_point axes[3]; /* unit, square and right-handed, as far as the spreads are not zero */
-    double spreads[3];
-} sn_spread;
-
-sn_spread sn_spread_of(sn_cloud cloud);
 
 /* Wraps `count` of polytope->points, furthest first, until none stands out by the tolerance or
  * the vertices run out. Every vertex left is a true corner. False if the points are flat. */
