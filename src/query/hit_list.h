@@ -21,6 +21,12 @@ static inline const sn_hit *sn_hit_to_beat(const sn_hit_list *list) {
  * Returns how many were kept. */
 size_t sn_finish_hits(sn_hit_list *list, const sn_model *model, sn_hit miss);
 
+/* Asks for what sn_name_hit reads, while the search goes on. */
+static inline void sn_fetch_names(const sn_model *model, uint32_t slot) {
+    SN_PREFETCH(&model->shapes.slots.data[slot]);
+    SN_PREFETCH(&model->bodies.slots.data[model->shapes.data[slot].body]);
+}
+
 static inline void sn_name_hit(sn_hit *hit, const sn_model *model, uint32_t slot) {
     hit->shape.id = sn_slot_handle(&model->shapes.slots, slot);
     hit->body.id = sn_slot_handle(&model->bodies.slots, model->shapes.data[slot].body);

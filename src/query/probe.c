@@ -12,6 +12,9 @@ enum { MOST_ROUNDS = 24 };
 /* In skins: a hit sooner than this may have started over a seam. */
 #define CLEAR_START 20
 
+/* Of the two outer radii: no slide that graze.c allows gets this deep within their length. */
+#define SLIDING_SHARE 3e-3
+
 SN_INLINE sn_core core_of(const sn_form *form) {
     sn_core core = {.type = form->type, .hull = form->hull};
     if (form->type == SN_HULL) {
@@ -139,6 +142,27 @@ static bool strikes_squarely(const sn_probe *probe, const cast_simplex *simplex,
     return inside;
 }
 
+/* The same for a curved surface, whose simplex is too small to tell by. Seen along the way, the
+ * set of differences covers its inner ball, its furthest point towards the line, and the cone
+ * between them. A line that is deep in that cone cannot be one that slides along a face either. */
+static bool passes_deep_inside(const sn_probe *probe, const sn_obstacle *obstacle, double skin) {
+    const sn_core *a = &probe->core, *b = &obstacle->core;
+    sn_point direction = d3_scale(d3_from(probe->way), 1 / (double)probe->length);
+    sn_point center =
+        d3_add_scaled(obstacle->center, direction, -d3_dot(obstacle->center, direction));
+    double radius = (double)(a->inner_radius + b->inner_radius), miss = d3_length(center);
+    double depth = skin + SLIDING_SHARE * (double)(a->outer_radius + b->outer_radius);
+    if (miss < radius - depth) return true;
+    sn_point towards = d3_unit(d3_scale(center, -1));
+    sn_point tip = d3_sub(obstacle_support(obstacle, towards),
+                          d3_from(core_support(a, v3_neg(d3_round(towards)))));
+    tip = d3_add_scaled(tip, direction, -d3_dot(tip, direction));
+    /* Of the balls that make up the cone, the one that is level with the line. */
+    double beyond = d3_dot(tip, towards), share = beyond / (beyond + miss);
+    return beyond > 0 &&
+           d3_length(d3_add_scaled(tip, d3_sub(center, tip), share)) < share * radius - depth;
+}
+
 /* A triangle's edge may be half of a seam, so its face's normal is given if the face is touched. */
 static sn_point normal_on_triangle(const sn_probe *probe, const sn_obstacle *obstacle,
                                    sn_point place, sn_point normal, double skin) {
@@ -151,6 +175,10 @@ static sn_point normal_on_triangle(const sn_probe *probe, const sn_obstacle *obs
     return d3_dot(face, d3_from(probe->way)) < 0 && gap >= -skin / 3 ? face : normal;
 }
 
+SN_INLINE bool either_is_cylinder(const sn_probe *probe, const sn_obstacle *obstacle) {
+    return probe->core.type == SN_CYLINDER || obstacle->core.type == SN_CYLINDER;
+}
+
 /* The search has come to within `gap` at `time`, along a unit normal out of the obstacle. */
 static sn_outcome conclude(const sn_probe *probe, const sn_obstacle *obstacle,
                            const cast_simplex *simplex, double time, sn_point normal, double gap,
@@ -158,10 +186,12 @@ static sn_outcome conclude(const sn_probe *probe, const sn_obstacle *obstacle,
     sn_point way = d3_from(probe->way);
     double skin = (double)(probe->skin + 1e-6f * obstacle->extent);
     double rounding = (double)(probe->core.rounding + obstacle->core.rounding);
-    /* A search only approaches a cylinder's normals. */
-    if (probe->core.type == SN_CYLINDER || obstacle->core.type == SN_CYLINDER ||
-        time * (double)probe->length < CLEAR_START * skin || !(d3_dot(way, normal) < 0) ||
-        !strikes_squarely(probe, simplex, normal, rounding, skin))
+    bool curved = either_is_cylinder(probe, obstacle);
+    if ((curved && obstacle->core.type == SN_MESH) ||
+        time * (double)probe->length < CLEAR_START * skin || !(d3_dot(way, normal) < 0))
+        return SN_UNCLEAR;
+    if (!strikes_squarely(probe, simplex, normal, rounding, skin) &&
+        !(curved && passes_deep_inside(probe, obstacle, skin)))
         return SN_UNCLEAR;
     double touch = time - gap / d3_dot(way, normal);
     if (touch > 1) return SN_MISSES;
@@ -173,7 +203,7 @@ static sn_outcome conclude(const sn_probe *probe, const sn_obstacle *obstacle,
         normal = normal_on_triangle(probe, obstacle, d3_scale(way, touch), normal, skin);
     *hit = (sn_cast_hit){v3_add(probe->center, mat3_apply(probe->axes, d3_round(point))),
                          mat3_apply(probe->axes, d3_round(normal)), (float)touch, 0};
-    return SN_HITS;
+    return curved ? SN_HITS_ROUGHLY : SN_HITS;
 }
 
 /* When the balls round the two first come within `slack`. False if they never do. */
@@ -197,6 +227,7 @@ sn_outcome sn_quick_cast(const sn_probe *probe, const sn_obstacle *obstacle, flo
     const double rounding = (double)(probe->core.rounding + obstacle->core.rounding);
     const double slack = (double)sn_probe_slack(probe, obstacle->extent);
     const double tolerance = (double)probe->tolerance;
+    const double exactness = (either_is_cylinder(probe, obstacle) ? 1 : 0.1) * tolerance;
     double time = (double)start;
     if (obstacle->core.type != SN_MESH && !balls_meet(probe, obstacle, slack, &time))
         return SN_MISSES;
@@ -212,7 +243,7 @@ sn_outcome sn_quick_cast(const sn_probe *probe, const sn_obstacle *obstacle, flo
         double gap = d3_dot(normal, d3_sub(d3_scale(way, time), furthest)) - rounding;
         double closing = -d3_dot(normal, way), most = closing > 0 ? closing : 0;
         if (gap > slack + most * ((double)limit - time)) return SN_MISSES;
-        if (round && gap <= tolerance && distance - rounding - gap <= 0.1 * tolerance)
+        if (round && gap <= tolerance && distance - rounding - gap <= exactness)
             return conclude(probe, obstacle, &simplex, time, normal, gap, hit);
         /* Stopping half the tolerance short leaves a gap to take the normal from. */
         if (gap > 0.75 * tolerance) {
@@ -223,4 +254,19 @@ sn_outcome sn_quick_cast(const sn_probe *probe, const sn_obstacle *obstacle, flo
         away = simplex_reduce(&simplex, d3_scale(way, time));
     }
     return SN_UNCLEAR;
+}
+
+void sn_refine_cast(const sn_probe *probe, const sn_form *form, sn_frame frame, sn_cast_hit *hit) {
+    /* A little before the touch, so that there is a gap to measure. */
+    float closing = -v3_dot(probe->translation, hit->normal);
+    float time = sn_max(hit->fraction - 0.5f * probe->tolerance / closing, 0);
+    sn_vec3 place = v3_add_scaled(probe->frame.p, probe->translation, time);
+    sn_solid solids[2];
+    bool swapped = solid_kind(probe->form) > solid_kind(form);
+    solid_place(&solids[swapped], probe->form, (sn_frame){v3_zero(), probe->frame.q});
+    solid_place(&solids[!swapped], form, (sn_frame){v3_sub(frame.p, place), frame.q});
+    sn_gap gap;
+    sn_gap_between(&solids[0], &solids[1], INFINITY, &gap);
+    hit->normal = swapped ? gap.normal : v3_neg(gap.normal);
+    hit->point = v3_add(place, v3_add_scaled(gap.point, gap.normal, swapped ? 0 : gap.distance));
 }

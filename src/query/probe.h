@@ -70,7 +70,8 @@ typedef struct {
 void sn_place_obstacle(sn_obstacle *out, const sn_probe *probe, const sn_form *form,
                        sn_frame frame);
 
-typedef enum { SN_MISSES, SN_HITS, SN_UNCLEAR } sn_outcome;
+/* A search only approaches a cylinder's normals, so a cast hits one roughly. */
+typedef enum { SN_MISSES, SN_HITS, SN_HITS_ROUGHLY, SN_UNCLEAR } sn_outcome;
 
 sn_outcome sn_quick_overlap(const sn_probe *probe, const sn_obstacle *obstacle);
 
@@ -78,3 +79,6 @@ sn_outcome sn_quick_overlap(const sn_probe *probe, const sn_obstacle *obstacle);
  * miss. The hit is in world axes, from the query's origin. */
 sn_outcome sn_quick_cast(const sn_probe *probe, const sn_obstacle *obstacle, float start,
                          float limit, sn_cast_hit *hit);
+
+/* Gives a rough hit on a convex form its exact normal and point. */
+void sn_refine_cast(const sn_probe *probe, const sn_form *form, sn_frame frame, sn_cast_hit *hit);

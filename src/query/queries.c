@@ -60,7 +60,8 @@ static bool cast_at_form(const probing *in, const sn_form *form, sn_frame frame,
         sn_obstacle obstacle;
         sn_place_obstacle(&obstacle, probe, form, frame);
         sn_outcome outcome = sn_quick_cast(probe, &obstacle, 0, limit, &hit->at);
-        if (outcome != SN_UNCLEAR) return outcome == SN_HITS;
+        if (outcome == SN_HITS_ROUGHLY) sn_refine_cast(probe, form, frame, &hit->at);
+        if (outcome != SN_UNCLEAR) return outcome != SN_MISSES;
     }
     return sn_sweep_form(probe->form, probe->frame, probe->translation, form, frame, &hit->at,
                          &hit->firmness) &&
@@ -75,6 +76,7 @@ static float try_shape(void *context, uint32_t slot) {
     if (last && last->flags & SN_HIT_INSIDE && slot > last->shape.id) return limit;
     candidate target;
     sn_probe_hit found;
+    sn_fetch_names(c->in.scope->broad->model, slot);
     if (!admit(c->in.scope, slot, &target) ||
         !cast_at_form(&c->in, &target.form, frame_from(c->in.origin, target.pose), limit, &found))
         return limit;

@@ -106,6 +106,7 @@ static float try_ray(void *context, uint32_t slot) {
     float best = (float)r->found.fraction;
     candidate target;
     if (!admit_to_ray(r->in, slot, &target)) return a_little_past(best);
+    sn_fetch_names(r->in.query->broad->model, slot);
     sn_point origin = in_frame(&target, r->origin), way = d3_unrotate(target.pose.q, r->way);
     double limit = (double)a_little_past(best), skin = 0;
     sn_ray_hit found;
