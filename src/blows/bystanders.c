@@ -7,7 +7,7 @@
 
 /* As a share of a shape's inner radius: an overlap that the next step can safely be left to undo.
  */
-#define HARMLESS_OVERLAP 0.5f
+#define HARMLESS_OVERLAP 0.25f
 
 typedef struct {
     sn_blows *blows;
