@@ -46,12 +46,14 @@ SN_INLINE void divert_rows(lane_rows *at, unsigned skipped, void *nowhere) {
     EACH_LANE (lane) at->of[lane] = skipped >> lane & 1 ? nowhere : at->of[lane];
 }
 
+#ifndef SN_HAS_LANES_IN
 SN_INLINE wm lanes_in(unsigned bits) {
     if (!bits) return no_lanes();
     wf flags;
     EACH_LANE (lane) put(&flags, lane, bits >> lane & 1);
     return less(zero(), flags);
 }
+#endif
 
 SN_INLINE wv vec_at(const wf *columns) { return vec(columns[0], columns[1], columns[2]); }
 SN_INLINE wq quat_at(const wf *columns) { return (wq){vec_at(columns), columns[3]}; }

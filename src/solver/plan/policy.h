@@ -135,6 +135,16 @@ enum {
 #define SN_THIN_GIRTH 0.025f
 #define SN_LEAST_TOLERANCE_SHARE 0.2f
 
+/* In rad/s. Two bodies that press on each other tumble if their spins differ by more. */
+#define SN_TUMBLING 0.1f
+
+/* An island starts to churn when this share of its loaded contacts tumble, and this many more. With
+ * twice that, its loose bodies may give by the share of their girths, up to so many tolerances. */
+#define SN_CHURNING_SHARE 0.125f
+#define SN_FEWEST_CHURNING 12.0f
+#define SN_CHURNING_GIVE 0.25f
+#define SN_CHURNING_TOLERANCES 100.0f
+
 /* In radians a substep. Rows are linear, and a mechanism whose levers turn further loses power. */
 #define SN_MOST_TURN 0.2f
 

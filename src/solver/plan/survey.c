@@ -2,6 +2,7 @@
 
 #include "base/atomic.h"
 #include "base/sets.h"
+#include "solver/plan/churn.h"
 #include "solver/plan/easing.h"
 #include "solver/plan/forecast.h"
 #include "solver/plan/policy.h"
@@ -191,6 +192,7 @@ bool sn_survey_step(sn_survey *survey, sn_plan *plan, sn_model *model, const sn_
     survey->controlled = sn_atomic_load(&job.controlled) != 0;
     follow_links(survey, input->contacts);
     list_islands(survey, plan->mechanisms.count);
+    sn_allow_for_churn(survey, model);
     sn_team_for(input->team, plan->mechanisms.count, 16, survey_mechanisms, &job);
     remember_demands(&job, input->dt);
     return true;

@@ -23,7 +23,8 @@ typedef struct {
     uint32_t body;         /* its first, which keeps its history */
     uint32_t island, next; /* the next node of that island, or SN_NONE */
     uint32_t contacts;
-    uint32_t contact_ends; /* two for a contact with what does not give, else one */
+    uint32_t contact_ends;     /* two for a contact with what does not give, else one */
+    uint32_t loaded, tumbling; /* of the whole island, on its first node: see churn.c */
     float mass;
     float demands[SN_DEMANDS];
     float bordering;  /* the squared demand of contacts that stay wide even if it is direct */

@@ -47,6 +47,9 @@ SN_INLINE wv centripetal(wv spin, wv lever) { return cross(spin, cross(spin, lev
 /* A rider that is carried along tangents in place of arcs may creep at this speed, m/s. */
 #define UNNOTICED_CREEP 1e-5
 
+/* Or at this share of the speed at which the two roll over each other. */
+#define UNNOTICED_SHARE 0.03
+
 /* In radians a step. The arcs of anything faster are too far from the series that stand for them.
  */
 #define FASTEST_CARRIER 1.0
@@ -65,7 +68,10 @@ SN_INLINE void find_carriers(const wv spins[2], const wv levers[2], wv normal, w
         carries[side] = both(both(loaded, slow), either(together, yaws));
         falls[side] = wv_only(carries[side], centripetal(spins[side], levers[side]));
     }
-    wm matters = less(splat(2 * UNNOTICED_CREEP / dt), wv_largest(wv_sub(falls[1], falls[0])));
+    wf rolling = mul(wv_largest(cross(apart, normal)),
+                     minimum(wv_largest(levers[0]), wv_largest(levers[1])));
+    wf unnoticed = maximum(times(rolling, UNNOTICED_SHARE), splat(UNNOTICED_CREEP));
+    wm matters = less(times(unnoticed, 2 / dt), wv_largest(wv_sub(falls[1], falls[0])));
     for (int side = 0; side < 2; side++) carries[side] = both(carries[side], matters);
 }
 
