@@ -17,6 +17,7 @@ set(SINEW_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,un
 cmake_dependent_option(SINEW_TESTS "Build the tests, the demo and the examples"
   ${PROJECT_IS_TOP_LEVEL} "NOT SINEW_SHARED" OFF)
 cmake_dependent_option(SINEW_BENCH "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL} UNIX OFF)
+option(SINEW_GODOT "Build the Godot extension" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -28,6 +29,10 @@ add_subdirectory(src)
 
 if(SINEW_INSTALL)
   include(cmake/install.cmake)
+endif()
+
+if(SINEW_GODOT)
+  add_subdirectory(godot)
 endif()
 
 if(SINEW_TESTS OR SINEW_BENCH)

@@ -459,6 +459,11 @@ SN_API sn_status sn_body_move_to(sn_world *world, sn_body body, const sn_pose *p
 SN_API sn_status sn_body_apply_force(sn_world *world, sn_body body, sn_vec3 force, sn_vec3 torque);
 SN_API sn_status sn_body_apply_force_at(sn_world *world, sn_body body, sn_vec3 force, sn_point at);
 
+/* A force that is like gravity: it wakes nothing, keeps nothing awake, and passes over a sleeper.
+ */
+SN_API sn_status sn_body_apply_field_force(sn_world *world, sn_body body, sn_vec3 force,
+                                           sn_vec3 torque);
+
 /* Impulses change the velocity at once. */
 SN_API sn_status sn_body_apply_impulse(sn_world *world, sn_body body, sn_vec3 linear,
                                        sn_vec3 angular);

@@ -89,16 +89,23 @@ typedef struct {
 
 typedef void push_effect(sn_call *call, sn_model *model, uint32_t body, const push *given);
 
-static void add_force(sn_call *call, sn_model *model, uint32_t body, const push *given) {
-    sn_body_data *data = &model->bodies.data[body];
+static bool sum_force(sn_call *call, sn_body_data *data, const push *given) {
     sn_vec3 force = v3_add(data->force, given->linear);
     sn_vec3 torque = v3_add(data->torque, given->angular);
     if (!sn_check_vector(call, "the step's total force", force, SN_MAX_FORCE) ||
         !sn_check_vector(call, "the step's total torque", torque, SN_MAX_FORCE))
-        return;
+        return false;
     data->force = force;
     data->torque = torque;
-    sn_wake_body(model, body);
+    return true;
+}
+
+static void add_force(sn_call *call, sn_model *model, uint32_t body, const push *given) {
+    if (sum_force(call, &model->bodies.data[body], given)) sn_wake_body(model, body);
+}
+
+static void add_field_force(sn_call *call, sn_model *model, uint32_t body, const push *given) {
+    if (sn_bits_has(&model->awake, body)) sum_force(call, &model->bodies.data[body], given);
 }
 
 static void add_impulse(sn_call *call, sn_model *model, uint32_t body, const push *given) {
@@ -143,6 +150,11 @@ sn_status sn_body_apply_force(sn_world *world, sn_body body, sn_vec3 force, sn_v
 
 sn_status sn_body_apply_force_at(sn_world *world, sn_body body, sn_vec3 force, sn_point at) {
     return apply(__func__, world, body, &(push){force, v3_zero(), &at, "force", NULL}, add_force);
+}
+
+sn_status sn_body_apply_field_force(sn_world *world, sn_body body, sn_vec3 force, sn_vec3 torque) {
+    return apply(__func__, world, body, &(push){force, torque, NULL, "force", "torque"},
+                 add_field_force);
 }
 
 sn_status sn_body_apply_impulse(sn_world *world, sn_body body, sn_vec3 linear, sn_vec3 angular) {

@@ -223,6 +223,7 @@ static void bad_motion_is_refused(void **state) {
     REFUSED(sn_body_apply_force_at(f.world, f.a, up, (sn_point){NAN, 0, 0}), INVALID, "at.x");
     REFUSED(sn_body_apply_force_at(f.world, f.a, (sn_vec3){0, 1e17f, 0}, (sn_point){1e3, 0, 0}),
             LIMIT, "torque.z");
+    REFUSED(sn_body_apply_field_force(f.world, f.a, nan, none), INVALID, "force.y");
     REFUSED(sn_body_apply_impulse(f.world, f.a, nan, none), INVALID, "linear.y");
     REFUSED(sn_body_apply_impulse(f.world, f.a, (sn_vec3){2e6f, 0, 0}, none), LIMIT, "velocity.x");
     REFUSED(sn_body_apply_impulse(f.world, f.a, up, (sn_vec3){1e17f, 0, 0}), LIMIT, "spin.x");

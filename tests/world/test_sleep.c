@@ -133,6 +133,27 @@ static void forced_sleep_and_waking_take_the_whole_island(void **state) {
     close_world(&p.s);
 }
 
+static void a_field_force_moves_a_body_but_lets_it_sleep(void **state) {
+    (void)state;
+    pile p;
+    open_pile(&p);
+    sn_body top = p.cubes[2], loose = scene_cube(&p.s, dv(9, 50, 0), 0.5, 2);
+    assert_ok(sn_body_apply_field_force(p.s.world, top, (sn_vec3){0, 1000, 0}, (sn_vec3){0}));
+    assert_false(is_awake(&p.s, top));
+    /* That force is not kept for when it wakes, and one that presses it down lets it sleep again.
+     */
+    assert_ok(sn_body_set_awake(p.s.world, top, 1));
+    for (int i = 0; i < 60; i++) {
+        assert_ok(sn_body_apply_field_force(p.s.world, top, (sn_vec3){0, -1, 0}, (sn_vec3){0}));
+        assert_ok(sn_body_apply_field_force(p.s.world, loose, (sn_vec3){6, 0, 0}, (sn_vec3){0}));
+        assert_ok(sn_world_step(p.s.world, 1.0f / 60));
+        assert_true(scene_velocity(&p.s, top).y < 0.01);
+    }
+    assert_false(is_awake(&p.s, top));
+    assert_true(fabs(scene_velocity(&p.s, loose).x - 6.0 / 2) < 1e-3);
+    close_world(&p.s);
+}
+
 static void a_shape_put_beside_a_sleeper_leaves_it_and_one_put_into_it_does_not(void **state) {
     (void)state;
     pile p;
@@ -342,6 +363,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_pile_falls_at_once_however_its_support_goes),
         cmocka_unit_test(a_struck_pile_takes_the_blow_in_the_same_step),
         cmocka_unit_test(forced_sleep_and_waking_take_the_whole_island),
+        cmocka_unit_test(a_field_force_moves_a_body_but_lets_it_sleep),
         cmocka_unit_test(a_shape_put_beside_a_sleeper_leaves_it_and_one_put_into_it_does_not),
         cmocka_unit_test(a_frozen_body_bears_its_load_and_falls_when_let_go),
         TEST_ON_BOTH(a_slow_motor_command_is_never_lost_to_sleep),
