@@ -8,6 +8,11 @@ const JOLT_PHYSICS := {
 	"areas are sorted only as a body enters them": ["areas/priority_changed_live"],
 	"an area that does not monitor overrides nothing": ["areas/gravity_needs_no_monitoring"],
 	"off by default": ["direct_state/a_kinematic_body_reports_a_static_one"],
+	"a flat base catches on the ramp's thin edge": [
+		"characters/walks_from_a_ramp_*(box)",
+		"characters/walks_from_a_ramp_*(cylinder)",
+		"characters/walks_from_a_ramp_*(hull)",
+	],
 	"the cone is a pyramid": ["joints/a_cone_is_round"],
 	"each triangle is a result": ["queries/a_mesh_is_one_result"],
 	"a sleeping body is not woken": ["rigid_modes/falls_when_its_support_goes(*)"],
@@ -31,6 +36,7 @@ const GODOT_PHYSICS := {
 		"joints/hinge_limits*", "joints/cone_spans(0)", "ragdolls/hinge_limits"
 	],
 	"a span under 0.05 leaves the swing free": ["joints/a_cone_with_no_spans_is_a_weld"],
+	"the margin is ignored": ["queries/cast_motion_with_a_margin"],
 	"the limit sticks": ["joints/slider_twist_limits"],
 	"the impulse is clamped in each iteration": ["joints/hinge_max_impulse_is_for_a_tick"],
 	"an angular motor needs its limit enabled": ["joints/six_angular_motor(?)"],

@@ -2,10 +2,10 @@
 ##
 ##     godot --headless --fixed-fps 60 --path . --script res://run.gd -- [PATTERN...]
 ##
-## A test is a `test_` method of a script in conformance/ or spikes/, named FOLDER/FILE/METHOD. One
-## with parameters runs for every combination that its script's `choices` gives. A pattern is part
-## of a name, and may hold `*`. Spikes run on other engines than Sinew only if a pattern starts with
-## "spikes".
+## A test is a `test_` method of a script in conformance/, spikes/ or guards/, and is named
+## FOLDER/FILE/METHOD. One with parameters runs for every combination that its script's `choices`
+## gives. A pattern is part of a name, and may hold `*`. Spikes and guards run on an engine other
+## than Sinew only if a pattern starts with their folder's name.
 extends SceneTree
 
 const Case := preload("res://case.gd")
@@ -30,8 +30,9 @@ func _initialize() -> void:
 		report("engine", "%s is running against %s asked for" % [running_engine(), engine])
 	else:
 		await run_folder("conformance")
-		if engine == "Sinew" or Array(patterns).any(asks_for_spikes):
-			await run_folder("spikes")
+		for folder: String in ["spikes", "guards"]:
+			if engine == "Sinew" or is_asked_for(folder):
+				await run_folder(folder)
 	if passed + failed + known == 0:
 		report("patterns", "no test matches %s" % patterns)
 	if known > 0:
@@ -51,8 +52,8 @@ func running_engine() -> String:
 	return "Jolt Physics" if state.get_class().begins_with("Jolt") else "GodotPhysics3D"
 
 
-func asks_for_spikes(pattern: String) -> bool:
-	return pattern.begins_with("spikes")
+func is_asked_for(folder: String) -> bool:
+	return Array(patterns).any(func(pattern: String) -> bool: return pattern.begins_with(folder))
 
 
 func is_chosen(test: String) -> bool:

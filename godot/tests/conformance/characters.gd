@@ -406,3 +406,78 @@ func test_a_separation_ray_on_a_slope(on: bool) -> void:
 	var collision := body.move_and_collide(ZERO, true, 0.001, true)
 	if check("it collides", collision != null):
 		near("recovery", collision.get_travel().normalized(), normal if on else Y, 0.02)
+
+
+func test_walks_from_a_ramp_onto_a_landing(solid: String) -> void:
+	ground()
+	var side := PackedVector3Array([X, 3 * X + Y, 9 * X + Y, 9 * X])
+	var points: PackedVector3Array = []
+	for corner: Vector3 in side:
+		points.append_array([corner - 3 * Z, corner + 3 * Z])
+	fixed(Shapes.hull(points))
+	var body := await standing(solid)
+	body.floor_snap_length = 0.2
+	same("ticks off the floor going up", await walk(body, 4 * X, 75), 0)
+	near("height", body.position.y, 1.5, STANDING)
+	between("x", body.position.x, 4.3, 5.01)
+	same("ticks off the floor coming down", await walk(body, -4 * X, 85), 0)
+	near("height at the bottom", body.position.y, 0.5, STANDING)
+
+
+func test_slides_along_a_mesh_wall(solid: String) -> void:
+	ground("concave")
+	fixed(Shapes.grid(20, 20), turned(Z, PI / 2, X))
+	var body := await standing(solid)
+	await walk(body, Vector3(3, 0, 4), 60)
+	near("position", body.position, Vector3(1 - Shapes.solid_radius(solid), 0.5, 4), 0.08)
+
+
+func test_slides_round_a_pillar() -> void:
+	ground()
+	fixed(Shapes.cylinder(0.5, 4), Vector3(2, 2, 0.3))
+	var body := await standing()
+	await walk(body, 3 * X, 90)
+	near("z", body.position.z, -0.5, 0.05)
+	between("x", body.position.x, 3.5, 4.5)
+
+
+func test_stands_on_a_rigid_body() -> void:
+	ground()
+	var crate := rigid(Shapes.box(), 0.5 * Y, 20)
+	var body := await standing("capsule", Y)
+	same("ticks off the floor", await walk(body, ZERO, 60), 0)
+	near("position", body.position, 1.5 * Y, 0.04)
+	near("the crate", crate.position, 0.5 * Y, SLOP)
+
+
+func test_carries_a_rigid_body() -> void:
+	ground()
+	var body := await standing("box")
+	var hat := rigid(Shapes.box(0.5, 0.2, 0.5), 1.11 * Y)
+	hat.collision_layer = 2
+	await walk(body, X, 60)
+	near("place on it", hat.position - body.position, 0.6 * Y, 0.1)
+
+
+func test_a_teleport_is_seen_by_others() -> void:
+	var body := character(Shapes.sphere())
+	await ticks(2)
+	body.position = 50 * X
+	await ticks(1)
+	near("top", height_at(50, 0), 0.5, 1e-3)
+	same("top where it was", height_at(0, 0), -INF)
+
+
+func test_walks_far_from_the_origin() -> void:
+	var far := Vector3(1000, 0, -1000)
+	fixed(Shapes.grid(), far)
+	var body := await standing("capsule", far)
+	same("ticks off the floor", await walk(body, Vector3(4, 0, 2), 60), 0)
+	near("position", body.position - far, Vector3(4, 0.5, 2), 0.03)
+
+
+func test_walks_on_a_huge_box() -> void:
+	fixed(Shapes.box(2000, 1, 2000), -0.5 * Y)
+	var body := await standing()
+	same("ticks off the floor", await walk(body, Vector3(4, 0, 2), 60), 0)
+	near("position", body.position, Vector3(4, 0.5, 2), 0.03)

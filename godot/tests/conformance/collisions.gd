@@ -293,3 +293,52 @@ func test_a_moved_static_body_has_no_velocity() -> void:
 		platform.position = i * DT * X
 		await ticks(1)
 	near("its load", body.position, 0.1 * Y, SLOP)
+
+
+func test_a_heavy_body_on_a_light_one() -> void:
+	ground()
+	var light := rigid(Shapes.box(), 0.5 * Y, 1)
+	var heavy := rigid(Shapes.box(), 1.5 * Y, 20)
+	await ticks(120)
+	near("the light one", light.position, 0.5 * Y, 0.04)
+	near("the heavy one", heavy.position, 1.5 * Y, 0.06)
+
+
+func test_a_pyramid_stands() -> void:
+	ground()
+	var top: RigidBody3D
+	for row: int in 8:
+		for i: int in 8 - row:
+			top = rigid(Shapes.box(), Vector3(1.05 * (i + row / 2.0), 0.5 + row, 0))
+	var start := top.position
+	await ticks(120)
+	near("top", top.position, start, 0.1)
+
+
+func test_a_bouncing_ball_comes_to_rest() -> void:
+	ground()
+	var body := rigid(Shapes.sphere(), 1.5 * Y)
+	body.physics_material_override = material(1, 0.5)
+	await ticks(180)
+	near("height", body.position.y, 0.5, SLOP)
+	check("asleep", body.sleeping)
+
+
+func test_an_animatable_body_sweeps_a_sleeper_away() -> void:
+	ground()
+	var wall := animatable(Shapes.box(1, 2, 4), Vector3(-1.5, 1, 0))
+	var body := rigid(Shapes.box(), 0.5 * Y)
+	await ticks(70)
+	for i: int in 60:
+		wall.position = Vector3(-1.5 + 2 * DT * (i + 1), 1, 0)
+		await ticks(1)
+	near("position", body.position, Vector3(1.5, 0.5, 0), 0.06)
+
+
+func test_an_animatable_body_follows_a_tween() -> void:
+	var platform := animatable(Shapes.box(4, 1, 4), -0.5 * Y)
+	var body := rigid(Shapes.box(1, 0.2, 1), 0.1 * Y)
+	create_tween().tween_property(platform, "position", 0.5 * Y, 1)
+	await ticks(100)
+	near("the platform", platform.position, 0.5 * Y)
+	near("its load", body.position, 1.1 * Y, SLOP)

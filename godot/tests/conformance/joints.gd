@@ -429,3 +429,79 @@ func test_six_axes_are_those_of_body_a() -> void:
 		base.transform = turned(Z, PI / 60 * (i + 1))
 		await ticks(1)
 	near("position", await shift_under(body, 30 * Y), Y, 0.03)
+
+
+func test_a_joint_is_given_another_body(kind: String) -> void:
+	var first := rigid(Shapes.sphere(0.1), -Y)
+	var second := rigid(Shapes.sphere(0.1), -2 * Y)
+	second.freeze = true
+	first.collision_mask = 0
+	first.collision_layer = 0
+	var joint := hold(kind, first)
+	await ticks(5)
+	second.freeze = false
+	joint.node_b = second.get_path()
+	await ticks(30)
+	near("the first body's velocity", first.linear_velocity, -G / 2 * Y, 0.01)
+	near("the second body", second.position, -2 * Y, 0.01)
+
+
+func test_a_static_holder_is_moved() -> void:
+	var holder := fixed(null)
+	var body := cube(-Y)
+	body.linear_damp = 5
+	join(make("six"), holder, body, -Y)
+	await ticks(5)
+	holder.position = X
+	await ticks(90)
+	near("position", body.position, X - Y, 0.01)
+
+
+func test_the_static_body_may_be_node_b() -> void:
+	var body := cube()
+	var joint := join(make("hinge"), body, fixed(null))
+	joint.set("motor/enable", true)
+	joint.set("motor/target_velocity", 2.0)
+	await ticks(20)
+	near("spin", body.angular_velocity, 2 * Z, 0.01)
+
+
+func test_two_hinges_on_one_door() -> void:
+	var door := rigid(Shapes.box(1, 2, 0.05), 0.5 * X, 20)
+	var frame := fixed(null)
+	for y: float in [-0.8, 0.8]:
+		join(make("hinge"), frame, door, turned(X, PI / 2, y * Y))
+	door.angular_velocity = Y
+	door.linear_velocity = -0.5 * Z
+	await ticks(60)
+	near("pose", door.transform, turned(Y, 1).translated_local(0.5 * X), 0.04)
+
+
+func test_a_bridge_between_two_posts() -> void:
+	var last: PhysicsBody3D = fixed(null)
+	var corners: Array[Vector3] = []
+	for i: int in 7:
+		corners.append(Vector3(i - 3, 0.1 * (i - 3) * (i - 3), 0))
+	var planks: Array[RigidBody3D] = []
+	for i: int in 6:
+		planks.append(rigid(Shapes.box(0.9, 0.1, 1), (corners[i] + corners[i + 1]) / 2, 5))
+		join(make("hinge"), last, planks[i], corners[i])
+		last = planks[i]
+	join(make("hinge"), last, fixed(null), corners[6])
+	await ticks(120)
+	for i: int in 6:
+		near("a plank", planks[i].position, (corners[i] + corners[i + 1]) / 2, 0.06)
+
+
+func test_a_cart_on_motor_hinges() -> void:
+	ground()
+	var cart := rigid(Shapes.box(2, 0.2, 1), 0.4 * Y, 20)
+	for i: int in 4:
+		var at := Vector3(0.8 if i % 2 else -0.8, 0.4, 0.8 if i < 2 else -0.8)
+		var wheel := rigid(null, at, 4)
+		add_shape(wheel, Shapes.cylinder(0.4, 0.2), turned(X, PI / 2))
+		var joint := join(make("hinge"), cart, wheel, at)
+		joint.set("motor/enable", true)
+		joint.set("motor/target_velocity", 5.0)
+	await ticks(120)
+	near("velocity", cart.linear_velocity, 2 * X, 0.1)

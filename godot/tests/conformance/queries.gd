@@ -395,3 +395,89 @@ func test_spring_arm_with_a_camera() -> void:
 	flush()
 	await ticks(2)
 	near("length", arm.get_hit_length(), 3, 0.06)
+
+
+## A viewport picks with a ray that passes through whatever is not pickable.
+func test_picking() -> void:
+	var viewport: SubViewport = get_viewport()
+	viewport.physics_object_picking = true
+	viewport.notify_mouse_entered()
+	add_child(Camera3D.new())
+	var objects: Array[CollisionObject3D] = [
+		fixed(Shapes.box(), -2 * Z), area(Shapes.box(), -4 * Z), floating(Shapes.box(), -6 * Z)
+	]
+	var picked: Array[CollisionObject3D] = []
+	for object: CollisionObject3D in objects:
+		object.input_event.connect(func(..._values: Array) -> void: picked.append(object))
+	for object: CollisionObject3D in objects:
+		await ticks(2)
+		var click := InputEventMouseButton.new()
+		click.position = viewport.size / 2.0
+		click.button_index = MOUSE_BUTTON_LEFT
+		click.pressed = true
+		picked.clear()
+		viewport.push_input(click)
+		await ticks(2)
+		same("picked", picked.slice(0, 1), [object])
+		object.input_ray_pickable = false
+
+
+func test_queries_follow_a_moving_body() -> void:
+	var body := floating(Shapes.sphere(0.1))
+	body.linear_velocity = 60 * X
+	for i: int in 10:
+		await ticks(1)
+		near("top", height_at(body.position.x, 0), 0.1, 1e-3)
+
+
+func test_a_concave_query_shape() -> void:
+	var crossing := fixed(Shapes.sphere(0.2), 0.6 * X)
+	fixed(Shapes.sphere(0.2), 2 * X)
+	await ticks(1)
+	var hits := space().intersect_shape(probe(Shapes.concave_cube(), ZERO))
+	if check("it intersects", not hits.is_empty()):
+		same("collider", hits.back().collider, crossing)
+
+
+func test_a_shape_inside_another(solid: String) -> void:
+	fixed(Shapes.box(9, 9, 9))
+	await ticks(1)
+	same("hits", space().intersect_shape(probe(Shapes.solid(solid), ZERO)).size(), 1)
+
+
+func test_cast_motion_with_a_margin() -> void:
+	ground()
+	await ticks(1)
+	var parameters := probe(Shapes.sphere(), 2.5 * Y, -4 * Y)
+	parameters.margin = 0.4
+	near("safe", space().cast_motion(parameters)[0], 0.4, 0.01)
+
+
+func test_cast_motion_is_short_of_the_surface(solid: String) -> void:
+	fixed(Shapes.solid(solid), turned(Vector3(1, 2, 3), 1))
+	await ticks(1)
+	var shape := Shapes.box(0.4, 0.5, 0.6)
+	for i: int in 12:
+		var from := turned(Z, i, 3 * X.rotated(Y, i).rotated(Z, 2 * i))
+		var fractions := space().cast_motion(probe(shape, from, -from.origin))
+		var safe := probe(shape, from.translated(-from.origin * (fractions[0] - 1e-3)))
+		var unsafe := probe(shape, from.translated(-from.origin * (fractions[1] + 1e-3)))
+		same("hits before the safe fraction", space().intersect_shape(safe).size(), 0)
+		same("hits past the unsafe one", space().intersect_shape(unsafe).size(), 1)
+
+
+func test_a_ray_that_starts_in_a_compound() -> void:
+	var body := fixed(Shapes.box())
+	add_shape(body, Shapes.box(), 2 * X)
+	await ticks(1)
+	names_the(ray(ZERO, 5 * X), body, 1)
+
+
+func test_a_ray_through_a_closed_mesh() -> void:
+	var shape := Shapes.concave_cube()
+	shape.backface_collision = true
+	fixed(shape)
+	await ticks(1)
+	var hit := ray(0.1 * Y, 0.1 * Y + 5 * X)
+	near("position", hit.get("position"), Vector3(0.5, 0.1, 0), 1e-3)
+	near("normal", hit.get("normal"), -X, 1e-3)
