@@ -10,8 +10,8 @@ string(REPLACE amd64 x86_64 platform ${platform})
 set(SINEW_ADDON ${PROJECT_BINARY_DIR}/addons/sinew CACHE PATH "Where the Godot add-on goes")
 set_target_properties(sinew_godot PROPERTIES C_VISIBILITY_PRESET hidden
   OUTPUT_NAME sinew_godot.${platform} LIBRARY_OUTPUT_DIRECTORY $<1:${SINEW_ADDON}>)
-configure_file(sinew.gdextension ${SINEW_ADDON}/ COPYONLY)
-configure_file(../LICENSE ${SINEW_ADDON}/ COPYONLY)
+configure_file(sinew.gdextension ${SINEW_ADDON}/sinew.gdextension COPYONLY)
+configure_file(../LICENSE ${SINEW_ADDON}/LICENSE COPYONLY)
 
 if(WIN32)
   set_target_properties(sinew_godot PROPERTIES PREFIX "")

@@ -941,7 +941,8 @@ enum {
     SN_QUERY_ONLY_SENSORS = 8,
     SN_QUERY_SKIP_DYNAMIC = 16, /* bodies by their type; a frozen one counts as static */
     SN_QUERY_SKIP_KINEMATIC = 32,
-    SN_QUERY_SKIP_STATIC = 64
+    SN_QUERY_SKIP_STATIC = 64,
+    SN_QUERY_MANIFOLDS = 128 /* sn_world_collide gives up to four points where faces meet */
 };
 
 /* What the three calls below ask with, and of what. */

@@ -28,6 +28,30 @@ static sn_hit nothing_near(const survey *s) {
     return miss;
 }
 
+/* The points that a contact between the two would have. False if it would have none. */
+static bool offer_manifolds(const survey *s, uint32_t slot, const sn_form *form, sn_frame frame) {
+    const sn_query_shape *shape = s->shape;
+    sn_mover own = {.form = &shape->form, .frame = shape->frame, .center = shape->frame.p};
+    sn_mover other = {.form = form, .frame = frame, .center = shape->frame.p};
+    sn_manifold manifolds[SN_MAX_MANIFOLDS];
+    uint32_t count =
+        sn_collide(&other, &own, s->reach, v3_zero(), &(sn_pair_cache){{0}}, manifolds);
+    size_t before = s->hits->count;
+    for (uint32_t i = 0; i < count; i++) {
+        const sn_manifold *manifold = &manifolds[i];
+        for (uint32_t j = 0; j < manifold->count; j++)
+            offer(s, slot,
+                  &(sn_nearness){v3_add(other.center, manifold->points[j].lever_a),
+                                 manifold->normal, manifold->points[j].separation,
+                                 form->mesh ? manifold->triangles[j] : 0, false});
+    }
+    return s->hits->count > before;
+}
+
+static bool has_faces(const sn_form *form) {
+    return form->type != SN_SPHERE && form->type != SN_SEPARATION_RAY;
+}
+
 static float try_collision(void *context, uint32_t slot) {
     const survey *s = context;
     uint32_t flags = s->scope->flags;
@@ -40,6 +64,9 @@ static float try_collision(void *context, uint32_t slot) {
     uint32_t count = target.form.mesh && !(flags & SN_QUERY_ONCE_PER_SHAPE)
                          ? sn_find_facings(s->shape, &target.form, frame, flags, s->reach, found)
                          : sn_find_nearest(s->shape, &target.form, frame, flags, s->reach, found);
+    bool whole = count && flags & SN_QUERY_MANIFOLDS && !(flags & SN_QUERY_ONCE_PER_SHAPE) &&
+                 has_faces(&s->shape->form) && has_faces(&target.form);
+    if (whole && offer_manifolds(s, slot, &target.form, frame)) return 1;
     for (uint32_t i = 0; i < count; i++) offer(s, slot, &found[i]);
     return 1;
 }

@@ -115,7 +115,10 @@ bool sn_find_nearest(const sn_query_shape *shape, const sn_form *form, sn_frame 
                      uint32_t flags, float reach, sn_nearness *out) {
     if (shape->form.type == SN_SEPARATION_RAY) {
         sn_tip_hit at;
-        if (!sn_measure_tip(&shape->form, shape->frame, form, frame, reach,
+        /* One that slides measures along the normal, which is less than along its own line. */
+        const float steepest_secant = 4;
+        float beyond = shape->form.slides ? steepest_secant * reach : reach;
+        if (!sn_measure_tip(&shape->form, shape->frame, form, frame, beyond,
                             flags & SN_QUERY_SKIP_BACK_FACES, &at))
             return false;
         *out = (sn_nearness){at.point, at.normal, at.distance, at.triangle, at.back};

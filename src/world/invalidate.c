@@ -24,6 +24,12 @@ static bool is_concerned(const sn_pair_data *pair, uint32_t side, concern edit) 
            (edit.other == SN_NONE || pair->bodies[1 - side] == edit.other);
 }
 
+static void disturb(sn_model *model, uint32_t body) {
+    if (!sn_body_is_dynamic(&model->bodies.data[body])) return;
+    if (!sn_bits_has(&model->awake, body)) sn_wake_island(model, body);
+    model->bodies.data[body].rest_time = 0;
+}
+
 static void revise_pairs(sn_world *world, uint32_t body, concern edit) {
     sn_model *model = &world->model;
     sn_shape_pairs *lists = &world->broad.shape_pairs;
@@ -34,10 +40,9 @@ static void revise_pairs(sn_world *world, uint32_t body, concern edit) {
         next = by_shape ? lists->links.data[end].next : pair->next[end % 2];
         if (!is_concerned(pair, end % 2, edit)) continue;
         uint32_t other = pair->bodies[1 - end % 2];
-        if (sn_pair_is_link(pair) && sn_body_is_dynamic(&model->bodies.data[other])) {
-            if (!sn_bits_has(&model->awake, other)) sn_wake_island(&world->model, other);
-            model->bodies.data[other].rest_time = 0;
-        }
+        if (sn_pair_is_link(pair)) disturb(model, other);
+        /* An edit between two bodies is no more one's than the other's. */
+        if (sn_pair_is_link(pair) && edit.other != SN_NONE) disturb(model, body);
         if (edit.removes || !sn_pair_is_valid(model, pair)) {
             sn_remove_pair(&world->broad, end / 2);
         } else {

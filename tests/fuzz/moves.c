@@ -101,6 +101,7 @@ static void touch_body(sn_world *world, input *in) {
     case 2: sn_body_apply_impulse(world, bodies[0], push, push); break;
     case 3: sn_body_apply_impulse_at(world, bodies[0], push, pose.p); break;
     case 4: sn_body_move_to(world, bodies[0], &pose); break;
+    case 7: sn_body_apply_field_force(world, bodies[0], push, push); break;
     case 5: sn_body_freeze(world, bodies[0], (int32_t)pick(in, 2)); break;
     case 6: bodies[1] = any_body(world, in), sn_body_set_states(world, bodies, 2, states); break;
     default: sn_body_set_awake(world, bodies[0], pick(in, 4) == 1);

@@ -196,6 +196,38 @@ static uint32_t bodies_found(const sn_world *world, const sn_query_def *query) {
     return found;
 }
 
+static void manifolds_give_the_corners_of_a_box_on_any_floor(void **state) {
+    (void)state;
+    const float square[6][3] = {{-9, 0, -9}, {-9, 0, 9}, {9, 0, 9},
+                                {-9, 0, -9}, {9, 0, 9},  {9, 0, -9}};
+    const uint32_t floors[] = {SN_BOX, SN_PLANE, SN_MESH};
+    for (size_t kind = 0; kind < COUNT_OF(floors); kind++) {
+        sn_world *world = sn_world_create(NULL);
+        sn_mesh_def mesh;
+        sn_mesh_def_init(&mesh, sizeof mesh);
+        mesh.vertices = square, mesh.vertex_count = 6, mesh.triangle_count = 2;
+        sn_shape_def floor = shape_def_of(floors[kind]), box = shape_def_of(SN_BOX);
+        floor.half_extents = (sn_vec3){9, 1, 9};
+        floor.frame.p.y = floors[kind] == SN_BOX ? -1 : 0;
+        if (floors[kind] == SN_MESH) floor.geometry = sn_mesh_create(world, &mesh);
+        sn_shape_create(world, make_body(world, SN_STATIC, 0, 0, 0), &floor);
+        box.half_extents = (sn_vec3){0.5f, 0.5f, 0.5f};
+        sn_query_def query = query_at(&box, 3, 0.4, -2);
+        query.flags = SN_QUERY_MANIFOLDS;
+        sn_hit hits[8];
+        size_t count;
+        assert_ok(sn_world_collide(world, &query, 0, hits, 8, &count));
+        assert_int_equal(count, 4);
+        for (size_t i = 0; i < count; i++) {
+            assert_true(fabs(fabs(hits[i].point.x - 3) - 0.5) + fabs(hits[i].point.y) +
+                            fabs(fabs(hits[i].point.z + 2) - 0.5) <
+                        1e-4);
+            assert_true(fabsf(hits[i].distance + 0.1f) < 1e-4f && hits[i].normal.y > 0.9999f);
+        }
+        sn_world_destroy(world);
+    }
+}
+
 static void options_choose_the_shapes(void **state) {
     (void)state;
     sn_world *world = sn_world_create(NULL);
@@ -448,6 +480,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(back_faces_can_be_skipped),
         cmocka_unit_test(what_a_cast_starts_in_can_be_skipped),
         cmocka_unit_test(all_hits_along_a_tiled_floor_leave_out_its_seams),
+        cmocka_unit_test(manifolds_give_the_corners_of_a_box_on_any_floor),
         cmocka_unit_test(options_choose_the_shapes),
         cmocka_unit_test(distances_match_brute_force),
         cmocka_unit_test(closest_points_on_terrain_match_brute_force),

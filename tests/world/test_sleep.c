@@ -133,6 +133,21 @@ static void forced_sleep_and_waking_take_the_whole_island(void **state) {
     close_world(&p.s);
 }
 
+static void a_sleeper_falls_through_a_floor_that_it_gets_an_exception_with(void **state) {
+    (void)state;
+    for (int floor_first = 0; floor_first < 2; floor_first++) {
+        scene s;
+        open_sleepy(&s, on_auto);
+        sn_body pair[2] = {scene_ground(&s, ORIGIN), scene_cube(&s, dv(0, 0.25, 0), 0.5, 1)};
+        run_for(&s, 1);
+        assert_false(is_awake(&s, pair[1]));
+        assert_ok(sn_body_set_exception(s.world, pair[!floor_first], pair[floor_first], 1));
+        run_for(&s, 0.5);
+        assert_true(fabs(scene_velocity(&s, pair[1]).y + 0.5 * 9.81) < 0.01);
+        close_world(&s);
+    }
+}
+
 static void a_field_force_moves_a_body_but_lets_it_sleep(void **state) {
     (void)state;
     pile p;
@@ -363,6 +378,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_pile_falls_at_once_however_its_support_goes),
         cmocka_unit_test(a_struck_pile_takes_the_blow_in_the_same_step),
         cmocka_unit_test(forced_sleep_and_waking_take_the_whole_island),
+        cmocka_unit_test(a_sleeper_falls_through_a_floor_that_it_gets_an_exception_with),
         cmocka_unit_test(a_field_force_moves_a_body_but_lets_it_sleep),
         cmocka_unit_test(a_shape_put_beside_a_sleeper_leaves_it_and_one_put_into_it_does_not),
         cmocka_unit_test(a_frozen_body_bears_its_load_and_falls_when_let_go),

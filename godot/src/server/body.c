@@ -37,13 +37,16 @@ static void give_material(const object *base, sn_shape_def *def) {
     def->surface.spin = sn_quat_rotate(to_shape, own->surface_spin);
 }
 
-/* Godot keeps 1 - d dt of a speed in a step, and the library 1 / (1 + D h) in each substep. */
-static float library_damping(const body *own, float damp) {
+/* Godot keeps K = 1 - d dt of a speed in a step, and then adds the step's forces. The library keeps
+ * k = 1 / (1 + D h) in each of n substeps, so k^n = K. It also damps what the earlier substeps have
+ * added, which a gain of n (1 - k) / (1 - K) on the forces makes up for. */
+static float damping_for(const body *own, float damp, float *gain) {
     const float most = 1e6f;
     sn_world_def def;
     sn_world_get(own->base.in->world, &def, sizeof def);
-    double substeps = def.substeps, lost = fmin(fmax(damp, 0) * server.tick, 1);
-    return (float)fmin(expm1(-log1p(-lost) / substeps) * substeps / server.tick, most);
+    double n = def.substeps, lost = fmin(fmax(damp, 0) * server.tick, 1), log_k = log1p(-lost) / n;
+    *gain = lost > 0 ? (float)(n * -expm1(log_k) / lost) : 1;
+    return (float)fmin(expm1(-log_k) * n / server.tick, most);
 }
 
 static sn_body_def describe(body *own) {
@@ -62,9 +65,10 @@ static sn_body_def describe(body *own) {
     if (own->omits_forces) return def;
     surroundings around = body_surroundings(own);
     own->feels_field = !around.gravity_is_the_worlds;
-    if (!own->feels_field) def.gravity_scale = own->gravity_scale;
-    def.linear_damping = library_damping(own, around.linear_damp);
-    def.angular_damping = library_damping(own, around.angular_damp);
+    def.linear_damping = damping_for(own, around.linear_damp, &own->force_gain);
+    def.angular_damping = damping_for(own, around.angular_damp, &own->torque_gain);
+    if (!own->feels_field)
+        def.gravity_scale = clamp(own->gravity_scale * own->force_gain, -1e6f, 1e6f);
     return def;
 }
 
@@ -141,6 +145,7 @@ void body_set_space(body *own, space *in) {
     own->asleep = own->wants_sleep;
     own->unsynced = own->tended = own->has_stepped = false;
     own->contacts.count = 0;
+    own->boost = ZERO;
     body_mark_stale(own, ALL_STALE);
 }
 
@@ -152,7 +157,7 @@ void body_set_mode(body *own, body_mode mode) {
     if (own->mode == KINEMATIC) state->pose = own->target;
     own->mode = mode;
     own->target = state->pose;
-    own->surface_velocity = own->surface_spin = ZERO;
+    own->surface_velocity = own->surface_spin = own->boost = ZERO;
     own->asleep = own->wants_sleep;
     if (!is_rigid(own)) state->velocity = state->spin = ZERO;
     if (mode == STATIC) own->contacts.count = 0;

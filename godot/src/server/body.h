@@ -43,7 +43,9 @@ typedef struct body {
     bool can_sleep, wants_sleep, omits_forces, continuous;
     bool feels_field; /* its gravity is not the world's, so it is applied as a force */
     sn_vec3 constant_force, constant_torque;
-    sn_vec3 waiting_turn; /* an angular impulse that came while it was in no space */
+    float force_gain, torque_gain; /* see damping_for */
+    sn_vec3 boost;                 /* what scripts have added to its velocity since the last step */
+    sn_vec3 waiting_turn;          /* an angular impulse that came while it was in no space */
 
     /* For a static or kinematic body. */
     sn_vec3 surface_velocity, surface_spin;

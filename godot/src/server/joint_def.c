@@ -1,5 +1,6 @@
 /* Godot's joint parameters in the library's terms. Godot's hinge and 6DOF angles run clockwise, so
  * their limits, speeds and targets change sign. */
+#include "server/angles.h"
 #include "server/joint.h"
 
 #define FREE ((sn_range){-INFINITY, INFINITY})
@@ -136,23 +137,6 @@ static void describe_drive(const joint *own, const drive_layout *layout, sn_driv
     merge_springs(drive, axes);
 }
 
-/* Godot's angular equilibrium is a turn about Z * Y * X. One about a single axis is the same in
- * every mode. */
-static sn_vec3 angles_of_euler(sn_vec3 euler, uint32_t swing_mode) {
-    if ((euler.x != 0) + (euler.y != 0) + (euler.z != 0) < 2) return euler;
-    sn_quat q = sn_quat_mul(sn_quat_from_rotation((sn_vec3){0, 0, euler.z}),
-                            sn_quat_mul(sn_quat_from_rotation((sn_vec3){0, euler.y, 0}),
-                                        sn_quat_from_rotation((sn_vec3){euler.x, 0, 0})));
-    if (swing_mode == SN_SWING_ELLIPSE) return sn_quat_to_angles(q);
-    gd_basis m = basis_of(q);
-    const sn_vec3 *r = m.rows;
-    if (swing_mode == SN_SWING_CARDAN)
-        return (sn_vec3){asinf(clamp(-r[1].z, -1, 1)), atan2f(r[0].z, r[2].z),
-                         atan2f(r[1].x, r[1].y)};
-    return (sn_vec3){sn_quat_to_angles(q).x, 2 * atan2f(-r[2].x, 1 + r[0].x),
-                     2 * atan2f(r[1].x, 1 + r[0].x)};
-}
-
 static void describe_6dof(const joint *own, sn_joint_def *def) {
     sn_range *along[3] = {&def->x, &def->y, &def->z}, about[3];
     for (int i = 0; i < 3; i++) {
@@ -185,6 +169,6 @@ void joint_describe(const joint *own, sn_joint_def *def) {
     if (own->type == CONE_TWIST) describe_cone(own, def);
     if (own->type == GENERIC_6DOF) describe_6dof(own, def);
     if (joint_has_ellipse(own)) def->swing_mode = SN_SWING_ELLIPSE;
-    def->angular.target = angles_of_euler(def->angular.target, def->swing_mode);
+    def->angular.target = convert_angles(def->angular.target, EULER_ZYX, def->swing_mode);
     joint_apply_extras(own, def);
 }

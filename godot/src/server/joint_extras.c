@@ -1,4 +1,5 @@
 /* What SinewServer adds to a joint: settings that Godot has no property for, and read-outs. */
+#include "server/angles.h"
 #include "server/commit.h"
 #include "server/joint.h"
 
@@ -77,6 +78,9 @@ void joint_apply_extras(const joint *own, sn_joint_def *def) {
         take_over(&extras[i], def);
         memcpy((char *)def + extras[i].offset, own->extras->values[i],
                parts_of(&extras[i]) * sizeof(float));
+        if (extras[i].offset == offsetof(sn_joint_def, angular.target))
+            def->angular.target =
+                convert_angles(def->angular.target, SN_SWING_ELLIPSE, def->swing_mode);
     }
 }
 
@@ -151,8 +155,12 @@ static void get_state_vector(const gd_call *call) {
 }
 
 static void get_angles(const gd_call *call) {
-    sn_joint_state state = state_of(call->target);
-    return_vector(call, (sn_vec3){(float)state.twist, state.swing_y, state.swing_z});
+    const joint *own = call->target;
+    sn_joint_state state = state_of(own);
+    sn_joint_def def = {0};
+    if (own->handle.id) sn_joint_get(own->in->world, own->handle, &def, sizeof def);
+    sn_vec3 angles = {(float)state.twist, state.swing_y, state.swing_z};
+    return_vector(call, convert_angles(angles, def.swing_mode, SN_SWING_ELLIPSE));
 }
 
 static void get_joints_of_body(const gd_call *call) {

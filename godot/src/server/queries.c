@@ -201,6 +201,7 @@ static void collide_shape(const gd_call *call) {
     int32_t *count = pointer_at(call, 9);
     *count = 0;
     if (!open_shape_query(&own, call)) return;
+    own.asked.def.flags |= SN_QUERY_MANIFOLDS;
     hit_list hits = collide_probe(&own, own.margin);
     for (; (size_t)*count < hits.count && *count < int_at(call, 8); ++*count) {
         const sn_hit *hit = &hits.items[*count];

@@ -6,12 +6,20 @@
 #include "server/overlaps.h"
 #include "server/rope.h"
 
-/* The bytes are the space's RID and then the library's snapshot. The library does not list a
- * sensor's pairs, so they go into it as a record: the area's RID and the two shapes, for each. */
-enum { PAIR_RECORD = SN_FIRST_USER_RECORD, WORDS_OF_PAIR = 3 };
+/* The bytes are the space's RID and then the library's snapshot. What the extension itself must
+ * roll back goes into that as a record. Each entry is a RID and two words: a sensor pair of an
+ * area, or the boost of a body. */
+enum { OWN_RECORD = SN_FIRST_USER_RECORD, WORDS_OF_ENTRY = 3 };
 
-static void record_pairs(space *in) {
+static void write_record(space *in) {
     LIST(uint64_t) words = {0};
+    for (size_t i = 0; i < in->tended.count; i++) {
+        const body *own = resource_find(in->tended.items[i], BODY);
+        if (!own || is_zero(own->boost)) continue;
+        uint64_t entry[WORDS_OF_ENTRY] = {own->base.named.rid};
+        memcpy(entry + 1, &own->boost, sizeof own->boost);
+        for (int j = 0; j < WORDS_OF_ENTRY; j++) LIST_ADD(words, entry[j]);
+    }
     EACH_RESOURCE (area, own, AREA) {
         for (size_t i = 0; i < own->pairs.count && own->base.in == in; i++) {
             LIST_ADD(words, own->base.named.rid);
@@ -19,7 +27,7 @@ static void record_pairs(space *in) {
             LIST_ADD(words, own->pairs.items[i].visitor.id);
         }
     }
-    if (!in->snapshot_record.id) in->snapshot_record = sn_record_create(in->world, PAIR_RECORD, 0);
+    if (!in->snapshot_record.id) in->snapshot_record = sn_record_create(in->world, OWN_RECORD, 0);
     sn_record_resize(in->world, in->snapshot_record, words.count);
     if (words.count) sn_record_write(in->world, in->snapshot_record, 0, words.items, words.count);
     LIST_FREE(words);
@@ -27,7 +35,7 @@ static void record_pairs(space *in) {
 
 gd_variant snapshot_take(space *in) {
     commit_changes();
-    record_pairs(in);
+    write_record(in);
     size_t size = 0;
     void *bytes;
     sn_world_snapshot(in->world, NULL, 0, &size);
@@ -113,6 +121,7 @@ static void take_motion(body *own, const sn_body_def *def) {
     if (own->mode == STATIC) return;
     own->base.state = (sn_body_state){def->pose, info.velocity, info.spin};
     own->target = def->pose;
+    own->boost = ZERO;
     own->asleep = !info.awake && def->type == SN_DYNAMIC;
     body_queue_sync(own);
 }
@@ -211,18 +220,20 @@ static void match_gears(space *in) {
     LIST_FREE(gears);
 }
 
-static void match_pairs(space *in) {
+static void read_record(space *in) {
     EACH_RESOURCE (area, own, AREA) {
         if (own->base.in != in) continue;
         own->pairs.count = 0;
         overlaps_mark_changed(own);
     }
     size_t count = 0;
-    const uint64_t *words = sn_record_words(in->world, in->snapshot_record, PAIR_RECORD, &count);
-    for (size_t i = 0; i + WORDS_OF_PAIR <= count; i += WORDS_OF_PAIR) {
-        area *own = resource_find(words[i], AREA);
-        if (own && own->base.in == in)
-            LIST_ADD(own->pairs, (sensor_pair){{words[i + 1]}, {words[i + 2]}});
+    const uint64_t *words = sn_record_words(in->world, in->snapshot_record, OWN_RECORD, &count);
+    for (size_t i = 0; i + WORDS_OF_ENTRY <= count; i += WORDS_OF_ENTRY) {
+        object *own = body_or_area_in(in, words[i]);
+        if (own && own->named.kind == AREA)
+            LIST_ADD(((area *)own)->pairs, (sensor_pair){{words[i + 1]}, {words[i + 2]}});
+        else if (own)
+            memcpy(&((body *)own)->boost, &words[i + 1], sizeof(sn_vec3));
     }
     overlaps_after_step(in, &(sn_events){0});
 }
@@ -240,7 +251,7 @@ bool snapshot_restore(space *in, const gd_variant *bytes) {
     match_objects(in);
     match_joints(in);
     match_gears(in);
-    match_pairs(in);
+    read_record(in);
     commit_changes();
     EACH_RESOURCE (body, own, BODY)
         if (own->base.in == in && own->base.handle.id && own->most_contacts)

@@ -36,20 +36,40 @@ static bool steer(body *own, float dt) {
     return true;
 }
 
-/* False if it has no steady force. */
-static bool push_steadily(body *own) {
-    sn_vec3 force = own->constant_force;
-    if (own->omits_forces || (!own->feels_field && is_zero(force) && is_zero(own->constant_torque)))
-        return false;
-    if (own->feels_field) force = add_scaled(force, body_surroundings(own).gravity, own->mass);
-    sn_body_apply_field_force(own->base.in->world, own->base.handle, force, own->constant_torque);
-    return true;
+/* Godot adds a step's gravity at once, and the library over its substeps. So an impulse that holds
+ * a body up in Godot, as a VehicleBody3D's springs do, would make it hop here. As much of the boost
+ * as bears the weight is taken back, and is returned as an acceleration over the step. */
+static sn_vec3 spread_support(body *own, const surroundings *around, float dt) {
+    sn_vec3 gravity = around->gravity;
+    float weight = dot(gravity, gravity) * dt;
+    float share = weight > 0 ? clamp(-dot(own->boost, gravity) / weight, 0, 1) : 0;
+    own->boost = ZERO;
+    if (share == 0 || own->asleep) return ZERO;
+    sn_body_apply_impulse(own->base.in->world, own->base.handle,
+                          times(gravity, share * dt * own->mass), ZERO);
+    return times(gravity, -share * fmaxf(1 - around->linear_damp * dt, 0));
 }
 
-/* Each is true if the next step must look at it again. */
+/* False if it has no steady force. */
+static bool push(body *own, float dt) {
+    bool steady =
+        own->feels_field || !is_zero(own->constant_force) || !is_zero(own->constant_torque);
+    if (own->omits_forces) own->boost = ZERO;
+    if (own->omits_forces || (!steady && is_zero(own->boost))) return false;
+    surroundings around = body_surroundings(own);
+    sn_vec3 acceleration =
+        add(spread_support(own, &around, dt), own->feels_field ? around.gravity : ZERO);
+    sn_body_apply_field_force(
+        own->base.in->world, own->base.handle,
+        times(add_scaled(own->constant_force, acceleration, own->mass), own->force_gain),
+        times(own->constant_torque, own->torque_gain));
+    return steady;
+}
+
+/* True if the next step must look at it again. */
 static bool tend_body(body *own, float dt) {
     if (own->mode == STATIC || !own->base.handle.id) return false;
-    bool busy = own->mode == KINEMATIC ? steer(own, dt) : push_steadily(own);
+    bool busy = own->mode == KINEMATIC ? steer(own, dt) : push(own, dt);
     return busy || own->most_contacts;
 }
 

@@ -7,6 +7,10 @@
 /* Recovery stops a little short, so that the contacts are still within the margin after it. */
 #define RECOVERED_SHARE 0.95f
 
+/* In margins. Godot's own engines leave an eighth of an overlap, so one this deep is a collision
+ * even where recovery is not. Scripts use that to ask whether a body would be stuck. */
+#define DEEP 8
+
 typedef struct {
     sn_shape_def def;
     uint32_t index;
@@ -15,6 +19,7 @@ typedef struct {
 typedef struct {
     sn_hit hit;
     uint32_t own_shape;
+    float depth; /* within the margin, as it would be without the recovery */
 } touch;
 
 typedef struct {
@@ -23,6 +28,7 @@ typedef struct {
     LIST(piece) pieces;
     sn_query_def query;
     float margin;
+    sn_vec3 recovery;
     hit_list hits;
     LIST(touch) touches; /* deepest first */
 } test;
@@ -62,7 +68,7 @@ static void open_test(test *own, const body *mover, const gd_transform *from, fl
 
 static int deepest_first(const void *first, const void *second) {
     const touch *a = first, *b = second;
-    return a->hit.distance != b->hit.distance   ? ORDER(a->hit.distance, b->hit.distance)
+    return a->depth != b->depth                 ? ORDER(b->depth, a->depth)
            : a->hit.shape.id != b->hit.shape.id ? ORDER(a->hit.shape.id, b->hit.shape.id)
                                                 : ORDER(a->own_shape, b->own_shape);
 }
@@ -84,8 +90,11 @@ static void find_touches(test *own) {
         own->query.shape = &own->pieces.items[i].def;
         own->hits.count = 0;
         collide_into(&own->hits, own->in, &own->query, own->margin);
-        for (size_t j = 0; j < own->hits.count; j++)
-            LIST_ADD(own->touches, (touch){own->hits.items[j], own->pieces.items[i].index});
+        for (size_t j = 0; j < own->hits.count; j++) {
+            const sn_hit *hit = &own->hits.items[j];
+            float depth = own->margin - hit->distance + fmaxf(dot(own->recovery, hit->normal), 0);
+            LIST_ADD(own->touches, (touch){*hit, own->pieces.items[i].index, depth});
+        }
     }
     LIST_SORT(own->touches, deepest_first);
     size_t kept = 0;
@@ -120,17 +129,19 @@ static sn_vec3 way_out(const test *own) {
     return way;
 }
 
-/* Leaves the touches of the pose that it ends at. False if it started clear of everything. */
-static bool recover(test *own) {
+/* Leaves the touches of the pose that it ends at. Returns the depth that it started at, or -1 if it
+ * was clear of everything. */
+static float recover(test *own) {
     find_touches(own);
-    bool near = own->touches.count > 0;
+    float depth = own->touches.count ? own->touches.items[0].depth : -1;
     for (int round = 0; round < 4; round++) {
         sn_vec3 way = way_out(own);
         if (length(way) < 0.01f * own->margin) break;
         own->query.pose.p = moved(own->query.pose.p, way);
+        own->recovery = add(own->recovery, way);
         find_touches(own);
     }
-    return near;
+    return depth;
 }
 
 /* A separation ray that pushes along itself is swept only when Godot asks, for snapping. What the
@@ -147,7 +158,7 @@ static touch sweep(test *own, sn_vec3 motion, bool with_rays) {
         sn_world_cast(own->in->world, &own->query, motion, &hit, 1, NULL);
         own->query.flags = 0;
         if (hit.shape.id && (!first.hit.shape.id || hit.fraction < first.hit.fraction))
-            first = (touch){hit, own->pieces.items[i].index};
+            first = (touch){hit, own->pieces.items[i].index, own->margin};
     }
     return first;
 }
@@ -174,7 +185,7 @@ static void report(const test *own, const touch *found, motion_result *result) {
                            .normal = hit->normal,
                            .collider_velocity = body_velocity_at(other, hit->point),
                            .collider_spin = add(other->base.state.spin, other->surface_spin),
-                           .depth = own->margin - hit->distance,
+                           .depth = found->depth,
                            .local_shape = (int32_t)found->own_shape,
                            .collider_id = other->base.instance_id,
                            .collider = other->base.named.rid,
@@ -200,15 +211,14 @@ static void report_all(const test *own, const touch *obstacle, sn_vec3 motion, i
 static void run_test(test *own, const gd_call *call, motion_result *result) {
     sn_vec3 motion = vector_at(call, 1);
     int64_t most = int_at(call, 3) < MOST_COLLISIONS ? int_at(call, 3) : MOST_COLLISIONS;
-    sn_point start = own->query.pose.p;
-    bool recovered = recover(own);
-    sn_vec3 recovery = offset_between(start, own->query.pose.p);
+    float depth = recover(own);
+    bool recovery_counts = depth > DEEP * own->margin || (depth >= 0 && bool_at(call, 5));
     touch obstacle = first_obstacle(own, motion, bool_at(call, 4));
     const sn_hit *stop = &obstacle.hit;
     fractions share = stop->shape.id
                           ? bracket_fraction(stop->fraction, motion, stop->normal, stop->point)
                           : (fractions){1, 1};
-    if (stop->shape.id ? most > 1 : recovered && bool_at(call, 5)) {
+    if (stop->shape.id ? most > 1 : recovery_counts) {
         own->query.pose.p = moved(own->query.pose.p, times(motion, share.safe));
         find_touches(own);
     } else {
@@ -216,7 +226,7 @@ static void run_test(test *own, const gd_call *call, motion_result *result) {
     }
     result->collision_count = 0;
     report_all(own, &obstacle, motion, most, result);
-    result->travel = add_scaled(recovery, motion, share.safe);
+    result->travel = add_scaled(own->recovery, motion, share.safe);
     result->remainder = times(motion, 1 - share.safe);
     result->depth = result->collision_count ? result->collisions[0].depth : 0;
     result->safe_fraction = share.safe;
