@@ -32,7 +32,10 @@ if(PROJECT_IS_TOP_LEVEL)
   endif()
   set(CPACK_SYSTEM_NAME ${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR})
   set(CPACK_SOURCE_GENERATOR TGZ)
-  set(CPACK_SOURCE_IGNORE_FILES "/[.]git/" "/build[^/]*/" "/node_modules/")
+  # CPack matches whole paths, so the patterns must not look at the folders above the checkout.
+  string(REGEX REPLACE "[][\\^$.|?*+()]" "\\\\\\0" root "${PROJECT_SOURCE_DIR}")
+  set(CPACK_SOURCE_IGNORE_FILES
+    "^${root}/[.]git(/|$)" "^${root}/(.*/)?(build[^/]*|node_modules|[.]cache)/")
   set(CPACK_VERBATIM_VARIABLES ON)
   include(CPack)
 endif()

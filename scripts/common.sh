@@ -2,6 +2,10 @@
 
 JOBS=${JOBS:-$(getconf _NPROCESSORS_ONLN 2>/dev/null || echo 2)}
 
+# Compilers do not look in Homebrew's prefix, nor does CMake unless it is in the usual place.
+homebrew=$(brew --prefix 2>/dev/null) || homebrew=
+[ -z "$homebrew" ] || export CMAKE_PREFIX_PATH="${CMAKE_PREFIX_PATH:+$CMAKE_PREFIX_PATH:}$homebrew"
+
 # install_packages DEBIAN_PACKAGE...: installs them, and says so.
 install_packages() {
     if ! command -v apt-get >/dev/null; then
@@ -23,7 +27,8 @@ need() {
 
 # need_header HEADER DEBIAN_PACKAGE
 need_header() {
-    echo "#include <$1>" | ${CC:-cc} ${CFLAGS:-} -M -MG -x c - | grep -q "/$1" ||
+    echo "#include <$1>" |
+        ${CC:-cc} ${CFLAGS:-} ${homebrew:+-I"$homebrew/include"} -M -MG -x c - | grep -q "/$1" ||
         install_packages "$2"
 }
 

@@ -1,9 +1,9 @@
-# Each test builds and runs consumer/ outside the checkout, by one route.
+# Each test builds and runs consumer/ outside the checkout, by one route, or checks an archive.
 if(NOT UNIX OR NOT SINEW_INSTALL OR SINEW_SANITIZE OR CMAKE_CROSSCOMPILING)
   return()
 endif()
 
-foreach(route find_package pkg_config cplusplus fetch_content subdirectory_shared)
+foreach(route find_package pkg_config cplusplus fetch_content subdirectory_shared source_archive)
   add_test(NAME package_${route}
     COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/consume.sh ${route} ${PROJECT_BINARY_DIR})
   set_tests_properties(package_${route} PROPERTIES LABELS package RESOURCE_LOCK package

@@ -109,5 +109,18 @@ subdirectory_shared)
     use_pkg_config_of moved
     build_with_pkg_config
     ;;
+source_archive)
+    # The folders above the checkout have names that the archive leaves out inside it.
+    mkdir -p 'build (c++)/node_modules'
+    cd 'build (c++)/node_modules'
+    copy_library
+    (cd sinew && find . -type f | sort) >expected
+    mkdir sinew/.git sinew/src/node_modules
+    touch sinew/.git/HEAD sinew/src/node_modules/module.js
+    cmake -S sinew -B sinew/build --log-level=WARNING -DSINEW_TESTS=OFF -DSINEW_BENCH=OFF
+    cpack --config sinew/build/CPackSourceConfig.cmake -B archive >/dev/null
+    tar -tzf archive/sinew-*.tar.gz | sed -e '/\/$/d' -e 's|^[^/]*|.|' | sort >packed
+    diff expected packed || fail "the source archive does not hold the sources"
+    ;;
 *) fail "unknown route: $1" ;;
 esac
