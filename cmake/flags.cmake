@@ -1,9 +1,6 @@
 # Asks the compiler, because the system's name for its processor may not be the target's.
-include(CheckSymbolExists)
-if(MSVC)
-  string(COMPARE EQUAL "${CMAKE_C_COMPILER_ARCHITECTURE_ID}" x64 SINEW_X86_64)
-else()
-  check_symbol_exists(__x86_64__ "" SINEW_X86_64)
+if(NOT MSVC)
+  include(CheckSymbolExists)
   check_symbol_exists(__i386__ "" SINEW_X86_32)
 endif()
 
@@ -11,8 +8,10 @@ endif()
 function(sinew_set_flags target)
   set_target_properties(${target} PROPERTIES C_STANDARD 11 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF)
   if(MSVC)
+    cmake_path(GET CMAKE_CURRENT_FUNCTION_LIST_DIR PARENT_PATH root)
     target_compile_options(${target} PRIVATE /W3 /fp:precise $<$<BOOL:${SINEW_WERROR}>:/WX>
-      $<$<C_COMPILER_ID:Clang>:/clang:-ffp-contract=off>)
+      "/FI${root}/src/base/no_contraction.h"
+      "$<$<C_COMPILER_ID:Clang>:/clang:-ffp-contract=off;/clang:-fno-math-errno>")
     target_compile_definitions(${target} PRIVATE _CRT_SECURE_NO_WARNINGS)
   else()
     # Fused multiply-adds and a parent project's fast-math would change the bits.
@@ -28,6 +27,14 @@ function(sinew_set_flags target)
     # It also gives one stack slot to two live variables of inlined loops (GCC bug 90348). With
     # that turned off, it takes a vector that is filled lane by lane for an uninitialised one.
     target_compile_options(${target} PRIVATE -fstack-reuse=none -Wno-maybe-uninitialized)
+    if(CMAKE_C_COMPILER_VERSION VERSION_LESS 11)
+      # These warn of fields that an initialiser with nested designators leaves zero.
+      target_compile_options(${target} PRIVATE -Wno-missing-field-initializers)
+    endif()
+    if(MINGW)
+      # Unoptimised, GCC calls MinGW's square root. That runs on the x87 unit, which rounds twice.
+      target_compile_definitions(${target} PRIVATE sqrt=__builtin_sqrt sqrtf=__builtin_sqrtf)
+    endif()
   endif()
   if(EMSCRIPTEN OR CMAKE_SYSTEM_PROCESSOR MATCHES "^wasm")
     # Clang 14 gives wrong results when it vectorises plain code for WebAssembly by itself.

@@ -25,31 +25,29 @@ endif()
 # At -O2 GCC leaves the loops over lanes rolled, which halves the speed.
 target_compile_options(sinew PRIVATE $<$<AND:$<C_COMPILER_ID:GNU>,$<CONFIG:RelWithDebInfo>>:-O3>)
 
-# Only files named after an instruction set may hold it; they run after a check of the CPU.
+# The source decides which instruction sets each architecture gets: see simd/support.h.
+if(NOT SINEW_AVX2)
+  target_compile_definitions(sinew PRIVATE SN_NO_AVX2)
+elseif(SINEW_AVX512)
+  target_compile_definitions(sinew PRIVATE SN_HAS_AVX512)
+endif()
+
+# It also turns them on, in simd/target.h. Only the compilers for Windows need flags for that.
 function(sinew_compile_for set)
   file(GLOB_RECURSE kernels CONFIGURE_DEPENDS *_${set}.c)
   set_source_files_properties(${kernels} PROPERTIES COMPILE_OPTIONS "${ARGN}")
 endfunction()
 
-if(SINEW_X86_64)
-  sinew_compile_for(avx2 $<IF:$<BOOL:${MSVC}>,/arch:AVX2,-mavx2>)
-endif()
-if(NOT SINEW_AVX2)
-  set_property(SOURCE ${sources} APPEND PROPERTY COMPILE_DEFINITIONS SN_NO_AVX2)
-endif()
-if(SINEW_X86_64 AND SINEW_AVX2 AND SINEW_AVX512)
-  if(MSVC)
-    set(avx512_flags /arch:AVX512)
-  else()
-    set(avx512_flags -mavx512f -mavx512dq -mavx512bw -mavx512vl)
-  endif()
-  include(CheckCCompilerFlag)
-  list(GET avx512_flags -1 newest_flag)
-  check_c_compiler_flag(${newest_flag} SINEW_COMPILER_HAS_AVX512)
-  if(SINEW_COMPILER_HAS_AVX512)
-    sinew_compile_for(avx512 ${avx512_flags})
-    target_compile_definitions(sinew PRIVATE SN_HAS_AVX512)
-  endif()
+if(MSVC AND CMAKE_C_COMPILER_ARCHITECTURE_ID STREQUAL x64)
+  sinew_compile_for(avx2 /arch:AVX2)
+  sinew_compile_for(avx512 /arch:AVX512)
+elseif(CMAKE_C_SIMULATE_ID STREQUAL "MSVC" AND CMAKE_C_COMPILER_ARCHITECTURE_ID STREQUAL x64)
+  sinew_compile_for(avx2 -mavx2)
+  sinew_compile_for(avx512 -mavx512f -mavx512dq -mavx512bw -mavx512vl)
+elseif((WIN32 OR CYGWIN) AND CMAKE_C_COMPILER_ID STREQUAL GNU)
+  # Link-time optimisation would part the kernels from the assembler macros that they need.
+  sinew_compile_for(avx2 -fno-lto)
+  sinew_compile_for(avx512 -fno-lto)
 endif()
 
 # Checks on every pointer double the kernels' compile time. The address sanitizer, and the aligned

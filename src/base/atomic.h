@@ -4,13 +4,15 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#if defined(_MSC_VER) && !defined(__clang__)
+#if defined(_MSC_VER)
 #include <intrin.h>
 
 typedef volatile __int64 sn_atomic;
 
 static inline uint64_t sn_atomic_load(sn_atomic *word) {
-#if defined(_M_X64)
+#if defined(__clang__)
+    return (uint64_t)__atomic_load_n(word, __ATOMIC_ACQUIRE);
+#elif defined(_M_X64)
     uint64_t value = (uint64_t)*word;
     _ReadWriteBarrier();
     return value;
@@ -19,6 +21,24 @@ static inline uint64_t sn_atomic_load(sn_atomic *word) {
 #endif
 }
 
+static inline bool sn_atomic_replace(sn_atomic *word, uint64_t expected, uint64_t value) {
+    return _InterlockedCompareExchange64(word, (__int64)value, (__int64)expected) ==
+           (__int64)expected;
+}
+
+#if defined(_M_IX86)
+/* Compare-and-exchange is the only 64-bit operation here. A torn read just makes it try again. */
+static inline void sn_atomic_store(sn_atomic *word, uint64_t value) {
+    while (!sn_atomic_replace(word, (uint64_t)*word, value)) continue;
+}
+
+static inline uint64_t sn_atomic_add(sn_atomic *word, uint64_t amount) {
+    for (;;) {
+        uint64_t before = (uint64_t)*word;
+        if (sn_atomic_replace(word, before, before + amount)) return before;
+    }
+}
+#else
 static inline void sn_atomic_store(sn_atomic *word, uint64_t value) {
     (void)_InterlockedExchange64(word, (__int64)value);
 }
@@ -26,11 +46,7 @@ static inline void sn_atomic_store(sn_atomic *word, uint64_t value) {
 static inline uint64_t sn_atomic_add(sn_atomic *word, uint64_t amount) {
     return (uint64_t)_InterlockedExchangeAdd64(word, (__int64)amount);
 }
-
-static inline bool sn_atomic_replace(sn_atomic *word, uint64_t expected, uint64_t value) {
-    return _InterlockedCompareExchange64(word, (__int64)value, (__int64)expected) ==
-           (__int64)expected;
-}
+#endif
 #else
 #include <stdatomic.h>
 

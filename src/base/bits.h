@@ -5,7 +5,7 @@
 
 #include "base/memory.h"
 
-#if defined(_MSC_VER) && !defined(__clang__)
+#if defined(_MSC_VER)
 #include <intrin.h>
 #endif
 
@@ -56,10 +56,15 @@ static inline bool sn_bits_has(const sn_bits *bits, uint32_t slot) {
 /* `word` is not zero. */
 static inline uint32_t sn_lowest_bit(uint64_t word) {
     SN_ASSERT(word != 0);
-#if defined(_MSC_VER) && !defined(__clang__)
+#if defined(_MSC_VER) && defined(_WIN64)
     unsigned long index;
     _BitScanForward64(&index, word);
     return index;
+#elif defined(_MSC_VER)
+    unsigned long index;
+    if (_BitScanForward(&index, (uint32_t)word)) return index;
+    _BitScanForward(&index, (uint32_t)(word >> 32));
+    return 32 + index;
 #else
     return (uint32_t)__builtin_ctzll(word);
 #endif

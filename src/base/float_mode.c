@@ -34,6 +34,23 @@ void sn_float_mode_leave(const sn_float_mode *host) {
     if ((*host & CONTROL_BITS) != DEFAULT_MODE) write_mode(*host);
 }
 
+#elif defined(__i386__) || defined(_M_IX86)
+#include <xmmintrin.h>
+
+/* The library computes with SSE, whose register Windows' fesetenv may leave alone. The x87 unit
+ * matters too: the C library and conversions of 64-bit integers use it. */
+void sn_float_mode_enter(sn_float_mode *host) {
+    host->sse = _mm_getcsr();
+    (void)fegetenv(&host->x87);
+    (void)fesetenv(FE_DFL_ENV);
+    _mm_setcsr(_MM_MASK_MASK);
+}
+
+void sn_float_mode_leave(const sn_float_mode *host) {
+    (void)fesetenv(&host->x87);
+    _mm_setcsr(host->sse);
+}
+
 #elif defined(__wasm__)
 /* WebAssembly has one mode only. */
 void sn_float_mode_enter(sn_float_mode *host) { *host = 0; }

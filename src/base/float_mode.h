@@ -7,6 +7,12 @@
 #if defined(__x86_64__) || defined(_M_X64) || (defined(__aarch64__) && defined(__GNUC__)) ||       \
     defined(__wasm__)
 typedef uint64_t sn_float_mode;
+#elif defined(__i386__) || defined(_M_IX86)
+#include <fenv.h>
+typedef struct {
+    fenv_t x87;
+    unsigned sse;
+} sn_float_mode;
 #else
 #include <fenv.h>
 typedef fenv_t sn_float_mode;

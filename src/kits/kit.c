@@ -7,23 +7,29 @@
 
 #include "parts.h"
 
-#ifdef KIT_SETS_SSE_MODE
+/* Windows' fesetenv may leave the SSE control register alone, so there it is set directly too. */
+#if defined(_WIN32) && (defined(__SSE2__) || defined(_M_X64) || defined(_M_IX86))
 #include <xmmintrin.h>
 
-static void enter_default_mode(sn_kit_mode *host) {
-    *host = _mm_getcsr();
-    _mm_setcsr(_MM_MASK_MASK);
-}
-
-static void restore_mode(const sn_kit_mode *host) { _mm_setcsr(*host); }
+static unsigned read_sse_mode(void) { return _mm_getcsr(); }
+static void write_sse_mode(unsigned mode) { _mm_setcsr(mode); }
 #else
+static unsigned read_sse_mode(void) { return 0; }
+static void write_sse_mode(unsigned mode) { (void)mode; }
+#endif
+
 static void enter_default_mode(sn_kit_mode *host) {
-    fegetenv(host);
+    const unsigned nearest_with_traps_masked = 0x1f80;
+    host->sse = read_sse_mode();
+    fegetenv(&host->environment);
     fesetenv(FE_DFL_ENV);
+    write_sse_mode(nearest_with_traps_masked);
 }
 
-static void restore_mode(const sn_kit_mode *host) { fesetenv(host); }
-#endif
+static void restore_mode(const sn_kit_mode *host) {
+    fesetenv(&host->environment);
+    write_sse_mode(host->sse);
+}
 
 bool sn_kit_begin(sn_kit_call *call, const char *function, const sn_world *world,
                   sn_world *changing) {

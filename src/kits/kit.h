@@ -14,13 +14,10 @@
 #include <sinew/sinew.h>
 #include <stdbool.h>
 
-/* MinGW's fesetenv leaves the SSE control register alone, so there the register is set directly. */
-#if defined(__MINGW32__) && defined(__SSE2__)
-#define KIT_SETS_SSE_MODE
-typedef unsigned sn_kit_mode;
-#else
-typedef fenv_t sn_kit_mode;
-#endif
+typedef struct {
+    fenv_t environment;
+    unsigned sse; /* the SSE control register, on Windows */
+} sn_kit_mode;
 
 typedef struct {
     const char *function;

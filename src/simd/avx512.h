@@ -98,7 +98,9 @@ SN_INLINE void transpose_floats(const __m256 in[4], __m256 out[4]) {
 
 SN_INLINE void gather4(float *const rows[LANES], int first, wf out[4]) {
     __m256 in[4], columns[4];
-    for (int i = 0; i < 4; i++) in[i] = _mm256_loadu2_m128(rows[i + 4] + first, rows[i] + first);
+    for (int i = 0; i < 4; i++)
+        in[i] = _mm256_insertf128_ps(_mm256_castps128_ps256(_mm_loadu_ps(rows[i] + first)),
+                                     _mm_loadu_ps(rows[i + 4] + first), 1);
     transpose_floats(in, columns);
     for (int i = 0; i < 4; i++) out[i] = _mm512_cvtps_pd(columns[i]);
 }
@@ -107,6 +109,9 @@ SN_INLINE void scatter4(float *const rows[LANES], int first, const wf in[4]) {
     __m256 columns[4], out[4];
     for (int i = 0; i < 4; i++) columns[i] = _mm512_cvtpd_ps(in[i]);
     transpose_floats(columns, out);
-    for (int i = 0; i < 4; i++) _mm256_storeu2_m128(rows[i + 4] + first, rows[i] + first, out[i]);
+    for (int i = 0; i < 4; i++) {
+        _mm_storeu_ps(rows[i] + first, _mm256_castps256_ps128(out[i]));
+        _mm_storeu_ps(rows[i + 4] + first, _mm256_extractf128_ps(out[i], 1));
+    }
 }
 #endif

@@ -20,7 +20,7 @@
 #define SN_BASELINE_HEADER "simd/wasm.h"
 #endif
 
-/* The build defines SN_HAS_AVX512 if it gives the *_avx512.c files their flags. */
+/* The build defines SN_HAS_AVX512 to ask for those kernels, whatever the architecture. */
 #ifndef SN_HAS_AVX2
 #undef SN_HAS_AVX512
 #endif

@@ -1,7 +1,11 @@
 #include "simd/support.h"
-#include "solver/direct/batches.h"
 
 #ifdef SN_HAS_AVX2
+#include "simd/target.h"
+SN_BEGIN_AVX2
+
+#include "solver/direct/batches.h"
+
 #define SN_DOUBLE_LANES
 #include "simd/avx2.h"
 
@@ -9,4 +13,6 @@
 #include "solver/direct/kernels.h"
 
 const sn_direct_kernels *sn_direct_avx2(void) { return &direct_kernels; }
+
+SN_END_TARGET
 #endif
