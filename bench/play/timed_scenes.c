@@ -23,6 +23,7 @@ const timed_scene speed_scenes[] = {
     {.def = &dense_logs_scene, .aim = 2, .rounds = 2, .game = true, .brief = {1, 0, 0}},
     {.def = &shapes_on_mesh_scene, .aim = 2, .rounds = 2, .game = true, .brief = {1, 1000, 0}},
     {.def = &shapes_on_field_scene, .aim = 2, .rounds = 2, .game = true, .brief = {1, 1000, 0}},
+    {.def = &planks_scene, .aim = 2, .rounds = 3, .game = true, .brief = {1, 0, 0}},
     {.def = &cube_wall_scene, .rounds = 2, .game = true, .brief = {1, 60, 5}},
     {.def = &stepped_pyramid_scene, .rounds = 3, .game = true, .brief = {2, 0, 0}},
     {.def = &open_world_scene,

@@ -8,8 +8,8 @@ extern const scene_def net_scene, ragdolls_scene, ropes_scene, cars_scene, pyram
     one_ragdoll_scene, heap_scene, mixed_scene;
 
 extern const scene_def hull_pile_scene, stirred_pile_scene, drum_scene, coarse_logs_scene,
-    logs_scene, dense_logs_scene, shapes_on_mesh_scene, shapes_on_field_scene, open_world_scene,
-    sleeping_world_scene;
+    logs_scene, dense_logs_scene, shapes_on_mesh_scene, shapes_on_field_scene, planks_scene,
+    open_world_scene, sleeping_world_scene;
 
 /* Each of these is timed at its count and at ten times that. */
 extern const scene_def crowded_scene, compound_scene, edited_compound_scene, ground_joint_scene,

@@ -83,6 +83,27 @@ static void add_shapes_on(scene *s, uint32_t type) {
     add_assorted_shapes(s, s->variant.count, 0.6, layer_place);
 }
 
+/* They are thrown every way at up to 14 m/s and 14 rad/s, and come to lie across several ridges. */
+static void build_planks(scene *s) {
+    enum { IN_LAYER = 100 };
+    s->shape.group = 0;
+    add_terrain(s, (terrain_spec){SN_MESH, 127, 127, 0.5, hollow});
+    for (int i = 0; i < s->variant.count; i++) {
+        int layer = i / IN_LAYER;
+        dvec at = dv_add(grid_place(i % IN_LAYER, IN_LAYER, 4.5, 4.5), dv(0, 3 + 4 * layer, 0));
+        sn_body plank = scene_box(s, (dpose){at, scatter_rotation(i, 4)}, dv(3, 0.08, 0.4), 30);
+        scene_set_motion(s, plank, dv_scale(scatter_vector(i, 1), 8),
+                         dv_scale(scatter_vector(i, 7), 8));
+    }
+}
+
+const scene_def planks_scene = {.name = "planks",
+                                .summary = "200 planks of 3 m are thrown tumbling on those hills",
+                                .kind = SCENE_SHOW,
+                                .seconds = 4,
+                                .count = 200,
+                                .build = build_planks};
+
 static void build_on_mesh(scene *s) { add_shapes_on(s, SN_MESH); }
 static void build_on_field(scene *s) { add_shapes_on(s, SN_HEIGHT_FIELD); }
 
