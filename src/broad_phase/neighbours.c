@@ -98,8 +98,8 @@ static bool make_capsules(sn_broad_phase *broad) {
         !SN_RESERVE(memory, broad->enclosed, slots) ||
         !SN_RESERVE(memory, broad->has_neighbours, slots))
         return false;
-    while (broad->has_neighbours.count < slots)
-        broad->has_neighbours.data[broad->has_neighbours.count++] = 0;
+    for (uint32_t *known = &broad->has_neighbours.count; *known < slots; ++*known)
+        broad->capsule_places.data[*known] = broad->has_neighbours.data[*known] = 0;
     if (broad->neighbours.count > slots / SLOTS_FOR_NEIGHBOUR)
         list_many_enclosed(broad, slots);
     else
@@ -202,7 +202,15 @@ bool sn_capsules_have_parted(const sn_broad_phase *broad, const sn_pair_data *pa
     uint64_t key = sn_pair_key(pair->shapes[0], pair->shapes[1]);
     const uint32_t shapes[2] = {sn_key_shape(key, 0), sn_key_shape(key, 1)};
     sn_swept_capsule capsules[2];
-    one_lane->fit_capsules(broad->model, broad->motions.data, shapes, 2, capsules);
+    for (int side = 0; side < 2; side++) {
+        /* In a pile nearly every shape has been given its capsule already. */
+        uint32_t place = broad->enclosed.count ? broad->capsule_places.data[shapes[side]] : 0;
+        if (place < broad->enclosed.count && broad->enclosed.data[place] == shapes[side])
+            capsules[side] = broad->capsules.data[place];
+        else
+            one_lane->fit_capsules(broad->model, broad->motions.data, &shapes[side], 1,
+                                   &capsules[side]);
+    }
     return !one_lane->capsules_near(capsules, (const uint32_t[]){0, 1},
                                     &(uint64_t){sn_pair_key(0, 1)}, 1, slack);
 }

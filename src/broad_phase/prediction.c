@@ -97,6 +97,7 @@ static void predict(void *context, uint32_t begin, uint32_t end, uint32_t worker
 }
 
 void sn_predict_motion(sn_broad_phase *broad, float dt) {
+    broad->enclosed.count = 0; /* their capsules were for the old motions */
     prediction p = {broad, dt, 0, 0};
     sn_team_for(broad->team, broad->awake.count, BODIES_PER_CHUNK, predict, &p);
     broad->any_swings = sn_atomic_load(&p.swings) != 0;
