@@ -55,24 +55,30 @@ SN_INLINE void renew(sn_contact_data *contact, const sn_manifold *manifold, bool
     }
 }
 
-/* Takes from the list at `first` the contact whose normal is most like the manifold's, if any is
- * like. With a `mesh`, it must be of the same material too. */
-SN_INLINE uint32_t take_alike(sn_model *model, uint32_t *first, const sn_manifold *manifold,
-                              const sn_mesh *mesh) {
-    uint32_t *best = NULL;
-    float most = SAME_NORMAL;
-    for (uint32_t *link = first; *link != SN_NONE; link = &model->contacts.data[*link].next) {
-        const sn_manifold *old = &model->contacts.data[*link].manifold;
-        if (mesh && sn_mesh_material(mesh, old->triangles[0]) !=
-                        sn_mesh_material(mesh, manifold->triangles[0]))
-            continue;
-        float likeness = v3_dot(old->normal, manifold->normal);
-        if (likeness > most) most = likeness, best = link;
+/* Gives manifolds the contacts from the list at `first` whose normals are like theirs, or SN_NONE.
+ * The most alike go first, so that none takes the load of a later one. With a `mesh`, those of the
+ * same material come before all others; what rolls on to another material still keeps its load. */
+SN_INLINE void take_alike(sn_model *model, uint32_t *first, const sn_manifold *manifolds,
+                          uint32_t count, const sn_mesh *mesh, uint32_t *slots) {
+    for (uint32_t i = 0; i < count; i++) slots[i] = SN_NONE;
+    for (uint32_t left = (1u << count) - 1; left;) {
+        uint32_t *best = NULL, taker = 0;
+        float most = SAME_NORMAL;
+        for (uint32_t *link = first; *link != SN_NONE; link = &model->contacts.data[*link].next) {
+            const sn_manifold *old = &model->contacts.data[*link].manifold;
+            SN_EACH_LANE (i, left) {
+                float likeness = v3_dot(old->normal, manifolds[i].normal);
+                if (mesh && likeness > SAME_NORMAL)
+                    likeness += sn_mesh_material(mesh, old->triangles[0]) ==
+                                sn_mesh_material(mesh, manifolds[i].triangles[0]);
+                if (likeness > most) most = likeness, best = link, taker = i;
+            }
+        }
+        if (!best) return;
+        slots[taker] = *best;
+        *best = model->contacts.data[*best].next;
+        left &= ~(1u << taker);
     }
-    if (!best) return SN_NONE;
-    uint32_t slot = *best;
-    *best = model->contacts.data[slot].next;
-    return slot;
 }
 
 static uint32_t take_any(sn_model *model, uint32_t *first) {
@@ -120,12 +126,7 @@ SN_INLINE void replace_contacts(sn_model *model, sn_pair_data *pair, const sn_ma
                                 uint32_t count, int side, const sn_mesh *mesh) {
     uint32_t slots[SN_MAX_MANIFOLDS], first = SN_NONE, *link = &first;
     bool varied = mesh && mesh->materials;
-    for (uint32_t i = 0; i < count; i++)
-        slots[i] = take_alike(model, &pair->first_contact, &manifolds[i], varied ? mesh : NULL);
-    /* What rolls on to another material keeps its load. */
-    for (uint32_t i = 0; varied && i < count; i++)
-        if (slots[i] == SN_NONE)
-            slots[i] = take_alike(model, &pair->first_contact, &manifolds[i], NULL);
+    take_alike(model, &pair->first_contact, manifolds, count, varied ? mesh : NULL, slots);
     for (uint32_t i = 0; i < count; i++) {
         bool keeps = slots[i] != SN_NONE;
         *link = keeps ? slots[i] : take_any(model, &pair->first_contact);
