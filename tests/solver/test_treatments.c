@@ -350,6 +350,38 @@ static void a_loaded_world_gets_the_same_treatments(void **state) {
     close_world(&s);
 }
 
+/* Cubes of 0.2 m are tipped into a shaft 1 m wide. The lowest bear some 20 others, which is more
+ * than the tolerance allows but far less than a quarter of their girth. */
+static void a_pile_is_held_to_the_tolerance_only_once_it_settles(void **state) {
+    (void)state;
+    scene s;
+    open_on_ground(&s);
+    for (int i = 0; i < 4; i++) {
+        dpose turn = {dv(0, 0, 0), dq_about(dv(0, i * PI / 2, 0))};
+        scene_box(&s, dp_mul(turn, dp_at(1, 5, 0)), dv(1, 10, 3), 0);
+    }
+    s.shape.friction = 0.05f;
+    for (int i = 0; i < 189; i++) {
+        int layer = i / 9;
+        dvec at = dv_add(grid_place(i % 9, 9, 0.32, 0.32), dv(0, 0.2 + 0.32 * layer, 0));
+        scene_box(&s, (dpose){at, scatter_rotation(i, 0)}, dv(0.2, 0.2, 0.2), 8);
+    }
+    run_for(&s, 0.5);
+    int spared = 0;
+    while (!scene_after(&s, 1.5)) {
+        run_step(&s);
+        sn_stats stats = stats_of(&s);
+        spared += stats.worst_error > 2 * MM && stats.finest_substeps == 4;
+        assert_int_equal(stats.islands_over_budget, 0);
+    }
+    assert_at_least(spared, 20);
+    run_for(&s, 2.5);
+    sn_stats settled = stats_of(&s);
+    double finer = settled.finest_substeps / 4.0;
+    assert_at_most(settled.worst_error / (finer * finer), 1.1 * MM);
+    close_world(&s);
+}
+
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_tonne_stops_on_a_kilogram),
@@ -363,6 +395,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_new_mechanism_is_treated_for_its_weight_at_once),
         cmocka_unit_test(an_island_that_is_mostly_direct_is_solved_whole),
         cmocka_unit_test(a_heap_at_rest_keeps_the_worlds_substeps),
+        cmocka_unit_test(a_pile_is_held_to_the_tolerance_only_once_it_settles),
         cmocka_unit_test(a_crank_takes_finer_substeps_but_a_wheel_does_not),
         cmocka_unit_test(an_undamped_spring_gives_back_its_energy),
         cmocka_unit_test(a_very_stiff_spring_is_followed_while_it_is_wound),
