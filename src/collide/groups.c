@@ -1,5 +1,7 @@
 #include "collide/groups.h"
 
+#include "base/bits.h"
+
 #define NEAR_NORMAL                                                                                \
     0.25f /* rad: as good as the same for a spare point, or once the manifolds have run out */
 #define IMMINENT 0.05f /* steps */
@@ -31,9 +33,56 @@ static uint32_t keep_deepest(sn_manifold_point *points, uint32_t *tags, uint32_t
     return chosen;
 }
 
+static bool repeats_any(const sn_manifold_point *chosen, uint32_t count,
+                        const sn_manifold_point *point, float slop) {
+    bool repeats = false;
+    for (uint32_t k = 0; k < count; k++) {
+        sn_vec3 apart = v3_sub(chosen[k].lever_a, point->lever_a);
+        repeats |= chosen[k].feature == point->feature || v3_dot(apart, apart) < slop * slop;
+    }
+    return repeats;
+}
+
+/* On curved ground any point may come to bear the body, however little it adds to the span. So one
+ * within a slop gets a free place, and one that is under half as far as the furthest of the chosen
+ * ones gets that one's. Returns the new number. */
+static uint32_t keep_nearest(sn_manifold_point *points, uint32_t *tags, uint32_t chosen,
+                             uint32_t count, float slop) {
+    for (uint32_t i = chosen; i < count; i++) {
+        uint32_t place = chosen;
+        float limit = slop;
+        if (chosen == SN_MANIFOLD_POINTS) {
+            place = 0;
+            for (uint32_t k = 1; k < chosen; k++)
+                if (points[k].separation > points[place].separation) place = k;
+            limit = 0.5f * points[place].separation - 0.25f * slop;
+        }
+        if (sn_max(points[i].separation, 0) > limit ||
+            repeats_any(points, chosen, &points[i], slop))
+            continue;
+        points[place] = points[i];
+        tags[place] = tags[i];
+        chosen += place == chosen;
+    }
+    return chosen;
+}
+
+/* Notes the points that are not among the `chosen`, unless they only repeat one that is. */
+static void note_left_out(sn_groups *g, const sn_group *group, const uint32_t *order,
+                          uint32_t chosen) {
+    uint32_t left = (1u << group->count) - 1;
+    for (uint32_t k = 0; k < chosen; k++) left &= ~(1u << order[k]);
+    SN_EACH_LANE (i, left) {
+        bool repeats = false;
+        for (uint32_t k = 0; k < chosen; k++)
+            repeats |= group->points[i].feature == group->points[order[k]].feature;
+        if (!repeats) g->left_out = sn_min(g->left_out, group->points[i].separation);
+    }
+}
+
 /* Keeps the points that stand for a group. They are judged by where the step would take them: the
  * corner that a tumbling body is about to land on may be the furthest now. */
-static void reduce(const sn_groups *g, sn_group *group, bool part) {
+static void reduce(sn_groups *g, sn_group *group, bool part) {
     if (group->count < 2) return;
     sn_manifold_point ahead[SN_GROUP_POINTS];
     uint32_t order[SN_GROUP_POINTS], triangles[SN_MANIFOLD_POINTS];
@@ -45,8 +94,12 @@ static void reduce(const sn_groups *g, sn_group *group, bool part) {
     uint32_t count =
         sn_spread_tagged(ahead, order, group->count, group->normal, g->encounter->slop, part);
     /* A fast body needs its outer points more. */
-    if (paths_travel(g->encounter->a, g->encounter->b) < g->encounter->margin)
+    if (paths_travel(g->encounter->a, g->encounter->b) < g->encounter->margin) {
+        if (g->count > 1 || g->curved)
+            count = keep_nearest(ahead, order, count, group->count, g->encounter->slop);
         count = keep_deepest(ahead, order, count, group->count, g->encounter->slop);
+    }
+    note_left_out(g, group, order, count);
     for (uint32_t i = 0; i < count; i++) {
         ahead[i].separation = group->points[order[i]].separation;
         triangles[i] = group->triangles[order[i]];
@@ -58,7 +111,7 @@ static void reduce(const sn_groups *g, sn_group *group, bool part) {
     group->count = count;
 }
 
-SN_INLINE void make_room(const sn_groups *g, sn_group *group, uint32_t count) {
+SN_INLINE void make_room(sn_groups *g, sn_group *group, uint32_t count) {
     if (group->count + count > SN_GROUP_POINTS) reduce(g, group, true);
 }
 
@@ -176,7 +229,7 @@ SN_INLINE sn_vec3 motion_of(const sn_groups *g, sn_vec3 lever) {
 }
 
 /* Triangles that share a corner or an edge each report it. The nearest report is kept. */
-static void add_meeting(const sn_groups *g, sn_group *into, const sn_meeting *meeting,
+static void add_meeting(sn_groups *g, sn_group *into, const sn_meeting *meeting,
                         uint32_t triangle) {
     const sn_encounter *e = g->encounter;
     sn_vec3 lever = lever_to(g, meeting);
@@ -222,10 +275,12 @@ static void place_spare(sn_groups *g, uint32_t index) {
         if (likeness > most && group->material == material) most = likeness, nearest = group;
     }
     if (nearest && is_spare(g, meeting->separation,
-                            v3_dot(motion_of(g, lever_to(g, meeting)), nearest->normal)))
+                            v3_dot(motion_of(g, lever_to(g, meeting)), nearest->normal))) {
+        g->curved |= most < 1 - 0.5f * SN_SAME_NORMAL * SN_SAME_NORMAL;
         add_meeting(g, nearest, meeting, triangle);
-    else
+    } else {
         place_meeting(g, meeting, triangle);
+    }
 }
 
 /* The nearest comes first, in case it has to start a group. */

@@ -27,13 +27,16 @@ typedef struct {
     sn_meeting spares[SN_SPARE_POINTS];
     uint32_t spare_triangles[SN_SPARE_POINTS];
     bool any_close; /* some point is within the margin, or will touch */
+    bool curved;    /* some group has points of more than one normal */
+    float left_out; /* the least separation of the points that were not kept */
 } sn_groups;
 
 SN_INLINE void groups_clear(sn_groups *g, const sn_encounter *encounter, const sn_mesh *mesh) {
     g->mesh = mesh;
     g->encounter = encounter;
     g->count = g->spare_count = 0;
-    g->any_close = false;
+    g->any_close = g->curved = false;
+    g->left_out = INFINITY;
 }
 
 void sn_group_manifold(sn_groups *g, const sn_manifold *manifold, uint32_t triangle);

@@ -64,17 +64,6 @@ static void search_solids(search *s, const sn_path *a, const sn_path *b, uint32_
     s->triangle = triangle;
 }
 
-/* Whether the solid stays further than the target from the plane of the view's triangle. */
-static bool stays_off_plane(const search *s) {
-    const sn_path *path = &s->view.mover;
-    const sn_solid *plane = &s->view.triangle.solid;
-    float height = v3_dot(v3_sub(plane->center, path->solid.center), plane->axes.y);
-    sn_vec3 facing = v3_scale(plane->axes.y, signed_like(1, height));
-    float distance = fabsf(height) - solid_extent(&path->solid, facing) - path->solid.rounding;
-    return distance - sn_max(path_advance(path, facing), 0) * s->time >
-           s->target + 2 * s->tolerance;
-}
-
 static bool passes_from_behind(const search *s) {
     const sn_solid *plane = &s->view.triangle.solid;
     return s->fronts_only &&
@@ -83,8 +72,9 @@ static bool passes_from_behind(const search *s) {
 
 static bool search_triangle(void *context, const sn_triangle *triangle) {
     search *s = context;
+    float least = s->target + 2 * s->tolerance;
     if (sn_mesh_view_load(&s->view, triangle) && !passes_from_behind(s) &&
-        (s->target >= 0 || !stays_off_plane(s)))
+        (s->target >= 0 || !sn_mesh_view_stays_apart(&s->view, s->time, least, least)))
         search_solids(s, &s->view.mover, &s->view.triangle, triangle->index);
     s->view.way.limit = s->time;
     return s->time > 0 || s->firmness < INFINITY;

@@ -14,11 +14,19 @@
 #define LOOKAHEAD_STEPS 12.0f
 #define LOOKAHEAD_SHARE 0.4f
 
+/* In slops. A path strays from its tangent by half of this, which is then within both the margin
+ * and the solid's inner radius. */
+#define MOST_BEND 40.0f
+
+/* As a share of the margin: how far a solid may sink onto a point that its manifolds left out. */
+#define LEAST_LEFT_OUT 0.025f
+
 typedef struct {
     sn_mesh_encounter mesh;
     const sn_triangle_kernels *kernels;
     sn_probe probe;
     bool deep;
+    uint32_t sides; /* as in sn_findings */
     float clearance, center_clearance;
     uint32_t count;
     uint32_t places[SN_TRIANGLE_BATCH];
@@ -56,6 +64,7 @@ static void meet_batch(search *s) {
     s->kernels->meet(&s->probe, batch, s->count, &found);
     s->count = 0;
     s->deep = found.deep;
+    s->sides |= found.sides;
     if (s->deep) return;
     s->center_clearance = sn_min(s->center_clearance, found.center_clearance);
     SN_EACH_LANE (i, found.met | found.left) {
@@ -90,10 +99,17 @@ static bool screen_batch(void *context, const sn_triangle_batch *batch) {
     return true;
 }
 
+/* A solid may be across a triangle's plane from its centre only if the whole surface has it on one
+ * side, which is its centre's somewhere. Otherwise it may have gone through. */
+static bool sides_agree(uint32_t sides) {
+    const uint32_t both = SN_MET_FRONT | SN_MET_BACK;
+    return !(sides & SN_MET_ACROSS) || (sides & SN_MET_FROM_CENTER && (sides & both) != both);
+}
+
 /* False if it has to be done again, one triangle at a time. */
 static bool search_mesh(search *s, float distance) {
     groups_clear(&s->groups, &s->mesh.encounter, s->mesh.mesh);
-    s->count = 0;
+    s->count = s->sides = 0;
     s->deep = false;
     s->clearance = distance;
     s->center_clearance = s->probe.path->solid.inner_radius;
@@ -101,12 +117,12 @@ static bool search_mesh(search *s, float distance) {
     s->probe.bounds = s->mesh.view.way.swept;
     sn_mesh_follow_batches(s->mesh.mesh, &s->mesh.view.way, screen_batch, s);
     if (s->count) meet_batch(s);
-    return !s->deep;
+    return !s->deep && sides_agree(s->sides);
 }
 
 /* Whether the paths of the solid's features are nearly straight, as the mesh and it see them. */
 static bool moves_straight(const sn_encounter *e) {
-    return !swings_wide(e) &&
+    return e->a->angle * e->a->swing <= MOST_BEND * e->slop &&
            path_visible_turn(e->a) * v3_length(e->a->translation) <= WIDE_SWING * e->slop;
 }
 
@@ -145,6 +161,10 @@ uint32_t sn_touch_mesh(const sn_triangle_kernels *kernels, const sn_mover *a, co
     float intrusion = inner_radius - s.center_clearance;
     uint32_t count = sn_finish_groups(&s.groups, mat3_from_quat(b->frame.q), out);
     *cache = (sn_pair_cache){{intrusion < 100, fixed_above(intrusion)}};
+    /* On flat ground the points that were kept stand for the others, however the solid moves. */
+    if (count && (count > 1 || s.groups.curved))
+        sn_cache_clearance(cache,
+                           sn_clamp(s.groups.left_out, LEAST_LEFT_OUT * margin, 0.5f * margin));
     if (count) return count;
     cache->words[2] = fixed_above(s.clearance - margin);
     sn_cache_clearance(cache, s.clearance);

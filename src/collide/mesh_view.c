@@ -60,6 +60,53 @@ bool sn_mesh_view_load(sn_mesh_view *view, const sn_triangle *triangle) {
     return true;
 }
 
+/* How far the triangle is outside each side of the solid's own bounds: the lower, then the upper.
+ */
+static void gaps_from_sides(const sn_mesh_view *view, const sn_solid *solid, sn_vec3 gaps[2]) {
+    sn_aabb own = {v3_neg(solid->half), solid->half}, seen = sn_aabb_empty();
+    if (solid->kind == SN_SOLID_HULL)
+        own = (sn_aabb){v3_sub(solid->hull->bounds.lower, solid->hull->center),
+                        v3_sub(solid->hull->bounds.upper, solid->hull->center)};
+    for (int i = 0; i < 3; i++)
+        seen = sn_aabb_with(
+            seen, mat3_apply_transposed(solid->axes, v3_sub(view->corners[i], solid->center)));
+    gaps[0] = v3_sub(own.lower, seen.upper);
+    gaps[1] = v3_sub(seen.lower, own.upper);
+}
+
+/* Along the triangle's normal or an axis of the solid, each point's path keeps to its chord but for
+ * an eighth of its acceleration. So the two ends of the motion tell nearly all. */
+bool sn_mesh_view_stays_apart(const sn_mesh_view *view, float time, float first, float least) {
+    const sn_path *path = &view->mover;
+    const sn_solid *start = &path->solid, *triangle = &view->triangle.solid;
+    sn_solid end;
+    sn_path_pose(path, time, &end);
+    float angle = path->angle * time;
+    float height = v3_dot(v3_sub(triangle->center, start->center), triangle->axes.y);
+    sn_vec3 facing = v3_scale(triangle->axes.y, signed_like(1, height));
+    sn_solid plane = {.kind = SN_SOLID_PLANE, .center = triangle->center};
+    float now = gap_along(start, &plane, facing);
+    if (now > first &&
+        sn_min(now, gap_along(&end, &plane, facing)) > least + 0.125f * angle * path->swing * time)
+        return true;
+    if (start->kind != SN_SOLID_BOX && start->kind != SN_SOLID_HULL) return false;
+
+    float way = v3_length(path->translation) * time, lever = 0;
+    for (int i = 0; i < 3; i++)
+        lever = sn_max(v3_length(v3_sub(view->corners[i], path->pivot)) + way, lever);
+    least += 0.125f * angle * (angle * lever + 2 * way) + 1e-6f * lever;
+    sn_vec3 before[2], after[2];
+    gaps_from_sides(view, start, before);
+    gaps_from_sides(view, &end, after);
+    bool apart = false;
+    for (int side = 0; side < 2; side++) {
+        for (int axis = 0; axis < 3; axis++)
+            apart |= (v3_at(before[side], axis) > sn_max(first, least)) &
+                     (v3_at(after[side], axis) > least);
+    }
+    return apart;
+}
+
 typedef struct {
     sn_point from, way; /* in the mesh's frame */
     uint32_t skipped;

@@ -21,6 +21,10 @@ void sn_mesh_view_aim(sn_mesh_view *view, float margin);
 /* Makes this the view's triangle. False if it has no area. */
 bool sn_mesh_view_load(sn_mesh_view *view, const sn_triangle *triangle);
 
+/* Whether the solid is shown to start further than `first` from the view's triangle, and to stay
+ * further than `least` until `time`. */
+bool sn_mesh_view_stays_apart(const sn_mesh_view *view, float time, float first, float least);
+
 /* Whether the line from the solid's centre to a point of the view's triangle, whose index is given,
  * crosses the rest of the mesh an odd number of times. */
 bool sn_mesh_view_is_hidden(const sn_mesh_view *view, const sn_mesh *mesh, uint32_t index,

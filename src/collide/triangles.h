@@ -36,7 +36,12 @@ typedef struct {
     uint32_t feature;
 } sn_meeting;
 
+/* Triangles are met from the side of the solid's centre, or else from the other: see choose_sides.
+ */
+enum { SN_MET_FRONT = 1, SN_MET_BACK = 2, SN_MET_FROM_CENTER = 4, SN_MET_ACROSS = 8 };
+
 typedef struct {
+    uint32_t sides;         /* SN_MET_ bits */
     uint32_t met, left;     /* a bit for each triangle that has meetings, and each that is left */
     bool deep;              /* the meetings cannot be trusted */
     float center_clearance; /* no triangle is nearer to the solid's centre */

@@ -56,19 +56,25 @@ static double depth_of(dpose pose, dvec size, double height) {
     return depth;
 }
 
-static void throw_boxes_down(double height) {
-    const dvec sizes[] = {dv(1, 0.7, 0.8), dv(3, 0.08, 0.4), dv(2, 0.02, 1.5)};
+static void open_on_waves(scene *s, double height) {
     static float heights[CELLS + 1][CELLS + 1];
     const double side = CELLS * CELL;
     for (int row = 0; row <= CELLS; row++)
         for (int column = 0; column <= CELLS; column++)
             heights[row][column] =
                 (float)wave_height(column * CELL - side / 2, row * CELL - side / 2, height);
+    open_contact_world(s, plain, 0.6);
+    add_grid(s, true, dp_at(0, 0, 0), (const float *)heights, CELLS, CELLS, dv(side, 0, side));
+}
+
+/* A crate, a plank and a sheet. */
+static const dvec sizes[] = {{1, 0.7, 0.8}, {3, 0.08, 0.4}, {2, 0.02, 1.5}};
+
+static void throw_boxes_down(double height) {
     uint64_t seed = 2;
     for (int i = 0; i < case_count(45); i++) {
         scene s;
-        open_contact_world(&s, plain, 0.6);
-        add_grid(&s, true, dp_at(0, 0, 0), (const float *)heights, CELLS, CELLS, dv(side, 0, side));
+        open_on_waves(&s, height);
         dvec at = dv_add(dv(0, 2.5, 0), dv_from(random_vector(&seed, 0.7f)));
         dpose start = {at, dq_from(random_rotation(&seed))};
         sn_body box = scene_box(&s, start, sizes[i % 3], 50);
@@ -90,6 +96,25 @@ static void a_tumbling_box_stays_above_a_fine_flat_field(void **state) {
 static void a_tumbling_box_stays_above_waves(void **state) {
     (void)state;
     throw_boxes_down(0.1);
+}
+
+/* Its centre is behind the planes of the far slopes, and so is its tip behind the near one's. */
+static void a_plank_that_is_stuck_into_the_waves_comes_out_on_top(void **state) {
+    (void)state;
+    uint64_t seed = 3;
+    for (int i = 0; i < case_count(8); i++) {
+        scene s;
+        open_on_waves(&s, 0.1);
+        dquat turn = dq_mul(dq_about(dv(0, random_between(&seed, -3, 3), 0)),
+                            dq_about(dv(0, 0, random_between(&seed, 0.3f, 0.8f))));
+        dvec tip = dv_from(random_vector(&seed, 1));
+        tip.y = wave_height(tip.x, tip.z, 0.1) - 0.15;
+        dpose start = {dv_add(tip, dq_rotate(turn, dv(1.5, 0, 0))), turn};
+        sn_body plank = scene_box(&s, start, sizes[1], 50);
+        while (s.time < 1.5) run_step(&s);
+        assert_at_most(depth_of(scene_pose(&s, plank), sizes[1], 0.1), 3 * MM);
+        close_world(&s);
+    }
 }
 
 /* Upside down, its axis is exactly upright, but a rounding longer or shorter than 1. */
@@ -137,6 +162,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(vertices_on_a_straight_ridge_trip_nothing),
         cmocka_unit_test(a_tumbling_box_stays_above_a_fine_flat_field),
         cmocka_unit_test(a_tumbling_box_stays_above_waves),
+        cmocka_unit_test(a_plank_that_is_stuck_into_the_waves_comes_out_on_top),
         cmocka_unit_test(a_level_plate_stays_on_a_mesh),
         cmocka_unit_test(the_highest_of_a_row_of_peaks_is_a_contact),
     };

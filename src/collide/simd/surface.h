@@ -13,8 +13,8 @@ typedef struct {
     wv given[3];    /* the corners in the mesh's frame */
     wv corners[3];
     wv normal; /* by the winding */
-    wv up;     /* the same, turned to the side of the solid's centre */
-    wf height; /* of that centre */
+    wv up;     /* the same, turned to the solid's side */
+    wf height; /* of the solid's centre, along that */
     wf error;  /* the most that rounding may put in a height */
 
     /* Edge i runs from corner i to the next. The rest are filled in as they are needed. */

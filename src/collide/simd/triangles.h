@@ -9,6 +9,9 @@
 /* In slops: the most rounding that a triangle's plane may have in floats. */
 #define LARGEST_ERROR 0.02f
 
+/* A solid is long if its outer radius is this many times its inner one. */
+#define LONG_SOLID 3.0f
+
 SN_INLINE wm is_parted_along(const meeter *m, wv direction) {
     wf gap = sub(nearest_along(&m->t, direction), exact_extent(&m->probe->path->solid, direction));
     return stays_short(m->probe, direction, sub(gap, m->t.error));
@@ -46,6 +49,46 @@ SN_INLINE void cull_by_edges(meeter *m, wm crosses[3]) {
     }
 }
 
+/* From the solid's centre to a point well inside it that is near each triangle. */
+SN_INLINE wv nearest_inside(const meeter *m) {
+    const sn_solid *solid = &m->probe->path->solid;
+    sn_aabb box = {v3_neg(solid->half), solid->half};
+    if (solid->kind == SN_SOLID_CYLINDER) box.lower.z = -(box.upper.z = solid->half.x);
+    if (solid->kind == SN_SOLID_HULL)
+        box = (sn_aabb){v3_sub(solid->hull->bounds.lower, solid->hull->center),
+                        v3_sub(solid->hull->bounds.upper, solid->hull->center)};
+    wv skin = wv_all(splat(solid->inner_radius - solid->rounding));
+    wv sum = wv_add(wv_add(m->t.corners[0], m->t.corners[1]), m->t.corners[2]);
+    wv own = into_axes(&solid->axes, wv_scale(sum, splat(1.0 / 3)));
+    own = wv_min(wv_max(own, wv_add(spread_vector(box.lower), skin)),
+                 wv_sub(spread_vector(box.upper), skin));
+    return wmat_apply((wmat){spread_vector(solid->axes.x), spread_vector(solid->axes.y),
+                             spread_vector(solid->axes.z)},
+                      own);
+}
+
+/* A long solid that lies over a ridge has its centre behind the plane of the far slope. So a
+ * triangle is met from across its plane if the part of the solid that is near it is there. */
+SN_INLINE wm choose_sides(meeter *m) {
+    const sn_solid *solid = &m->probe->path->solid;
+    wide_triangle *t = &m->t;
+    wm low = both(m->active, less(t->height, splat(solid->outer_radius - solid->inner_radius)));
+    if (!any(low)) return no_lanes();
+    wf height = add(t->height, dot(t->up, nearest_inside(m)));
+    wm across = both(low, less(height, zero()));
+    t->up = wv_pick(across, wv_neg(t->up), t->up);
+    t->height = pick(across, neg(t->height), t->height);
+    return across;
+}
+
+SN_INLINE void note_sides(const meeter *m, wm across) {
+    wm front = less(zero(), dot(m->t.up, m->t.normal));
+    m->out->sides |= (any(both(m->active, front)) ? SN_MET_FRONT : 0u) |
+                     (any(but_not(m->active, front)) ? SN_MET_BACK : 0u) |
+                     (any(but_not(m->active, across)) ? SN_MET_FROM_CENTER : 0u) |
+                     (any(both(m->active, across)) ? SN_MET_ACROSS : 0u);
+}
+
 /* Sets the least distance of each triangle from the solid's centre. */
 SN_INLINE void meet_lanes(meeter *m, wf *center_distance) {
     const sn_probe *probe = m->probe;
@@ -54,10 +97,14 @@ SN_INLINE void meet_lanes(meeter *m, wf *center_distance) {
     load_edges(t);
     wf aside = maximum(t->beyond[0], maximum(t->beyond[1], t->beyond[2]));
     *center_distance = maximum(t->height, aside);
-    wm crosses[3], left = m->active;
+    wm crosses[3], left = m->active, across = no_lanes();
     cull_by_edges(m, crosses);
     if (!any(m->active)) return;
     if (!probe->only_culls) {
+        if (solid->outer_radius > LONG_SOLID * solid->inner_radius) {
+            m->active = but_not(m->active, is_beside(m));
+            across = choose_sides(m);
+        }
         load_folds(t);
         left = but_not(all_lanes(), less(t->error, splat(LARGEST_ERROR * probe->slop)));
         for (int i = 0; i < 3; i++) left = either(left, both(t->sharp[i], crosses[i]));
@@ -66,6 +113,7 @@ SN_INLINE void meet_lanes(meeter *m, wf *center_distance) {
     m->active = but_not(m->active, left);
     if (any(left)) m->out->left |= lane_bits(but_not(left, is_beside(m))) << m->first;
     if (!any(m->active)) return;
+    note_sides(m, across);
     if (solid->kind > SN_SOLID_CYLINDER)
         meet_polytope(m);
     else if (solid->kind == SN_SOLID_CYLINDER)
@@ -83,7 +131,7 @@ static void meet_triangles(const sn_probe *probe, const sn_triangle *triangles, 
     m.turn = path_visible_turn(path);
     m.drift = v3_add(path->translation,
                      v3_cross(path->rotation, v3_sub(path->solid.center, path->pivot)));
-    out->met = out->left = 0;
+    out->met = out->left = out->sides = 0;
     out->deep = false;
     memset(out->counts, 0, sizeof out->counts);
     wf least_center = splat(HUGE_VALUE);

@@ -14,6 +14,10 @@
  * buckle where a rigid one would stand. */
 #define FACE_REUSE 0.01
 
+/* On curved ground, a point that the manifolds had no room for is not covered by those that they
+ * have. The cache's clearance is then that point's, and they last no further. A body would sink
+ * onto it, be pushed off again, and rock for ever. */
+
 /* How the bodies have moved since the manifolds were found. */
 typedef struct {
     wv moved; /* B's centre from A's */
@@ -29,7 +33,7 @@ SN_INLINE wv turn_between(wq from, wq to) {
 }
 
 SN_INLINE wide_drift drift_of(const lane_rows *pairs, const lane_rows motions[2], wv offset,
-                              wm on_face) {
+                              wm on_face, wf left_out) {
     wq way[2];
     wf sweeps = zero();
     for (int side = 0; side < 2; side++) {
@@ -41,8 +45,9 @@ SN_INLINE wide_drift drift_of(const lane_rows *pairs, const lane_rows motions[2]
                             wv_sub(offset, gather_vector(pairs, FLOAT_AT(sn_pair_data, offset)))};
     wf lasting = only(on_face, minimum(times(minimum(way[0].w, way[1].w), FACE_REUSE),
                                        times(margin, REUSE_MOTION)));
-    wf most = dot(drift.moved, drift.moved),
-       limit = square(maximum(times(margin, REUSE_DISTANCE), lasting));
+    wf allowed = maximum(times(margin, REUSE_DISTANCE), lasting);
+    allowed = pick(less(zero(), left_out), minimum(allowed, left_out), allowed);
+    wf most = dot(drift.moved, drift.moved), limit = square(allowed);
     wf coming = add(length(wv_sub(way[1].v, way[0].v)), sweeps);
     drift.slight = both(less(coming, times(margin, REUSE_MOTION)), less(most, limit));
     if (!any(drift.slight)) return drift;
@@ -106,7 +111,7 @@ static uint64_t reuse_contacts(const sn_model *model, const sn_motion *all_motio
         lane_rows rows, motions[2];
         uint32_t slots[LANES];
         wv offset;
-        wf points;
+        wf points, left_out;
         EACH_LANE (lane) {
             const sn_pair_data *pair = pairs[item_in_lane(first, lane, count)];
             const sn_motion *a = &all_motions[pair->bodies[0]];
@@ -119,9 +124,10 @@ static uint64_t reuse_contacts(const sn_model *model, const sn_motion *all_motio
                 slots[lane] == SN_NONE
                     ? 0
                     : (float)(int32_t)model->contacts.data[slots[lane]].manifold.count);
+            put(&left_out, lane, slots[lane] == SN_NONE ? 0 : sn_cached_clearance(&pair->cache));
             wv_put_offset(&offset, lane, b->center, a->center);
         }
-        wide_drift drift = drift_of(&rows, motions, offset, less(splat(2), points));
+        wide_drift drift = drift_of(&rows, motions, offset, less(splat(2), points), left_out);
         if (!any(drift.slight)) continue;
         wf least = move_contacts(model, slots, &drift);
         memcpy(separations + first, &least, sizeof least);
