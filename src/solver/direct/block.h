@@ -274,6 +274,7 @@ typedef struct {
     wf error;        /* the worst of its joints and gears: see NOTABLE_LENGTH */
     uint32_t substep;
     double overlap_time; /* for which the projection at hand pushes overlap out */
+    bool closing;        /* it leaves the contacts out: see close_joints */
     bool measured; /* the trial poses, and block_joint.measured, are for the present velocities */
     wm rough; /* in this substep, a solve ran out of rounds, met a sudden load, or could not follow
                  its arcs */
@@ -346,6 +347,10 @@ SN_INLINE bool has_moved(const block *self) {
 }
 SN_INLINE bool is_rigid_only(const block *self) {
     return self->purpose == ALIGNING || self->purpose == PROJECTING;
+}
+
+SN_INLINE bool ignores_contacts(const block *self) {
+    return self->purpose == ALIGNING || self->closing;
 }
 
 SN_INLINE uint32_t count_lanes(const block *self, wm mask) {

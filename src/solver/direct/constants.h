@@ -135,6 +135,9 @@ enum { SPRING_STEPS = 5 };
 enum { MOST_PROJECTIONS = 3 };
 #define PROJECTION_PROGRESS 0.9
 
+/* A substep may leave the error this much larger before the contacts have to give way. */
+#define MOST_OPENED 2.5
+
 #define LARGEST_PROJECTED_TURN 0.5 /* rad: the rows mean little beyond */
 #define LARGEST_PROJECTED_MOVE 10  /* times the largest correction: more comes from a wedge */
 

@@ -151,7 +151,7 @@ static void guess_contacts(pass *at, uint32_t begin, uint32_t end) {
         if (self->purpose == MOVING && contact->bounces) note_arrivals(self, contact);
         for (uint32_t i = 0; i < rows->count; i++) {
             contact->stops[i].bias =
-                self->purpose == ALIGNING
+                ignores_contacts(self)
                     ? splat(HUGE_VALUE)
                     : pick(rows->present[i], point_bias(self, contact, i), splat(HUGE_VALUE));
             if (any(contact->own) && !is_rigid_only(self))
@@ -163,8 +163,7 @@ static void guess_contacts(pass *at, uint32_t begin, uint32_t end) {
         wm touching = guess_points(self, contact);
         wf last = add(load_of(contact),
                       add(wv_largest(rows->friction_impulse), wv_largest(rows->turning_impulse)));
-        contact->awake =
-            self->purpose == ALIGNING ? no_lanes() : either(touching, less(zero(), last));
+        contact->awake = ignores_contacts(self) ? no_lanes() : either(touching, less(zero(), last));
         contact->link->idle = !any(contact->awake);
         if (!contact->link->idle && !is_rigid_only(self)) {
             guess_friction(self, contact);

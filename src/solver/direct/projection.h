@@ -128,6 +128,19 @@ static wf deepest_overlap(const block *self) {
     return deepest;
 }
 
+/* Among many contacts a projection can run out of rounds, or have its turns cut short, and leave
+ * the joints further open than the substep found them. The joints then have the last word. */
+static void close_joints(block *self, wf old_error) {
+    wf most = add(old_error, splat(MOST_OPENED));
+    wm live = less(most, self->error);
+    self->closing = true;
+    for (int step = 0; step < MOST_PROJECTIONS && any(live); step++) {
+        live = project_once(self, live, zero(), old_error);
+        live = both(live, less(most, self->error));
+    }
+    self->closing = false;
+}
+
 /* Overlap and small errors wait for the `last` substep. `old_error` is from before the move: an
  * error that the move has made is not left to the slow pace of one that was given. */
 static void project_block(block *self, wf old_error, bool last) {
@@ -144,4 +157,5 @@ static void project_block(block *self, wf old_error, bool last) {
         live = project_once(self, live, step == 0 ? overlap : zero(), goal);
         live = both(live, less(add(goal, one()), times(self->error, PROJECTION_PROGRESS)));
     }
+    if (contact_count(self)) close_joints(self, old_error);
 }
