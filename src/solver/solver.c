@@ -84,7 +84,7 @@ static bool close_plan(sn_solver *solver, sn_model *model) {
         (plan->revised && !sn_survey_plan(&solver->survey, plan, model)))
         return false;
     for (uint32_t i = 0; model->drives_changed && i < plan->mechanisms.count; i++)
-        plan->mechanisms.data[i].exacting = sn_is_exacting(plan, model, &plan->mechanisms.data[i]);
+        sn_find_exactness(plan, model, &plan->mechanisms.data[i]);
     return true;
 }
 

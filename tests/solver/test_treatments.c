@@ -4,6 +4,7 @@
 
 #include "catalog.h"
 #include "games/games.h"
+#include "kits/kits.h"
 #include "speed/speed.h"
 #include "trial.h"
 
@@ -210,6 +211,63 @@ static void a_crowd_of_ragdolls_lands_within_the_peak_tolerance(void **state) {
     close_world(&s);
 }
 
+/* Humanoids stand apart on their own feet, and the first is pushed in the chest. */
+static void add_standing_people(scene *s, scene_person *people, int count, sn_quat *pose) {
+    for (int i = 0; i < count; i++) {
+        sn_ragdoll_def def = scene_ragdoll_def(s, dp_at(3 * i, 0, 0));
+        scene_add_person(s, &def, &people[i]);
+        scene_standing_pose(&people[i], pose);
+        assert_ok(
+            sn_ragdoll_place(s->world, people[i].ragdoll, &def.pose, pose, SN_HUMANOID_BONES));
+    }
+    scene_set_motion(s, people->bodies[SN_CHEST], dv(0.2, 0, -0.4), ZERO);
+}
+
+/* An ankle's servo has thousands of times its own two bodies' inertia to hold. The tolerance, on a
+ * limb's radius of gyration of 50 mm or more, is about a degree. */
+static void a_crowd_on_muscles_stands_on_the_wide_path(void **state) {
+    (void)state;
+    scene s;
+    scene_person people[6];
+    sn_quat pose[SN_HUMANOID_BONES];
+    open_on_ground(&s);
+    add_standing_people(&s, people, 6, pose);
+    dvec head = scene_center(&s, people->bodies[SN_HEAD]);
+    while (!scene_after(&s, 2)) {
+        run_step(&s);
+        assert_int_equal(stats_of(&s).direct_joints, 0);
+        for (int i = 1; i < SN_HUMANOID_BONES; i++) {
+            assert_at_most(scene_joint_strain(&s, people->joints[i]).gap, 1 * MM);
+            assert_at_most(dq_angle(scene_joint_pose(&s, people->joints[i]).q, dq_from(pose[i])),
+                           1 * DEGREE);
+        }
+    }
+    assert_at_most(dv_distance(scene_center(&s, people->bodies[SN_HEAD]), head), 20 * MM);
+    close_world(&s);
+}
+
+static void a_few_on_muscles_are_direct_and_stay_up_when_more_arrive(void **state) {
+    (void)state;
+    scene s;
+    scene_person few[2], more[5];
+    sn_quat pose[SN_HUMANOID_BONES];
+    open_on_ground(&s);
+    add_standing_people(&s, few, 2, pose);
+    run_for(&s, 0.5);
+    assert_int_equal(stats_of(&s).wide_joints, 0);
+    dvec head = scene_center(&s, few[1].bodies[SN_HEAD]);
+    dpose place = s.place;
+    s.place = dp_mul(place, dp_at(0, 0, 3));
+    add_standing_people(&s, more, 5, pose);
+    s.place = place;
+    while (!scene_after(&s, 1.5)) {
+        run_step(&s);
+        assert_true(stats_of(&s).direct_joints == 0 && stats_of(&s).finest_substeps <= 32);
+        assert_at_most(dv_distance(scene_center(&s, few[1].bodies[SN_HEAD]), head), 10 * MM);
+    }
+    close_world(&s);
+}
+
 /* No motor runs in its first second, so only the weight that it was built with can tell. */
 static void a_new_mechanism_is_treated_for_its_weight_at_once(void **state) {
     (void)state;
@@ -360,6 +418,8 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_short_budget_goes_to_the_worst_error),
         cmocka_unit_test(a_spring_or_a_break_threshold_does_not_change_a_ragdolls_work),
         cmocka_unit_test(a_crowd_of_ragdolls_lands_within_the_peak_tolerance),
+        cmocka_unit_test(a_crowd_on_muscles_stands_on_the_wide_path),
+        cmocka_unit_test(a_few_on_muscles_are_direct_and_stay_up_when_more_arrive),
         cmocka_unit_test(a_new_mechanism_is_treated_for_its_weight_at_once),
         cmocka_unit_test(an_island_that_is_mostly_direct_is_solved_whole),
         cmocka_unit_test(a_heap_at_rest_keeps_the_worlds_substeps),

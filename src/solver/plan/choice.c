@@ -14,6 +14,7 @@ typedef struct {
     sn_survey *survey;
     const sn_plan *plan;
     const sn_model *model;
+    bool few_posed; /* see are_few_posed */
 } choosing;
 
 #define EACH_NODE(i, job, first)                                                                   \
@@ -43,7 +44,22 @@ static float demand_in(const sn_request *request, const sn_node *node, uint32_t 
 
 static bool is_exacting(const choosing *job, uint32_t node) {
     const sn_mechanism *mechanism = sn_node_mechanism(job->plan, node);
-    return mechanism && mechanism->exacting;
+    return mechanism && (mechanism->exacting || (mechanism->posed && job->few_posed));
+}
+
+/* A few posed mechanisms would leave most of the wide path's lanes empty, and at the level that
+ * they need would cost nearly as much there. So they are treated as exacting. */
+static bool are_few_posed(const sn_survey *survey, const sn_plan *plan, float funds) {
+    float sum = 0, largest = 0;
+    for (uint32_t i = 0; i < plan->mechanisms.count; i++) {
+        const sn_node *node = &survey->nodes.data[i];
+        if (!plan->mechanisms.data[i].posed || node->direct) continue;
+        float work = plan->mechanisms.data[i].direct_work /
+                     (node->history.treatment & SN_WAS_CHOSEN ? SN_HYSTERESIS : 1);
+        sum += work;
+        largest = sn_max(work, largest);
+    }
+    return sum - largest <= SN_POSED_SHARE * funds;
 }
 
 static bool is_bulky_body(const choosing *job, uint32_t node) {
@@ -161,8 +177,8 @@ static sn_treatment cheapest(const sn_request *request, const appraisal *sum, ui
     float free = sn_min(sum->contacts, SN_FREE_CONTACTS);
     if (sum->alike) free = sum->rebounds ? sn_min(free, SN_FREE_LIKE_CONTACTS) : 0;
     float granted = (SN_DIRECT_CONTACT_WORK + SN_FILL_WORK * free) * free;
-    if ((sum->most > 1 || sum->exacting || sum->rebounds) &&
-        whole <= granted + SN_DIRECT_WORTH * least)
+    float worth = sn_min(SN_DIRECT_WORTH * least, least + SN_MOST_DIRECT_PREMIUM);
+    if ((sum->most > 1 || sum->exacting || sum->rebounds) && whole <= granted + worth)
         return priced(request, turning, which, EVERY_NODE, sum->every);
     return best;
 }
@@ -295,8 +311,8 @@ bool sn_choose_treatments(sn_choice *choice, sn_survey *survey, const sn_plan *p
     if (!SN_RESERVE(&model->memory, choice->requests, survey->islands.count) ||
         !SN_RESERVE(&model->memory, choice->keys, survey->islands.count))
         return false;
-    choosing job = {choice, survey, plan, model};
     float funds = model->settings.budget / (float)model->settings.substeps;
+    choosing job = {choice, survey, plan, model, are_few_posed(survey, plan, funds)};
     list_requests(&job, funds);
     float spent = share_out(&job, SN_URGENT, funds);
     share_out(&job, SN_ROUTINE, sn_min(SN_ROUTINE_SHARE * funds, funds - spent));

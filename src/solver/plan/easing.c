@@ -20,15 +20,17 @@ void sn_limit_easing(sn_node *node, float tolerance, float dt) {
     float lasting = sn_max(history->demands[SN_ROUTINE], 1);
     float step = dt / (SN_SAGGING_TIME * sn_min(node->sag / tolerance, lasting * lasting));
     float growth = 1 + dt / SN_EASING_TIME;
-    float last =
-        history->treatment & (SN_WAS_CHEAP | SN_WAS_CHOSEN) ? 0 : 1 / (1 + history->stiffening);
+    /* One that leaves the direct path starts stiff enough to sag by only a part of a tolerance. */
+    float last = history->treatment & (SN_WAS_CHEAP | SN_WAS_CHOSEN)
+                     ? 1 / (SN_HELD_DEMAND * SN_HELD_DEMAND * sn_max(node->strain, 1))
+                     : 1 / (1 + history->stiffening);
     node->compliances =
         (sn_range){sn_min(last / growth, last - step), sn_max(last * growth, last + step)};
 
     /* Stiffness that followed a load up and down would pump whatever bounces on it. So near the
-     * demand of a lasting load, it is given up only slowly. */
-    if (history->demands[SN_ROUTINE] > 0) {
-        float held = SN_HELD_DEMAND * history->demands[SN_ROUTINE];
+     * demand of a lasting load, it is given up only slowly. What a blow asked for is not kept. */
+    if (history->demands[SN_ROUTINE] > 0 && node->strain > 0) {
+        float held = SN_HELD_DEMAND * sn_min(history->demands[SN_ROUTINE], sqrtf(node->strain));
         node->compliances.upper = sn_max(last * (1 + dt / SN_SOFTENING_TIME),
                                          sn_min(node->compliances.upper, 1 / (held * held)));
     }

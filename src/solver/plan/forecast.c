@@ -167,13 +167,40 @@ void sn_forecast_contact(const sn_forecast *forecast, const sn_contact_data *con
         impact = 0;
         link->rebounds = false;
     }
+    link->strain = strain;
     link->squared_demands[SN_ROUTINE] = sn_max(strain, impact);
     link->squared_demands[SN_URGENT] = sn_max(strain * (1 / SN_PEAK_TOLERANCES), impact);
 }
 
-/* Only locks and limits give: what a motor or a spring bears is no error. As for a contact, the
- * load is the lesser of the last one and the step's mean, since a blow that is over asks for
- * nothing. */
+static float squared_length(const float v[3]) {
+    return squared(v[0]) + squared(v[1]) + squared(v[2]);
+}
+
+/* A motor that is at its cap has let go, and holds nothing. */
+static float squared_motor_load(const sn_drive_data *drive) {
+    if (drive->capped >> SN_MOTOR & 1) return 0;
+    return sn_min(squared_length(drive->load[SN_MOTOR]), squared_length(drive->mean[SN_MOTOR]));
+}
+
+/* The square of how far a joint's motors give, for a unit compliance. `weight` is 0, or what a new
+ * joint may have to bear. */
+static float squared_motor_sag(const sn_model *model, const sn_joint_data *joint,
+                               const sn_yield *yield, float weight) {
+    float most = 0;
+    for (int which = 0; which < 3; which++) {
+        if (joint->drives[which] == SN_NONE) continue;
+        const sn_drive_data *drive = &model->drives.data[joint->drives[which]];
+        bool angular = which == SN_ANGULAR;
+        float guess = sn_min(drive->def.motor_cap, angular ? weight * SN_HOLDING_LEVER : weight);
+        float load = sn_max(squared_motor_load(drive), squared(guess));
+        most = sn_max(load * squared(angular ? yield->angular : yield->linear), most);
+    }
+    return most * squared(SN_SERVO_GIVE / sn_wide_compliance(1));
+}
+
+/* Locks and limits give, and so do the motors that hold a pose. What a spring or any other motor
+ * bears is no error. As for a contact, the load is the lesser of the last one and the step's mean,
+ * since a blow that is over asks for nothing. */
 static void forecast_joints(const sn_forecast *forecast, const sn_mechanism *mechanism,
                             sn_node *node) {
     const uint32_t *slots = forecast->plan->joints.data + mechanism->joints.first;
@@ -182,7 +209,7 @@ static void forecast_joints(const sn_forecast *forecast, const sn_mechanism *mec
     /* A new joint may have to bear the whole mechanism. That is far out for one too large to be
      * direct. */
     bool guessing = mechanism->path == SN_SOLVER_AUTO && mechanism->pattern != SN_NONE;
-    sn_vec3 weight = v3_scale(forecast->model->settings.gravity, mechanism->mass);
+    float weight = v3_length(forecast->model->settings.gravity) * mechanism->mass;
     for (uint32_t i = 0; i < mechanism->joints.count; i++) {
         if (i + LOOKAHEAD < mechanism->joints.count)
             sn_fetch(&forecast->model->joints.data[slots[i + LOOKAHEAD]],
@@ -193,7 +220,8 @@ static void forecast_joints(const sn_forecast *forecast, const sn_mechanism *mec
         sn_vec3 force = v3(load[SN_X], load[SN_Y], load[SN_Z]);
         float pull = sn_min(v3_dot(force, force) + squared(load[SN_LENGTH]),
                             v3_dot(joint->force, joint->force));
-        if (guessing && joint->path == SN_SOLVER_AUTO) pull = v3_dot(weight, weight);
+        bool fresh = guessing && joint->path == SN_SOLVER_AUTO;
+        if (fresh) pull = squared(weight);
         float sag = pull * squared(yield->linear);
         if (yield->angular > 0) {
             sn_vec3 torque = v3(load[SN_TWIST], load[SN_SWING_Y], load[SN_SWING_Z]);
@@ -201,12 +229,15 @@ static void forecast_joints(const sn_forecast *forecast, const sn_mechanism *mec
                                  v3_dot(joint->torque, joint->torque));
             sag = sn_max(twist * squared(yield->angular), sag);
         }
+        if (mechanism->posed)
+            sag = sn_max(squared_motor_sag(forecast->model, joint, yield, fresh ? weight : 0), sag);
         strain = sn_max(sag * squared(yield->strictness), strain);
         if (sag > most) most = sag, culprit = slots[i];
     }
     most = sqrtf(most) * forecast->compliance;
     strain = sqrtf(strain) * forecast->compliance;
     if (most > node->sag) node->sag = most, node->culprit = culprit | SN_JOINT_CULPRIT;
+    node->strain = sn_max(strain, node->strain);
     node->demands[SN_ROUTINE] = sn_max(strain, node->demands[SN_ROUTINE]);
     node->demands[SN_URGENT] = sn_max(strain * (1 / SN_PEAK_TOLERANCES), node->demands[SN_URGENT]);
 }

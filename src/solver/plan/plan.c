@@ -152,7 +152,7 @@ bool sn_close_plan(sn_plan *plan, sn_model *model) {
             !SN_RESERVE(memory, plan->loop_work, sn_coupled_loop_words(mechanism)))
             return false;
         sn_find_traits(plan, model, mechanism);
-        mechanism->exacting = sn_is_exacting(plan, model, mechanism);
+        sn_find_exactness(plan, model, mechanism);
     }
     if (fresh) plan->fresh_pattern_words = plan->patterns.words.count;
     insert_found(plan);

@@ -35,6 +35,7 @@ typedef struct {
      * back and forth at no cost to the rest. */
     bool listed;
     uint8_t common_tile; /* the wide path's, plus one, that had it in the last step; else 0 */
+    bool posed;          /* motors hold it in its shape: see traits.h */
     uint32_t lines;      /* of its joints on the wide path, once it is listed */
 } sn_mechanism;
 

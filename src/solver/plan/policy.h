@@ -46,6 +46,10 @@ enum {
  * meet the tolerance. */
 #define SN_DIRECT_WORTH 2.0f
 
+/* But it is worth no more than this beyond that work, in a substep. One hard blow would otherwise
+ * take a whole crowd there, and make the worst step several times the usual one. */
+#define SN_MOST_DIRECT_PREMIUM 10000.0f
+
 /* A direct part of a wide island counts this many times its work: it takes in its neighbours, has
  * lanes to itself, and makes the whole island wait for it in every pass. */
 #define SN_BORDERED_PENALTY 4.0f
@@ -56,6 +60,10 @@ enum {
 /* The share of the budget that errors within SN_PEAK_TOLERANCES may use. The rest is kept for
  * impacts and overloads, so that the usual step stays well under the worst one. */
 #define SN_ROUTINE_SHARE 0.25f
+
+/* Posed mechanisms are solved directly whatever their loads, as long as all but the largest take
+ * no more than this share of the budget. By default that makes four humanoids. */
+#define SN_POSED_SHARE 0.14f
 
 /* A finer level is paid for the whole island, so one struck limb could double the work of a heap.
  * An island's demands are urgent only past 1 + this times the share of the budget that doubling its
@@ -150,8 +158,7 @@ enum {
 #define SN_WOUND_LENGTH 0.01f
 #define SN_WOUND_ANGLE 0.05f
 
-/* A motor that holds still is a row like any other, but the wide path cannot keep the pose of a
- * mechanism in which more than this share of the joints are held by nothing else. */
+/* A mechanism is posed if motors hold more than this share of its joints. */
 #define SN_HELD_SHARE 0.25f
 
 /* A motor that only drags is mere friction, unless it can give its whole mechanism this

@@ -62,7 +62,8 @@ static void follow_links(sn_survey *survey, const uint32_t *contacts) {
         parents[i] = i;
         node->contacts = node->contact_ends = 0;
         node->rebounds = false;
-        node->sag = node->bordering = node->demands[SN_ROUTINE] = node->demands[SN_URGENT] = 0;
+        node->strain = node->sag = node->bordering = 0;
+        node->demands[SN_ROUTINE] = node->demands[SN_URGENT] = 0;
     }
     for (uint32_t i = 0; i < survey->links.count; i++) {
         const sn_link *link = &survey->links.data[i];
@@ -77,6 +78,7 @@ static void follow_links(sn_survey *survey, const uint32_t *contacts) {
             node->contacts += link->nodes[side] != SN_NONE;
             node->culprit = link->sag > node->sag ? contacts[i] : node->culprit;
             node->sag = sn_max(link->sag, node->sag);
+            node->strain = sn_max(link->strain, node->strain);
             if (!asks) continue;
             node->rebounds |= link->rebounds;
             if (link->wide_only)

@@ -26,6 +26,7 @@ typedef struct {
     uint32_t contact_ends; /* two for a contact with what does not give, else one */
     float mass;
     float demands[SN_DEMANDS];
+    float strain;     /* the squared demand of its loads alone */
     float bordering;  /* the squared demand of contacts that stay wide even if it is direct */
     float folding;    /* the demand of joints that are about to meet their limits */
     float sag;        /* the most that it is predicted to give at the world's substeps, in m */
@@ -43,7 +44,7 @@ typedef struct {
 typedef struct {
     uint32_t bodies[2];
     uint32_t nodes[2]; /* SN_NONE for what does not give */
-    float sag;
+    float sag, strain; /* as a node's */
     float squared_demands[SN_TURNING];
     uint8_t points;
     bool loaded;   /* in the last step */

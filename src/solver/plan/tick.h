@@ -45,6 +45,10 @@ static inline uint32_t sn_level_multiple(uint32_t level) {
 /* 1 / w^2 for a rigid row of the wide path, whose frequency w is a quarter of the tick rate. */
 static inline float sn_wide_compliance(float h) { return h * h * (float)(4 / (SN_PI * SN_PI)); }
 
+/* A posed mechanism's wide servo with the gain k forgets its impulse at this times k, and so gives
+ * under a load F by this times F h^2 / m. It must be over one: see wide/joint_blocks.h. */
+#define SN_SERVO_GIVE 1.5f
+
 /* The world's own tick, which is level 0. */
 sn_tick sn_tick_of(const sn_model *model, float dt);
 

@@ -101,7 +101,8 @@ void sn_find_traits(sn_plan *plan, const sn_model *model, sn_mechanism *mechanis
     }
 }
 
-typedef enum { PASSIVE, HOLDING, RUNNING } motor_use;
+/* A servo with a velocity is following a moving target. Any other motor with one is running. */
+typedef enum { PASSIVE, HOLDING, FOLLOWING, RUNNING } motor_use;
 
 static motor_use use_of_motors(const sn_model *model, const sn_joint_data *joint, float mass) {
     motor_use use = PASSIVE;
@@ -110,24 +111,31 @@ static motor_use use_of_motors(const sn_model *model, const sn_joint_data *joint
         sn_drive room;
         const sn_drive *def = sn_drive_envelope(&model->drives.data[joint->drives[drive]], &room);
         if (def->motor_cap == 0) continue;
-        if (!v3_is_zero(def->velocity)) return RUNNING;
+        if (!v3_is_zero(def->velocity)) {
+            if (def->servo_gain == 0) return RUNNING;
+            use = FOLLOWING;
+        }
         float holding =
             mass * SN_HOLDING_ACCELERATION * (drive == SN_ANGULAR ? SN_HOLDING_LEVER : 1);
-        if (def->servo_gain > 0 || def->motor_cap > holding) use = HOLDING;
+        if (use == PASSIVE && (def->servo_gain > 0 || def->motor_cap > holding)) use = HOLDING;
     }
     return use;
 }
 
-static bool is_powered(const sn_plan *plan, const sn_model *model, const sn_mechanism *mechanism) {
-    uint32_t held = 0;
+/* What its motors do together. A few that only hold count for nothing. A few that follow a target
+ * drag all the rest about, as a running one does. */
+static motor_use use_in(const sn_plan *plan, const sn_model *model, const sn_mechanism *mechanism) {
+    uint32_t counts[RUNNING] = {0};
     for (uint32_t i = 0; i < mechanism->joints.count; i++) {
         uint32_t slot = plan->joints.data[mechanism->joints.first + i];
         if (!sn_kind_has_motor(plan->kinds.data[slot])) continue;
         motor_use use = use_of_motors(model, &model->joints.data[slot], mechanism->mass);
-        if (use == RUNNING) return true;
-        held += use == HOLDING;
+        if (use == RUNNING) return RUNNING;
+        counts[use]++;
     }
-    return mechanism->gears.count || (float)held > SN_HELD_SHARE * (float)mechanism->joints.count;
+    float held = (float)(counts[HOLDING] + counts[FOLLOWING]);
+    if (held > SN_HELD_SHARE * (float)mechanism->joints.count) return HOLDING;
+    return counts[FOLLOWING] ? RUNNING : PASSIVE;
 }
 
 static bool hangs_too_heavy(const sn_plan *plan, const sn_model *model,
@@ -146,7 +154,15 @@ static bool hangs_too_heavy(const sn_plan *plan, const sn_model *model,
            1;
 }
 
-bool sn_is_exacting(const sn_plan *plan, const sn_model *model, const sn_mechanism *mechanism) {
-    return mechanism->pattern != SN_NONE &&
-           (is_powered(plan, model, mechanism) || hangs_too_heavy(plan, model, mechanism));
+void sn_find_exactness(const sn_plan *plan, const sn_model *model, sn_mechanism *mechanism) {
+    mechanism->exacting = mechanism->posed = false;
+    if (mechanism->pattern == SN_NONE) return;
+    motor_use use = mechanism->gears.count ? RUNNING : use_in(plan, model, mechanism);
+    /* Only the direct path gives a crooked loop the play that it needs to be driven. */
+    if (use == PASSIVE)
+        mechanism->exacting = hangs_too_heavy(plan, model, mechanism);
+    else if (use == RUNNING || sn_pattern_at(&plan->patterns, mechanism->pattern).may_be_crooked)
+        mechanism->exacting = true;
+    else
+        mechanism->posed = true;
 }

@@ -9,10 +9,15 @@ uint32_t sn_forced_path(const sn_plan *plan, const sn_model *model, const sn_mec
 /* Sets its mass, work, strictness and ringing, and its joints' yields. It has its pattern. */
 void sn_find_traits(sn_plan *plan, const sn_model *model, sn_mechanism *mechanism);
 
-/* Whether its error is not that of any one row. Sequential impulses hold a running motor or a gear
- * only against the two bodies next to it. And where a tree hangs too heavy for its joints, their
- * errors add up along its one load path. Drives change this without making the plan stale. */
-bool sn_is_exacting(const sn_plan *plan, const sn_model *model, const sn_mechanism *mechanism);
+/* Sets `exacting` and `posed`, which drives change without making the plan stale.
+ *
+ * No level would do for an exacting mechanism, since its error is not that of any one row.
+ * Sequential impulses hold a running motor or a gear only against the two bodies next to it. And
+ * where a tree hangs too heavy for its joints, their errors add up along its one load path.
+ *
+ * A posed mechanism is held in its shape by motors. On the wide path those give under load as locks
+ * do, so its error can be predicted. */
+void sn_find_exactness(const sn_plan *plan, const sn_model *model, sn_mechanism *mechanism);
 
 /* The sums over a joint's moving bodies of 1 / m, of 1 / I, and of r / I for the radius of gyration
  * r. I is the largest moment. */

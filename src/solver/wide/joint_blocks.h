@@ -232,9 +232,19 @@ static void follow_curve(const sn_tick *tick, row_group *group, wv wanted, wv sp
     group->cap = reading.cap;
 }
 
+/* Against a load of far more inertia than its own two bodies have, a warm started motor sums its
+ * misses, and so acts as a spring on the integral of its speed. A servo of gain k adds the integral
+ * of its error, which lags: the force is -S (s + k) / s times the angle, and any swing grows. If
+ * the impulse is forgotten at the rate L, that becomes -S (s + k) / (s + L), which damps every
+ * swing as long as L is over k. `leak` is L h / k. */
+SN_INLINE wv leak_servo(const row_group *group, wv impulse, wf leak) {
+    if (!any(less(zero(), leak))) return impulse;
+    return wv_scale(impulse, inverse(plus(one(), group->rate, leak)));
+}
+
 /* Returns the group's new impulse. */
 SN_INLINE wv solve_group(const sn_tick *tick, sn_group_layout layout, row_group *group,
-                         const wldl *factor, wv speed, bool relax, wf scale) {
+                         const wldl *factor, wv speed, bool relax, wf scale, wf leak) {
     if (layout.type == SN_GROUP_LIMIT)
         return vec(solve_limit(layout, group, factor->pivots.x, speed.x, relax, scale), zero(),
                    zero());
@@ -243,6 +253,7 @@ SN_INLINE wv solve_group(const sn_tick *tick, sn_group_layout layout, row_group 
     wv impulse = wv_sub(group->impulse, wldl_solve(*factor, residual));
     if (layout.type == SN_GROUP_LOCK)
         return relax || layout.soft ? impulse : wv_scale(impulse, scale);
+    if (layout.type == SN_GROUP_MOTOR) impulse = leak_servo(group, impulse, leak);
     if (layout.curved) follow_curve(tick, group, impulse, speed, factor);
     return layout.rows == 1
                ? vec(clamp(impulse.x, neg(group->cap), group->push_cap), zero(), zero())
@@ -259,6 +270,12 @@ SN_INLINE wf safe_share(wide_joints *joints, const joint_mobility *mobility, wf 
         splat(3));
     if (joints->sides[0].locked) leverage = maximum(leverage, detail_of(joints)->locked_leverage);
     return inverse(maximum(one(), mul(leverage, sub(one(), scale))));
+}
+
+/* Whether a limit had no impulse and gets none, in every lane. What follows it then need not wait
+ * for its answer. */
+SN_INLINE bool is_slack(const row_group *limit, wv impulse) {
+    return !any(less(zero(), add(absolute(limit->impulse.x), absolute(impulse.x))));
 }
 
 static void solve_joints_with(const sn_sweep *sweep, wide_joints *joints, lane_velocity v[2],
@@ -288,7 +305,8 @@ static void solve_joints_with(const sn_sweep *sweep, wide_joints *joints, lane_v
         row_group *group = &rows.groups[g];
         wv along = group_from_world(group, kind.rows, kind.angular ? speed.angular : speed.linear);
         wv impulse = solve_group(sweep->tick, kind, group, &factors_of(joints)[g], along, relax,
-                                 firm->scales[kind.angular]);
+                                 firm->scales[kind.angular], detail_of(joints)->servo_leak);
+        if (kind.type == SN_GROUP_LIMIT && is_slack(group, impulse)) continue;
         if (any(short_step))
             impulse =
                 wv_pick(short_step, wv_plus(group->impulse, wv_sub(impulse, group->impulse), share),

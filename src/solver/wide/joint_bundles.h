@@ -30,6 +30,7 @@ typedef struct {
     _Alignas(void *) sn_joint_layout layout;
     joint_detail rows;
     joint_mobility mobility; /* for a point joint, `angular` is about the point */
+    wf servo_leak;           /* see leak_servo */
     wf locked_leverage;      /* see safe_share; set only if some lane has a lock */
 } wide_detail;
 

@@ -8,6 +8,11 @@
  * those rows stop the turning it gives some three times as far as its bodies' masses would. */
 #define STRAINED_GAP 0.003
 
+/* That gap and LOOSE_ANGLE shrink with an island's substep, as the errors that blows and overlaps
+ * make do, but to no less than this share. A joint that is well within the default tolerance then
+ * never pays for the pass. */
+#define LEAST_STRAINED_SHARE (1.0 / 6)
+
 /* Any stiffer, and an overloaded mechanism would ring. */
 #define MOST_TIGHTENING 3
 
@@ -90,6 +95,23 @@ SN_INLINE void load_eases(const sn_sweep *sweep, wide_joints *joints,
     joints->eased = any(less(joints->ease, one()));
 }
 
+/* A leak costs a steady error. Only a posed mechanism's level makes up for that, so only its servos
+ * leak. */
+SN_INLINE void load_leaks(const sn_sweep *sweep, wide_joints *joints,
+                          sn_joint_data *const data[LANES]) {
+    joint_rows rows = rows_of(joints);
+    wf *leak = &detail_of(joints)->servo_leak, gains = *leak = zero();
+    for (uint32_t g = 0; g < rows.layout->group_count; g++)
+        if (rows.layout->groups[g].type == SN_GROUP_MOTOR) gains = add(gains, rows.groups[g].rate);
+    if (!any(less(zero(), gains))) return;
+    EACH_LANE (lane) {
+        const uint32_t *ends = data[lane]->bodies;
+        uint32_t body = ends[!sn_is_moved_by_forces(sweep->model, ends[0])];
+        if (sweep->plan->mechanisms.data[sweep->survey->members.data[body].node].posed)
+            put(leak, lane, SN_SERVO_GIVE * sweep->tick->h);
+    }
+}
+
 static void load_joints(const sn_sweep *sweep, uint32_t begin, uint32_t end) {
     for (uint32_t i = begin; i < end; i++) {
         wide_joints *joints = joints_at(sweep, i);
@@ -114,6 +136,7 @@ static void load_joints(const sn_sweep *sweep, uint32_t begin, uint32_t end) {
         }
         joint_rows rows = rows_of(joints);
         begin_joint(&rows, sweep->model, data, sweep->tick);
+        load_leaks(sweep, joints, data);
         lane_velocity v[2] = {gather_velocity(sweep, &joints->sides[0]),
                               gather_velocity(sweep, &joints->sides[1])};
         prepare_joints(sweep, joints, v, 0);
@@ -176,19 +199,34 @@ static void solve_joints(const sn_sweep *sweep, uint32_t begin, uint32_t end) {
     sweep_joints(sweep, begin, end, false);
 }
 
+/* A joint's errors, in units of those at which it starts to stiffen. Those follow its eased
+ * stiffness, so that a change of level is no jerk. */
+SN_INLINE void find_looseness(const sn_sweep *sweep, wide_joints *joints, wf looseness[2]) {
+    if (joints->plain) {
+        looseness[SN_LINEAR] = times(root(joints->squared_gap), 1 / LOOSE_GAP);
+        looseness[SN_ANGULAR] = zero();
+        return;
+    }
+    wf multiple = splat(sn_level_multiple(sweep->tick->level));
+    if (joints->eased) multiple = mul(multiple, root(joints->ease));
+    multiple = minimum(multiple, splat(1 / LEAST_STRAINED_SHARE));
+    const wf *errors = detail_of(joints)->rows.errors;
+    looseness[SN_LINEAR] = times(mul(errors[SN_LINEAR], multiple), 1 / STRAINED_GAP);
+    looseness[SN_ANGULAR] = times(mul(errors[SN_ANGULAR], multiple), 1 / LOOSE_ANGLE);
+}
+
 /* A joint that is strained or loose is solved again after the contacts, and its compliance falls in
  * proportion to its error. So it gives with the root of a load that would otherwise tear it open.
  */
 static void tighten_joints(const sn_sweep *sweep, uint32_t begin, uint32_t end) {
     for (uint32_t i = begin; i < end; i++) {
         wide_joints *joints = joints_at(sweep, i);
-        const wf *errors = joints->plain ? NULL : detail_of(joints)->rows.errors;
-        wm chosen = errors ? either(joints->loose, less(splat(STRAINED_GAP), errors[SN_LINEAR]))
-                           : joints->loose;
+        if (joints->plain && !any(joints->loose)) continue;
+        wf looseness[2];
+        find_looseness(sweep, joints, looseness);
+        wm chosen =
+            joints->plain ? joints->loose : less(one(), maximum(looseness[0], looseness[1]));
         if (!any(chosen)) continue;
-        wf looseness[2] = {errors ? times(errors[SN_LINEAR], 1 / STRAINED_GAP)
-                                  : times(root(joints->squared_gap), 1 / LOOSE_GAP),
-                           errors ? times(errors[SN_ANGULAR], 1 / LOOSE_ANGLE) : zero()};
         firmness firm = {.some = true, .chosen = chosen};
         for (int part = 0; part < 2; part++)
             firm.scales[part] =
