@@ -96,29 +96,33 @@ static bool is_anything_overloaded(const sn_breaking *breaking, const sn_model *
 
 /* The overloaded islands' part of the step's work, going by their contacts. */
 static uint64_t first_work(const sn_checkpoint *checkpoint, uint32_t contacts, uint64_t work) {
-    uint64_t own = 0;
+    uint64_t own = 0, setting_up = 0;
     for (uint32_t i = 0; i < checkpoint->islands.count; i++) {
         const sn_kept_island *island = &checkpoint->islands.data[i];
-        if (sn_island_is_overloaded(checkpoint, island))
-            own += island->end[SN_KEPT_CONTACTS] - island->begin[SN_KEPT_CONTACTS];
+        if (!sn_island_is_overloaded(checkpoint, island)) continue;
+        own += island->end[SN_KEPT_CONTACTS] - island->begin[SN_KEPT_CONTACTS];
+        setting_up += sn_setting_up_work(island);
     }
-    return own < contacts ? work * own / contacts : own ? work : 0;
+    return setting_up + (own < contacts ? work * own / contacts : own ? work : 0);
 }
 
-/* Whether two more solves like the last would take the further solves past the world's budget. */
+/* Whether two more solves like the last would take them all past the world's budget. */
 static bool is_short_of_budget(const sn_breaking *breaking) {
     return (double)(breaking->work + 2 * breaking->last_work) >
            breaking->checkpoint.model->settings.budget;
 }
 
-bool sn_solve_breaks(sn_breaking *breaking, const sn_solver_input *input, sn_stats *stats) {
+bool sn_solve_breaks(sn_breaking *breaking, sn_solver *first, const sn_solver_input *input,
+                     sn_stats *stats) {
     sn_checkpoint *checkpoint = &breaking->checkpoint;
     sn_kept_island *islands = checkpoint->islands.data;
     sn_unwind_loads(checkpoint->model, breaking->joints, input->dt);
     if (!is_anything_overloaded(breaking, checkpoint->model)) return false;
     uint32_t round = 0;
-    breaking->work = breaking->solves = 0;
-    breaking->last_work = first_work(checkpoint, input->contact_count, stats->work);
+    breaking->first = first;
+    breaking->solves = 0;
+    breaking->work = breaking->last_work =
+        first_work(checkpoint, input->contact_count, stats->work);
     do {
         if (round < ROUNDS && is_short_of_budget(breaking)) round = ROUNDS - 1;
         breaking->parts.count = 0;

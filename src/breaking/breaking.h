@@ -25,9 +25,10 @@ typedef struct {
 
     /* For solving again. The solver is made at the first break, and leaves the world's plan be. */
     sn_solver *solver;
+    sn_solver *first; /* the world's, which lends it scratch memory */
     sn_interim interim;
-    uint32_t solves;          /* so far in this step */
-    uint64_t work, last_work; /* of them all, and of the last */
+    uint32_t solves;          /* further ones, so far in this step */
+    uint64_t work, last_work; /* of them and the first, and of the last */
     sn_indices last_lumps;    /* by body slot: the lumps of the last solution */
     sn_bits bodies;
     sn_keys order;
@@ -41,12 +42,16 @@ void sn_breaking_free(sn_breaking *breaking);
  * memory runs out. */
 bool sn_prepare_breaking(sn_breaking *breaking, const sn_indices *joints);
 
-/* Comes just after it, with the same input, and adds to its statistics. Returns whether anything
- * was overloaded. Parts may be left on and overloaded: if the rounds or the memory run out, the
- * last solution stands. */
-bool sn_solve_breaks(sn_breaking *breaking, const sn_solver_input *input, sn_stats *stats);
+/* Comes just after the solver `first` has run, with the same input, and adds to its statistics.
+ * Returns whether anything was overloaded. Parts may be left on and overloaded: if the rounds or
+ * the memory run out, the last solution stands. */
+bool sn_solve_breaks(sn_breaking *breaking, sn_solver *first, const sn_solver_input *input,
+                     sn_stats *stats);
 
 /* Within this folder --------------------------------------------------------------------------- */
+
+/* The work of rewinding an island, planning it, laying it out and mixing it. */
+uint64_t sn_setting_up_work(const sn_kept_island *island);
 
 /* Switches `parts` off and solves the open islands again. False, with the last solution in place,
  * if memory runs out. */

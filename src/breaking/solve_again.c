@@ -5,6 +5,7 @@
 #include "model/gears.h"
 #include "model/joints.h"
 #include "model/stale.h"
+#include "solver/plan/policy.h"
 
 static void switch_parts_off(const sn_breaking *breaking, sn_model *model) {
     for (uint32_t i = 0; i < breaking->parts.count; i++) {
@@ -66,6 +67,13 @@ static bool set_up(sn_breaking *breaking, sn_model *model) {
     return true;
 }
 
+uint64_t sn_setting_up_work(const sn_kept_island *island) {
+    uint64_t records = 0;
+    for (uint32_t kind = 0; kind < SN_KEPT_KINDS; kind++)
+        records += island->end[kind] - island->begin[kind];
+    return SN_SETTING_UP_WORK * records;
+}
+
 static void add_stats(sn_stats *stats, const sn_stats *again) {
     stats->work += again->work;
     stats->factorisations += again->factorisations;
@@ -87,7 +95,10 @@ static bool prepare(sn_breaking *breaking, sn_model *model, sn_solver_input inpu
     }
     input.contacts = breaking->contacts.data;
     input.contact_count = breaking->contacts.count;
-    return sn_solver_prepare(breaking->solver, model, &input);
+    sn_solver_swap_scratch(breaking->first, breaking->solver);
+    if (sn_solver_prepare(breaking->solver, model, &input)) return true;
+    sn_solver_swap_scratch(breaking->first, breaking->solver);
+    return false;
 }
 
 static bool solve(sn_breaking *breaking, sn_model *model, sn_solver_input input, sn_stats *stats) {
@@ -101,6 +112,10 @@ static bool solve(sn_breaking *breaking, sn_model *model, sn_solver_input input,
         sn_stats again = {0};
         sn_commit_rewind(&breaking->checkpoint);
         sn_solver_run(breaking->solver, model, &again);
+        sn_solver_swap_scratch(breaking->first, breaking->solver);
+        for (uint32_t i = 0; i < breaking->checkpoint.islands.count; i++)
+            if (breaking->checkpoint.islands.data[i].open)
+                again.work += sn_setting_up_work(&breaking->checkpoint.islands.data[i]);
         add_stats(stats, &again);
         breaking->solves++;
         breaking->work += breaking->last_work = again.work;

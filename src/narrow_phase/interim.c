@@ -50,7 +50,7 @@ bool sn_note_freed_shapes(sn_interim *interim, const sn_narrow_phase *narrow, ui
 
 typedef struct {
     sn_narrow_phase *narrow;
-    sn_pair_data *pair;
+    sn_pair_data *pairs;
 } storing;
 
 static float thinner_radius(const sn_model *model, const sn_pair_data *pair) {
@@ -66,9 +66,9 @@ static float thinner_radius(const sn_model *model, const sn_pair_data *pair) {
  * the push would count as a load on the joints that still hold. */
 static void store(void *context, uint32_t index, const sn_pair_cache *cache,
                   const sn_manifold *manifolds, uint32_t count) {
-    (void)index;
     const storing *s = context;
-    float nested = NESTED_DEPTH * thinner_radius(s->narrow->model, s->pair);
+    if (!count) return;
+    float nested = NESTED_DEPTH * thinner_radius(s->narrow->model, &s->pairs[index]);
     sn_manifold kept[SN_MAX_MANIFOLDS];
     for (uint32_t i = 0; i < count; i++) {
         if (sn_least_separation(&manifolds[i]) < -nested) return;
@@ -76,33 +76,45 @@ static void store(void *context, uint32_t index, const sn_pair_cache *cache,
         for (uint32_t k = 0; k < kept[i].count; k++)
             kept[i].points[k].separation = sn_max(kept[i].points[k].separation, 0);
     }
-    if (count) sn_store_manifolds(s->narrow, s->pair, cache, kept, count);
+    sn_store_manifolds(s->narrow, &s->pairs[index], cache, kept, count);
 }
 
-static bool make_pair(sn_interim *interim, sn_narrow_phase *narrow, uint64_t key) {
+/* As many as the kernels take at once. Those that get no contact are not kept. */
+static bool make_pairs(sn_interim *interim, sn_narrow_phase *narrow, const uint64_t *keys,
+                       uint32_t count) {
     sn_model *model = narrow->model;
-    if (!SN_RESERVE(&model->memory, interim->pairs, (size_t)interim->pairs.count + 1) ||
-        !SN_POOL_RESERVE(&model->memory, model->contacts, SN_MAX_MANIFOLDS))
+    if (!SN_RESERVE(&model->memory, interim->pairs, (size_t)interim->pairs.count + count) ||
+        !SN_POOL_RESERVE(&model->memory, model->contacts, (size_t)SN_MAX_MANIFOLDS * count))
         return false;
-    sn_pair_data *pair = &interim->pairs.data[interim->pairs.count];
-    *pair = (sn_pair_data){.flags = SN_PAIR_STALE, .first_contact = SN_NONE};
-    for (int side = 0; side < 2; side++) {
-        pair->shapes[side] = sn_key_shape(key, side);
-        pair->bodies[side] = model->shapes.data[pair->shapes[side]].body;
+    sn_pair_data *pairs = interim->pairs.data + interim->pairs.count;
+    const sn_pair_data *tested[SN_KERNEL_BATCH];
+    for (uint32_t i = 0; i < count; i++) {
+        pairs[i] = (sn_pair_data){.flags = SN_PAIR_STALE, .first_contact = SN_NONE};
+        for (int side = 0; side < 2; side++) {
+            pairs[i].shapes[side] = sn_key_shape(keys[i], side);
+            pairs[i].bodies[side] = model->shapes.data[pairs[i].shapes[side]].body;
+        }
+        tested[i] = &pairs[i];
     }
-    const sn_pair_data *tested = pair;
-    sn_find_manifolds(narrow, &tested, 1, store, &(storing){narrow, pair});
-    interim->pairs.count += pair->first_contact != SN_NONE;
+    sn_find_manifolds(narrow, tested, count, store, &(storing){narrow, pairs});
+    for (uint32_t i = 0; i < count; i++)
+        if (pairs[i].first_contact != SN_NONE)
+            interim->pairs.data[interim->pairs.count++] = pairs[i];
     return true;
 }
 
 bool sn_make_interim_contacts(sn_interim *interim, sn_narrow_phase *narrow) {
-    const uint64_t *keys = interim->candidates.data;
+    uint64_t *keys = interim->candidates.data;
     /* No result may depend on the trees' shapes. Two shapes may have been noted more than once. */
-    sn_sort_keys(interim->candidates.data, interim->candidates.count);
+    sn_sort_keys(keys, interim->candidates.count);
+    uint32_t count = 0;
     for (uint32_t i = 0; i < interim->candidates.count; i++)
-        if ((!i || keys[i] != keys[i - 1]) && !make_pair(interim, narrow, keys[i])) return false;
+        if (!count || keys[i] != keys[count - 1]) keys[count++] = keys[i];
     interim->candidates.count = 0;
+    for (uint32_t first = 0; first < count; first += SN_KERNEL_BATCH) {
+        uint32_t size = count - first < SN_KERNEL_BATCH ? count - first : SN_KERNEL_BATCH;
+        if (!make_pairs(interim, narrow, keys + first, size)) return false;
+    }
     return true;
 }
 

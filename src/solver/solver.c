@@ -4,6 +4,7 @@
 #include "simd/support.h"
 #include "solver/direct/batches.h"
 #include "solver/lumps/lumps.h"
+#include "solver/patches/patches.h"
 #include "solver/plan/choice.h"
 #include "solver/plan/traits.h"
 #include "solver/readout.h"
@@ -13,6 +14,7 @@
 struct sn_solver {
     sn_plan plan;
     sn_lumps lumps;
+    sn_patches patches;
     sn_survey survey;
     sn_choice choice;
     sn_wide wide;
@@ -34,12 +36,24 @@ void sn_solver_destroy(sn_solver *solver, sn_memory *memory) {
     if (!solver) return;
     sn_plan_free(&solver->plan, memory);
     sn_lumps_free(&solver->lumps, memory);
+    sn_patches_free(&solver->patches, memory);
     sn_survey_free(&solver->survey, memory);
     sn_choice_free(&solver->choice, memory);
     sn_wide_free(&solver->wide, memory);
     SN_FREE_ARRAY(memory, solver->tallies);
     sn_direct_free(&solver->direct, memory);
     sn_release(memory, solver, sizeof *solver);
+}
+
+static void swap_lines(sn_lines *a, sn_lines *b) {
+    sn_lines held = *a;
+    *a = *b;
+    *b = held;
+}
+
+void sn_solver_swap_scratch(sn_solver *a, sn_solver *b) {
+    swap_lines(&a->wide.scratch, &b->wide.scratch);
+    swap_lines(&a->direct.memory, &b->direct.memory);
 }
 
 typedef struct {
@@ -81,7 +95,8 @@ const sn_indices *sn_solver_lumps(const sn_solver *solver) { return &solver->lum
 static bool close_plan(sn_solver *solver, sn_model *model) {
     sn_plan *plan = &solver->plan;
     if (!sn_close_plan(plan, model) ||
-        (plan->revised && !sn_survey_plan(&solver->survey, plan, model)))
+        (plan->revised && !(sn_survey_plan(&solver->survey, plan, model) &&
+                            sn_find_compounds(&solver->patches, plan, model))))
         return false;
     for (uint32_t i = 0; model->drives_changed && i < plan->mechanisms.count; i++)
         plan->mechanisms.data[i].exacting = sn_is_exacting(plan, model, &plan->mechanisms.data[i]);
@@ -106,9 +121,13 @@ static bool choose(sn_solver *solver, sn_model *model) {
 
 /* With the lumps' stand-ins in the model. */
 static bool lay_out(sn_solver *solver, sn_model *model, kernel_set kernels) {
-    const sn_solver_input *input = &solver->input;
+    sn_solver_input *input = &solver->input;
     sn_direct *direct = &solver->direct;
     sn_blocks *blocks = &direct->blocks;
+    if (!close_plan(solver, model) ||
+        !sn_gather_patches(&solver->patches, model,
+                           solver->lumps.list.count ? &solver->lumps.lump_of : NULL, input))
+        return false;
     solver->wide.sweep = (sn_sweep){.kernels = kernels.wide,
                                     .model = model,
                                     .plan = &solver->plan,
@@ -118,7 +137,7 @@ static bool lay_out(sn_solver *solver, sn_model *model, kernel_set kernels) {
     solver->wide.ticks = direct->ticks = solver->ticks;
     direct->sweep = &solver->wide.sweep;
     direct->contacts = input->contacts;
-    return close_plan(solver, model) && choose(solver, model) &&
+    return choose(solver, model) &&
            sn_blocks_gather(blocks, &solver->survey, &solver->plan, model, input->contacts) &&
            sn_blocks_hand_out(blocks, &solver->survey, &solver->plan, model, input->contacts,
                               &solver->wide.tiles.contacts) &&
@@ -180,6 +199,7 @@ void sn_solver_run(sn_solver *solver, sn_model *model, sn_stats *stats) {
     SN_EACH_BIT (slot, &plan->carried) {
         sn_joint_follow_twist(model, &model->joints.data[slot], solver->input.dt);
     }
+    sn_spread_patches(&solver->patches, model, stats);
     sn_finish_lumps(&solver->lumps, model, &solver->input, solver->ticks, stats);
     report(solver, model, stats);
 

@@ -10,6 +10,10 @@ typedef struct sn_solver sn_solver;
 sn_solver *sn_solver_create(sn_memory *memory);
 void sn_solver_destroy(sn_solver *solver, sn_memory *memory);
 
+/* Exchanges the memory that lasts only from a prepare to the end of its run. Two solvers that take
+ * turns then need it only once, and find it in the cache. */
+void sn_solver_swap_scratch(sn_solver *a, sn_solver *b);
+
 /* Finds the mechanisms and lumps of the awake bodies. A caller that wants them before the contacts
  * are known calls this, and again after anything wakes. False if memory runs out. */
 bool sn_solver_plan(sn_solver *solver, sn_model *model, uint32_t simd);

@@ -68,7 +68,7 @@ static void take_step(void *context) {
     sn_forget_edits(model);
     run->lap_start = sn_clock();
 
-    bool overloaded = sn_solve_breaks(&world->breaking, &input, &run->stats);
+    bool overloaded = sn_solve_breaks(&world->breaking, world->solver, &input, &run->stats);
     sn_reach_targets(world);
     bool some_may_sleep = sn_finalise_bodies(world, run->dt);
     sn_report_pairs(world);

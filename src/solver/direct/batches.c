@@ -2,6 +2,7 @@
 
 #include "base/sort.h"
 #include "simd/support.h"
+#include "solver/wide/tile_memory.h"
 
 enum { MOST_LANES = 16 };
 
@@ -151,8 +152,8 @@ bool sn_direct_prepare(sn_direct *direct, const sn_direct_kernels *general,
     direct->worker_lines = most_lines(direct, direct->free_standing.each);
     lines =
         larger(lines, direct->worker_lines * (direct->free_standing.each.count > 1 ? workers : 1));
-    return SN_RESERVE(memory, direct->memory,
-                      larger(lines, most_lines(direct, direct->free_standing.together)));
+    return sn_make_room(memory, &direct->memory,
+                        larger(lines, most_lines(direct, direct->free_standing.together)));
 }
 
 static void run_whole_step(const sn_direct *direct, const sn_batch *batch, sn_batch_hands hands) {

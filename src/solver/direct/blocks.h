@@ -3,7 +3,8 @@
  * A contact left outside a block would see only the light body that it touches. So a block takes in
  * all its contacts with fixed and kinematic bodies, those with the other nodes that were chosen
  * with it and, within an allowance, the loose bodies and other direct nodes that it touches. The
- * most loaded come first. The rest are border contacts, solved wide. */
+ * most loaded come first, and in a pile only those that need it. The rest are border contacts,
+ * solved wide. */
 #pragma once
 
 #include "solver/wide/parts.h"

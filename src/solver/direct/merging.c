@@ -15,6 +15,20 @@ static void seat_nodes(sn_blocks *blocks, const sn_survey *survey, const sn_plan
     }
 }
 
+/* In a pile a block has borders whatever it takes in. It then needs only the contacts of its chosen
+ * nodes, and those at which the wide path would see a light body of it that a heavy one meets. */
+static bool is_needed(const sn_survey *survey, const sn_link *link) {
+    const sn_node *nodes[2] = {&survey->nodes.data[link->nodes[0]],
+                               &survey->nodes.data[link->nodes[1]]};
+    bool needed = !sn_is_in_pile(survey, link->nodes[0]);
+    for (int side = 0; side < 2; side++) {
+        float ratio = nodes[!side]->mass * survey->members.data[link->bodies[side]].inverse_mass;
+        needed |= nodes[side]->chosen || (nodes[0]->direct && nodes[1]->direct) ||
+                  (nodes[side]->direct && ratio > SN_LIKE_MASS_RATIO);
+    }
+    return needed;
+}
+
 /* Lists the contacts that join a block to a block or a loose body, those that the wide path would
  * serve worst first. */
 static void list_candidates(sn_blocks *blocks, const sn_survey *survey, const sn_plan *plan) {
@@ -31,6 +45,7 @@ static void list_candidates(sn_blocks *blocks, const sn_survey *survey, const sn
         if (!(inside[0] && inside[1]) &&
             (inside[0] == inside[1] || sn_node_mechanism(plan, link->nodes[inside[0]])))
             continue;
+        if (!is_needed(survey, link)) continue;
         uint32_t bits;
         memcpy(&bits, &link->squared_demands[SN_ROUTINE], sizeof bits);
         blocks->keys.data[blocks->keys.count++] = (uint64_t)~bits << 32 | i;
@@ -45,7 +60,10 @@ static bool take_in(sn_blocks *blocks, const sn_survey *survey, const uint32_t n
                                &seats[sn_set_of(blocks->parents.data, nodes[1])]};
     uint32_t contacts = 1 + roots[0]->contacts + (roots[0] != roots[1] ? roots[1]->contacts : 0),
              allowance = roots[roots[1]->allowance > roots[0]->allowance]->allowance;
-    bool paid = a->direct && b->direct && (a->chosen || b->chosen);
+    /* A block that is past its allowance has chosen nodes, and they have paid for all within it. */
+    bool paid = a->direct && b->direct &&
+                (a->chosen || b->chosen || roots[0]->contacts > roots[0]->allowance ||
+                 roots[1]->contacts > roots[1]->allowance);
     uint32_t most = a->direct || b->direct ? allowance : SN_NEIGHBOUR_ALLOWANCE;
     if (contacts > most && !(paid && contacts <= SN_MOST_BLOCK_CONTACTS)) return false;
     seats[nodes[0]].merged = seats[nodes[1]].merged = true;

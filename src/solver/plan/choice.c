@@ -128,15 +128,20 @@ static appraisal appraise(const choosing *job, const sn_request *request, uint32
     sum.contacts = 0.5f * (float)contact_ends;
     float inner = 0.5f * (float)moving_ends;
     sum.every += SN_FILL_WORK * inner * inner;
-    if (inner > SN_MOST_BLOCK_CONTACTS) sum.every = INFINITY;
+    /* The rows of a pile that is struck change in every round, and it may then be solved again. */
+    if (inner > SN_MOST_BLOCK_CONTACTS || (request->pile && request->may_break && sum.rebounds))
+        sum.every = INFINITY;
     return sum;
 }
 
-/* `added` is the work of the nodes that it takes to the direct path. */
+/* `added` is the work of the nodes that it takes to the direct path. A pile in which something may
+ * break pays for being solved twice. */
 static sn_treatment priced(const sn_request *request, uint32_t level, uint32_t which, float most,
                            float added) {
+    if (request->pile && most != EVERY_NODE) added *= SN_BORDERED_PENALTY;
     float charge = multiple_of(level) * (request->work + added) - request->work;
     if (added > 0) charge = sn_max(charge - SN_FREE_DIRECT_WORK, 0);
+    if (request->pile && request->may_break) charge *= 2;
     return (sn_treatment){(uint8_t)level, (uint8_t)level, (uint8_t)which, most, charge};
 }
 
@@ -176,6 +181,7 @@ static sn_treatment fall_back(const sn_request *request, const appraisal *sum, f
                           ? sum->every
                           : sum->beyond[level_for(wanted.most, SN_FINEST_WIDE_LEVEL)];
         for (uint32_t level = wanted.level; level-- > request->given.level;) {
+            if (request->pile && wanted.most != EVERY_NODE && sum->barred >> level & 1) continue;
             sn_treatment lower = priced(request, level, wanted.demand, wanted.most, added);
             if (lower.charge <= allowed) return lower;
         }
@@ -254,8 +260,11 @@ static float share_out(const choosing *job, uint32_t which, float funds) {
 static void count_work(const choosing *job, sn_request *request) {
     const sn_survey *survey = job->survey;
     float allowance = 0, neighbours = 0; /* in contacts */
+    request->pile = sn_is_in_pile(survey, request->first);
     EACH_NODE (i, job, request->first) {
         const sn_node *node = &survey->nodes.data[i];
+        request->may_break |=
+            i < job->plan->mechanisms.count && job->plan->mechanisms.data[i].may_break;
         if (node->direct) {
             request->work += sn_direct_work(survey, job->plan, i);
             allowance += SN_CONTACT_ALLOWANCE;

@@ -22,6 +22,7 @@ typedef struct {
     float taken_in; /* the part of that for the neighbours that its direct nodes take in */
     float patience; /* its urgent demands are divided by this */
     sn_treatment given, wanted;
+    bool pile, may_break;
 } sn_request;
 
 typedef struct {

@@ -104,13 +104,14 @@ static void distribute(sn_plan *plan, const sn_model *model, bool write) {
     }
     SN_EACH_BIT (slot, &plan->met_joints) {
         const uint32_t *ends = model->joints.data[slot].bodies;
-        put_in(&plan->joints,
-               &mechanism_with(plan, ends[sn_is_moved_by_forces(model, ends[1])])->joints, slot,
-               write);
+        sn_mechanism *mechanism = mechanism_with(plan, ends[sn_is_moved_by_forces(model, ends[1])]);
+        mechanism->may_break |= sn_bits_has(&plan->may_break, slot);
+        put_in(&plan->joints, &mechanism->joints, slot, write);
     }
     SN_EACH_BIT (slot, &plan->met_gears) {
-        put_in(&plan->gears, &mechanism_with(plan, join_gear(plan, model, slot))->gears, slot,
-               write);
+        sn_mechanism *mechanism = mechanism_with(plan, join_gear(plan, model, slot));
+        mechanism->may_break |= model->gears.data[slot].break_torque < INFINITY;
+        put_in(&plan->gears, &mechanism->gears, slot, write);
     }
 }
 

@@ -100,7 +100,8 @@ bool sn_survey_plan(sn_survey *survey, const sn_plan *plan, sn_model *model) {
         !SN_RESERVE(memory, survey->nodes, count) || !SN_RESERVE(memory, survey->spare, count) ||
         !SN_RESERVE(memory, survey->parents, count) ||
         !SN_RESERVE(memory, survey->islands, count) ||
-        !SN_RESERVE(memory, survey->mechanisms, count))
+        !SN_RESERVE(memory, survey->mechanisms, count) ||
+        !SN_RESERVE(memory, survey->moving_ends, count))
         return false;
     sn_nodes old = survey->nodes;
     survey->nodes = survey->spare;

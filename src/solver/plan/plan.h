@@ -35,6 +35,7 @@ typedef struct {
      * back and forth at no cost to the rest. */
     bool listed;
     uint8_t common_tile; /* the wide path's, plus one, that had it in the last step; else 0 */
+    bool may_break;      /* one of its joints or gears has a threshold */
     uint32_t lines;      /* of its joints on the wide path, once it is listed */
 } sn_mechanism;
 

@@ -21,6 +21,9 @@ enum {
     SN_DIRECT_CONTACT_WORK = 150
 };
 
+/* Solving an island again after a break costs this besides, for each body, joint and contact. */
+enum { SN_SETTING_UP_WORK = 80 };
+
 /* An island that is one block gets this many products of fill for the square of its contacts
  * between moving bodies. A pile is cut in two by about the 2/3 power of them, and a cut costs its
  * cube. */
@@ -49,6 +52,10 @@ enum {
 /* A direct part of a wide island counts this many times its work: it takes in its neighbours, has
  * lanes to itself, and makes the whole island wait for it in every pass. */
 #define SN_BORDERED_PENALTY 4.0f
+
+/* An island with more contacts between moving bodies is a pile. A block within it has borders on
+ * all sides, so it is charged for that penalty, and takes in only the contacts that need it. */
+enum { SN_PILE_CONTACTS = 192 };
 
 /* Loose bodies can be such a part only if each demands this many times the level's substeps. */
 #define SN_OUTLIER_DEMAND 2.0f
@@ -228,6 +235,12 @@ enum { SN_MOST_OPEN_WELDS = 32 };
 /* A weld's load is known well enough to break it when the error is this share of its threshold. */
 #define SN_BREAK_ACCURACY 0.02
 
+/* A lump shatters if some weld surely bears this many times its threshold. The others' loads will
+ * change far more when that breaks, so they are taken as they are at this error in the mean square.
+ */
+#define SN_SHATTERING_OVERLOAD 2.0
+#define SN_SHATTERING_ACCURACY 0.02
+
 /* The iterations for a lump's weld loads in one step. While no weld may be at its threshold it gets
  * the usual work, counted in springs, but never fewer than the least. The next step goes on from
  * there. */
@@ -236,3 +249,24 @@ enum { SN_LEAST_LOAD_ITERATIONS = 3, SN_MOST_LOAD_ITERATIONS = 40, SN_USUAL_LOAD
 /* The work of a step for each member and each weld of a lump, and for each spring in an iteration.
  */
 enum { SN_MEMBER_WORK = 12, SN_WELD_WORK = 10, SN_SPRING_WORK = 4 };
+
+/* Patches -------------------------------------------------------------------------------------- */
+
+/* Fewer contacts than this cost little, and are left as they are. */
+enum { SN_FEWEST_PATCH_CONTACTS = 8 };
+
+/* The members' normals are within this many rad of the first's, and their points within this share
+ * of the tolerance of one plane. */
+#define SN_PATCH_ANGLE 0.01f
+#define SN_PATCH_FLATNESS 0.2f
+
+/* A plane of unlike materials, or one that slips faster than this many m/s, is halved up to so many
+ * times, while the parts keep so many contacts. */
+#define SN_PATCH_SLIP 0.1f
+enum { SN_MOST_PATCH_CUTS = 6, SN_FEWEST_CELL_CONTACTS = 4 };
+
+/* In m^2. A load that is spread over less has no lever to resist a twist with. */
+#define SN_LEAST_PATCH_SPREAD 1e-8
+
+/* The work of a step for each member. */
+enum { SN_PATCH_MEMBER_WORK = 16 };

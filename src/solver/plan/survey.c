@@ -21,6 +21,10 @@ float sn_direct_work(const sn_survey *survey, const sn_plan *plan, uint32_t node
            0.5f * SN_DIRECT_CONTACT_WORK * (float)survey->nodes.data[node].contact_ends;
 }
 
+bool sn_is_in_pile(const sn_survey *survey, uint32_t node) {
+    return survey->moving_ends.data[survey->nodes.data[node].island] > 2 * SN_PILE_CONTACTS;
+}
+
 typedef struct {
     sn_survey *survey;
     sn_plan *plan;
@@ -98,13 +102,14 @@ static void list_islands(sn_survey *survey, uint32_t mechanisms) {
         nodes[i].island = island;
         if (survey->parents.data[i] == i) {
             survey->islands.data[island] = i;
-            survey->mechanisms.data[island] = 0;
+            survey->mechanisms.data[island] = survey->moving_ends.data[island] = 0;
             nodes[i].next = SN_NONE;
         } else {
             nodes[i].next = nodes[survey->islands.data[island]].next;
             nodes[survey->islands.data[island]].next = i;
         }
         survey->mechanisms.data[island] += i < mechanisms;
+        survey->moving_ends.data[island] += 2 * nodes[i].contacts - nodes[i].contact_ends;
     }
 }
 
@@ -220,5 +225,6 @@ void sn_survey_free(sn_survey *survey, sn_memory *memory) {
     SN_FREE_ARRAY(memory, survey->links);
     SN_FREE_ARRAY(memory, survey->islands);
     SN_FREE_ARRAY(memory, survey->mechanisms);
+    SN_FREE_ARRAY(memory, survey->moving_ends);
     SN_FREE_ARRAY(memory, survey->parents);
 }

@@ -63,6 +63,7 @@ typedef struct {
     SN_ARRAY(sn_link) links; /* as sn_solver_input.contacts */
     sn_indices islands;      /* the first node of each */
     sn_indices mechanisms;   /* how many each island has */
+    sn_indices moving_ends;  /* likewise: two for each contact between moving bodies */
     sn_indices parents;
     bool bounces, controlled; /* as in sn_tick */
 } sn_survey;
@@ -83,6 +84,9 @@ void sn_survey_free(sn_survey *survey, sn_memory *memory);
  * infinite if it cannot go there. */
 float sn_wide_work(const sn_survey *survey, const sn_plan *plan, uint32_t node);
 float sn_direct_work(const sn_survey *survey, const sn_plan *plan, uint32_t node);
+
+/* See SN_PILE_CONTACTS. */
+bool sn_is_in_pile(const sn_survey *survey, uint32_t node);
 
 static inline const sn_mechanism *sn_node_mechanism(const sn_plan *plan, uint32_t node) {
     return node < plan->mechanisms.count ? &plan->mechanisms.data[node] : NULL;

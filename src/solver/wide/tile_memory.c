@@ -66,3 +66,8 @@ void sn_open_tile(const sn_tiles *tiles, uint32_t index, sn_line *joint_lines, s
                                        tiles->contact_bundles.data + tile->contacts.first + index,
                                        lines + starts[CONTACT_LANES]};
 }
+
+bool sn_make_room(sn_memory *memory, sn_lines *lines, size_t count) {
+    if (count > lines->capacity) SN_FREE_ARRAY(memory, *lines);
+    return SN_RESERVE(memory, *lines, count);
+}

@@ -2,12 +2,6 @@
 
 #include "solver/wide/tile_memory.h"
 
-/* Growing need not copy what is about to be overwritten. */
-static bool make_room(sn_memory *memory, sn_lines *lines, size_t count) {
-    if (count > lines->capacity) SN_FREE_ARRAY(memory, *lines);
-    return SN_RESERVE(memory, *lines, count);
-}
-
 /* Level 0 has the kinematic bodies to store, if nothing else. */
 static bool is_in_use(const sn_wide *wide, uint32_t level) {
     const sn_tile *tile = &wide->tiles.list.data[level];
@@ -25,13 +19,14 @@ static bool make_scratch(sn_wide *wide, uint32_t workers) {
             wide->worker_lines = lines.joints + lines.rest;
     }
     size_t small = workers * wide->worker_lines;
-    return make_room(&wide->sweep.model->memory, &wide->scratch, small > common ? small : common);
+    return sn_make_room(&wide->sweep.model->memory, &wide->scratch,
+                        small > common ? small : common);
 }
 
 static bool open_common_tile(sn_wide *wide, uint32_t level, uint32_t workers) {
     sn_common_tile *common = &wide->common[level];
     sn_tile_lines lines = sn_lines_of_tile(&wide->tiles, level, &wide->sweep);
-    if (!make_room(&wide->sweep.model->memory, &common->joint_lines, lines.joints)) return false;
+    if (!sn_make_room(&wide->sweep.model->memory, &common->joint_lines, lines.joints)) return false;
     common->sweep = wide->sweep;
     common->sweep.tick = &wide->ticks[level];
     common->sweep.kept = wide->islands.same_common_joints && lines.joints;
