@@ -113,10 +113,10 @@ static bool solve(sn_breaking *breaking, sn_model *model, sn_solver_input input,
         sn_commit_rewind(&breaking->checkpoint);
         sn_solver_run(breaking->solver, model, &again);
         sn_solver_swap_scratch(breaking->first, breaking->solver);
+        add_stats(stats, &again);
         for (uint32_t i = 0; i < breaking->checkpoint.islands.count; i++)
             if (breaking->checkpoint.islands.data[i].open)
                 again.work += sn_setting_up_work(&breaking->checkpoint.islands.data[i]);
-        add_stats(stats, &again);
         breaking->solves++;
         breaking->work += breaking->last_work = again.work;
     }
