@@ -233,8 +233,15 @@ func turn_of(rotated: Basis) -> Vector3:
 func record(object: Object, signals: Array[String]) -> Array[Array]:
 	var events: Array[Array] = []
 	for event: String in signals:
-		object.connect(event, func(...values: Array) -> void: events.append([event] + values))
+		object.connect(event, _append_event.bind(events, event))
 	return events
+
+
+## A method, not a lambda: Godot crashes at exit if a singleton still holds one of those.
+func _append_event(...values: Array) -> void:
+	var event: String = values.pop_back()
+	var events: Array[Array] = values.pop_back()
+	events.append([event] + values)
 
 
 func _judge(holds: bool, fault: String) -> bool:

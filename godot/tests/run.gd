@@ -2,10 +2,10 @@
 ##
 ##     godot --headless --fixed-fps 60 --path . --script res://run.gd -- [PATTERN...]
 ##
-## A test is a `test_` method of a script in conformance/, spikes/ or guards/, and is named
+## A test is a `test_` method of a script in conformance/, spikes/, extras/ or guards/, and is named
 ## FOLDER/FILE/METHOD. One with parameters runs for every combination that its script's `choices`
-## gives. A pattern is part of a name, and may hold `*`. Spikes and guards run on an engine other
-## than Sinew only if a pattern starts with their folder's name.
+## gives. A pattern is part of a name, and may hold `*`. The last three folders run on an engine
+## other than Sinew only if a pattern starts with their name.
 extends SceneTree
 
 const Case := preload("res://case.gd")
@@ -30,7 +30,7 @@ func _initialize() -> void:
 		report("engine", "%s is running against %s asked for" % [running_engine(), engine])
 	else:
 		await run_folder("conformance")
-		for folder: String in ["spikes", "guards"]:
+		for folder: String in ["spikes", "extras", "guards"]:
 			if engine == "Sinew" or is_asked_for(folder):
 				await run_folder(folder)
 	if passed + failed + known == 0:

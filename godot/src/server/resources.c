@@ -30,8 +30,12 @@ static bool is_of_kind(const resource *named, resource_kind kind) {
            (kind == AREA_OR_SPACE && (own == AREA || own == SPACE));
 }
 
+void *resource_peek(gd_rid rid) {
+    return (uint32_t)rid < slots.count ? slots.items[(uint32_t)rid] : NULL;
+}
+
 void *resource_find(gd_rid rid, resource_kind kind) {
-    resource *named = (uint32_t)rid < slots.count ? slots.items[(uint32_t)rid] : NULL;
+    resource *named = resource_peek(rid);
     return named && named->rid == rid && is_of_kind(named, kind) ? named : NULL;
 }
 

@@ -31,6 +31,9 @@ void *resource_create(resource_kind kind, size_t size);
 /* Ends the RID. The memory is still the caller's. */
 void resource_forget(resource *named);
 
+/* Whatever is in the RID's slot now, without reading it. */
+void *resource_peek(gd_rid rid);
+
 /* NULL if the RID is stale or of another kind. */
 void *resource_find(gd_rid rid, resource_kind kind);
 

@@ -103,12 +103,26 @@ void step_begin(space *in, float dt) {
 
 /* After the step ------------------------------------------------------------------------------- */
 
+/* The library's step has pushed every body out of the cache, so each is asked for ahead. */
+static void fetch_body(const body *own) {
+#ifdef __GNUC__
+    for (size_t offset = 0; own && offset < offsetof(body, force_data); offset += 64)
+        __builtin_prefetch((const char *)own + offset);
+#else
+    (void)own;
+#endif
+}
+
 static void read_motion(space *in, const sn_events *events) {
     enum { BATCH = 64 };
     for (uint32_t first = 0; first < events->bodies_moved_count; first += BATCH) {
         const sn_body *handles = events->bodies_moved + first;
         uint32_t left = events->bodies_moved_count - first, count = left < BATCH ? left : BATCH;
         sn_body_state states[BATCH];
+        for (uint32_t i = 0; i < count; i++) {
+            size_t slot = (uint32_t)handles[i].id;
+            if (slot < in->objects.count) fetch_body((const body *)in->objects.items[slot]);
+        }
         sn_body_states(in->world, handles, count, states);
         for (uint32_t i = 0; i < count; i++) {
             body *own = (body *)space_object(in, handles[i]);
@@ -206,6 +220,9 @@ static void announce_break(gd_rid rid) {
 void step_flush(gd_rid space_rid) {
     space *in;
     for (size_t i = 0; (in = resource_find(space_rid, SPACE)) && i < in->unsynced.count; i++) {
+        const size_t ahead = 4;
+        if (i + ahead < in->unsynced.count)
+            fetch_body(resource_peek(in->unsynced.items[i + ahead]));
         body *own = resource_find(in->unsynced.items[i], BODY);
         if (own && own->base.in == in && own->unsynced) sync_body(own);
     }
