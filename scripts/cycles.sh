@@ -8,7 +8,7 @@ circles=$(awk '
         for (file in known) {
             from = folder_of(file)
             split(file, parts, "/")
-            places = split(from " " parts[1] " src scenes tests bench", searched)
+            places = split(from " " parts[1] " " parts[1] "/src src scenes tests bench", searched)
             while ((getline line <file) > 0) {
                 if (line !~ /^ *# *include *"/) continue
                 split(line, quoted, "\"")

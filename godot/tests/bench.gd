@@ -1,5 +1,5 @@
-## Times a tick with 4000 boxes that tumble in a stirred bin, first as nodes and then as bare bodies
-## of the server. On Sinew it also gives the library's own share.
+## Times a tick with 4000 moving boxes, in a stirred bin and adrift without gravity. Each is run as
+## nodes, and as bare bodies of the server. On Sinew it also gives the library's own share.
 extends SceneTree
 
 const BOXES := 4000
@@ -12,12 +12,15 @@ var bare: Array[RID] = []
 
 
 func _initialize() -> void:
-	for as_nodes: bool in [true, false]:
-		build(as_nodes)
-		await measure("nodes" if as_nodes else "bare bodies")
+	var wanted := "".join(OS.get_cmdline_user_args())
+	for scene: String in ["bin, nodes", "bin, bare", "adrift, nodes", "adrift, bare"]:
+		if wanted and wanted not in scene:
+			continue
+		build(scene.ends_with("nodes"), scene.begins_with("adrift"))
+		await measure(scene)
+		while bare:
+			PhysicsServer3D.free_rid(bare.pop_back())
 		bin.free()
-	for body: RID in bare:
-		PhysicsServer3D.free_rid(body)
 	quit()
 
 
@@ -35,7 +38,7 @@ func box(size: Vector3) -> BoxShape3D:
 	return shape
 
 
-func build(as_nodes: bool) -> void:
+func build(as_nodes: bool, adrift: bool) -> void:
 	bin = Node3D.new()
 	root.add_child(bin)
 	add_box(StaticBody3D.new(), box(Vector3(60, 1, 60)), Vector3(0, -0.5, 0))
@@ -48,19 +51,29 @@ func build(as_nodes: bool) -> void:
 	for i: int in BOXES:
 		var at := Vector3(i % 25 - 12, 2 + floori(i / 625.0), floori(i / 25.0) % 25 - 12) * 0.7
 		at.x += 0.1 * sin(i)
+		if adrift:
+			at *= 2
+			at.y += 25
+		var rid: RID
 		if as_nodes:
 			var body := RigidBody3D.new()
-			body.can_sleep = false
 			add_box(body, cube, at)
+			rid = body.get_rid()
 		else:
-			var body := PhysicsServer3D.body_create()
-			PhysicsServer3D.body_add_shape(body, cube.get_rid())
-			PhysicsServer3D.body_set_state(body, PhysicsServer3D.BODY_STATE_CAN_SLEEP, false)
-			PhysicsServer3D.body_set_state(
-				body, PhysicsServer3D.BODY_STATE_TRANSFORM, Transform3D(Basis.IDENTITY, at)
-			)
-			PhysicsServer3D.body_set_space(body, root.world_3d.space)
-			bare.append(body)
+			rid = PhysicsServer3D.body_create()
+			PhysicsServer3D.body_add_shape(rid, cube.get_rid())
+			set_state(rid, PhysicsServer3D.BODY_STATE_TRANSFORM, Transform3D(Basis.IDENTITY, at))
+			PhysicsServer3D.body_set_space(rid, root.world_3d.space)
+			bare.append(rid)
+		set_state(rid, PhysicsServer3D.BODY_STATE_CAN_SLEEP, false)
+		if adrift:
+			PhysicsServer3D.body_set_param(rid, PhysicsServer3D.BODY_PARAM_GRAVITY_SCALE, 0)
+			set_state(rid, PhysicsServer3D.BODY_STATE_LINEAR_VELOCITY, Vector3.UP)
+			set_state(rid, PhysicsServer3D.BODY_STATE_ANGULAR_VELOCITY, Vector3(sin(i), 1, cos(i)))
+
+
+func set_state(body: RID, state: PhysicsServer3D.BodyState, value: Variant) -> void:
+	PhysicsServer3D.body_set_state(body, state, value)
 
 
 func median(values: Array[float]) -> float:

@@ -157,6 +157,7 @@ void body_set_mode(body *own, body_mode mode) {
     if (own->mode == KINEMATIC) state->pose = own->target;
     own->mode = mode;
     own->target = state->pose;
+    own->has_stepped = false;
     own->surface_velocity = own->surface_spin = own->boost = ZERO;
     own->asleep = own->wants_sleep;
     if (!is_rigid(own)) state->velocity = state->spin = ZERO;

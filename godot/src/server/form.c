@@ -50,13 +50,6 @@ static void apply_basis(const builder *b, point_list *points) {
         points->items[i] = basis_apply(&b->place->basis, points->items[i]);
 }
 
-static point_list own_points(const shape_data *data) {
-    point_list points = {0};
-    LIST_RESIZE(points, data->count);
-    memcpy(points.items, data->items, data->count * sizeof *points.items);
-    return points;
-}
-
 /* Convex shapes -------------------------------------------------------------------------------- */
 
 static float size_of(float size, float scale) { return fmaxf(size * fabsf(scale), THINNEST); }
@@ -163,7 +156,7 @@ static point_list triangles_of(const builder *b) {
     const shape_data *data = &b->source->data;
     point_list corners = {0};
     if (b->source->type == CONCAVE_POLYGON) {
-        corners = own_points(data);
+        corners = copy_points(data->items, data->count);
     } else {
         sn_geometry heights = shape_geometry(b->source, b->in);
         size_t count = heights.id ? sn_geometry_triangles(b->in->world, heights, NULL, 0) : 0;
@@ -227,7 +220,7 @@ form form_create(shape *source, space *in, const gd_transform *place, bool conve
     case BOX: add_box(&b); break;
     case CONVEX_POLYGON:
         if (b.parts.sheared)
-            add_baked_hull(&b, own_points(&source->data));
+            add_baked_hull(&b, copy_points(source->data.items, source->data.count));
         else
             add_shared(&b, SN_HULL, ZERO);
         break;

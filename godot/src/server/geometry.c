@@ -1,5 +1,12 @@
 #include "server/geometry.h"
 
+point_list copy_points(const sn_vec3 *points, size_t count) {
+    point_list copy = {0};
+    LIST_RESIZE(copy, count);
+    for (size_t i = 0; i < count; i++) copy.items[i] = points[i];
+    return copy;
+}
+
 /* From the first point to the one that is furthest from it, leaving out what lies along the unit
  * vectors `ignored`. */
 static sn_vec3 widest_way(const sn_vec3 *points, size_t count, const sn_vec3 *ignored, int known) {
@@ -24,9 +31,7 @@ sn_geometry make_hull(sn_world *world, const sn_vec3 *points, size_t count) {
     float size = length(widest_way(points, count, NULL, 0));
     float thinnest = fmaxf(2e-4f * size, 4e-5f * length(points[0])) + 1e-5f;
     float thickness = fmaxf(2 * thinnest, 1e-3f);
-    point_list cloud = {0};
-    LIST_RESIZE(cloud, count);
-    memcpy(cloud.items, points, count * sizeof *points);
+    point_list cloud = copy_points(points, count);
     sn_vec3 axes[3];
     for (int known = 0; known < 3; known++) {
         sn_vec3 way = widest_way(points, count, axes, known);

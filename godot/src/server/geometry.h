@@ -6,6 +6,8 @@
 
 typedef LIST(sn_vec3) point_list;
 
+point_list copy_points(const sn_vec3 *points, size_t count);
+
 /* Godot allows a hull to be flat, a line or a point. Such a one is given a little thickness. */
 sn_geometry make_hull(sn_world *world, const sn_vec3 *points, size_t count);
 

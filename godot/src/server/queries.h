@@ -14,6 +14,6 @@ typedef struct {
 fractions bracket_fraction(float fraction, sn_vec3 motion, sn_vec3 normal, sn_point at);
 
 /* Adds all that sn_world_collide finds. */
-void collide_into(hit_list *hits, const space *in, const sn_query_def *query, float margin);
+void collide_into(hit_list *hits, const space *in, const sn_query_def *asked, float margin);
 
 extern const gd_method space_state_methods[], test_motion_methods[];

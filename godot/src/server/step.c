@@ -104,14 +104,16 @@ void step_begin(space *in, float dt) {
 /* After the step ------------------------------------------------------------------------------- */
 
 /* The library's step has pushed every body out of the cache, so each is asked for ahead. */
-static void fetch_body(const body *own) {
+static void fetch(const void *memory, size_t size) {
 #ifdef __GNUC__
-    for (size_t offset = 0; own && offset < offsetof(body, force_data); offset += 64)
-        __builtin_prefetch((const char *)own + offset);
+    for (size_t offset = 0; memory && offset < size; offset += 64)
+        __builtin_prefetch((const char *)memory + offset);
 #else
-    (void)own;
+    (void)memory, (void)size;
 #endif
 }
+
+static void fetch_body(const body *own) { fetch(own, offsetof(body, force_data)); }
 
 static void read_motion(space *in, const sn_events *events) {
     enum { BATCH = 64 };
@@ -199,6 +201,24 @@ static void sync_body(body *own) {
                       ARGUMENTS(variant_object(body_direct_state(own))));
 }
 
+/* A body that a callback queues again waits for the next flush. If a callback frees the space, no
+ * body is in it any more. */
+static void sync_bodies(space *in) {
+    const size_t ahead = 4, size_of_state = 640; /* roughly, in Godot */
+    gd_rid space_rid = in->named.rid;
+    rid_list due = in->unsynced;
+    in->unsynced = (rid_list){0};
+    for (size_t i = 0; i < due.count; i++) {
+        if (i + ahead < due.count) fetch_body(resource_peek(due.items[i + ahead]));
+        const body *next = i + 1 < due.count ? resource_find(due.items[i + 1], BODY) : NULL;
+        if (next) fetch(next->direct_state, size_of_state);
+        body *own = resource_find(due.items[i], BODY);
+        if (own && own->unsynced && own->base.in && own->base.in->named.rid == space_rid)
+            sync_body(own);
+    }
+    LIST_FREE(due);
+}
+
 static void announce_overlap(overlap_event event) {
     const area *own = resource_find(event.area, AREA);
     if (!own || (event.entered && !resource_find(event.other, ANY_KIND))) return;
@@ -218,15 +238,8 @@ static void announce_break(gd_rid rid) {
 }
 
 void step_flush(gd_rid space_rid) {
-    space *in;
-    for (size_t i = 0; (in = resource_find(space_rid, SPACE)) && i < in->unsynced.count; i++) {
-        const size_t ahead = 4;
-        if (i + ahead < in->unsynced.count)
-            fetch_body(resource_peek(in->unsynced.items[i + ahead]));
-        body *own = resource_find(in->unsynced.items[i], BODY);
-        if (own && own->base.in == in && own->unsynced) sync_body(own);
-    }
-    if (in) in->unsynced.count = 0;
+    space *in = resource_find(space_rid, SPACE);
+    if (in) sync_bodies(in);
     for (size_t i = 0; (in = resource_find(space_rid, SPACE)) && i < in->overlap_events.count; i++)
         announce_overlap(in->overlap_events.items[i]);
     if (in) in->overlap_events.count = 0;
