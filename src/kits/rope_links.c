@@ -93,7 +93,11 @@ void sn_rope_store_joint(sn_kit_call *call, sn_rope_view *rope, uint32_t node, s
 
 /* A little under the radius, so that a rope may lie on the body that it is tied to. */
 static bool is_inside(const sn_world *world, const sn_rope_head *head, vec at, sn_body body) {
-    sn_filter filter = {.mask = (uint32_t)head->mask, .group = (uint32_t)head->group};
+    sn_world_def rules;
+    sn_world_get(world, &rules, sizeof rules);
+    sn_filter filter = {.mask =
+                            rules.mask_rule == SN_MASKS_BOTH ? (uint32_t)head->mask : UINT32_MAX,
+                        .group = (uint32_t)head->group};
     sn_body found[KIT_MAX_NEAR];
     for (size_t i = sn_kit_bodies_near(world, at, 0.9 * head->radius, &filter, found); i > 0; i--)
         if (found[i - 1].id == body.id) return true;
@@ -128,8 +132,9 @@ static double depth_in(const sn_world *world, const sn_rope_view *rope, uint32_t
 static bool bury_end(sn_kit_call *call, const sn_rope_view *rope, const double depths[2],
                      uint32_t end) {
     uint32_t links = rope->record.count, mask = (uint32_t)rope->head.mask;
+    uint32_t category = (uint32_t)rope->head.category;
     double near = 0, far = sn_rope_length(rope, 0, links);
-    for (uint32_t passed = 0; passed < links && mask; passed++) {
+    for (uint32_t passed = 0; passed < links && (mask || category); passed++) {
         uint32_t i = end == SN_ROPE_A ? passed : links - 1 - passed;
         sn_shape shape;
         sn_shape_def def;
@@ -138,11 +143,13 @@ static bool bury_end(sn_kit_call *call, const sn_rope_view *rope, const double d
         bool buried =
             (passed > 0 && near < depths[end]) || (passed + 1 < links && far < depths[!end]);
         near += sn_rope_link_length(rope, i);
-        if (buried == (def.mask == 0)) {
+        if (buried == ((mask ? def.mask : def.category) == 0)) {
             if (buried || passed == 0) continue;
             break;
         }
+        /* Under some rules, the other shape's mask alone is enough for a contact. */
         def.mask = buried ? 0 : mask;
+        def.category = buried ? 0 : category;
         if (!sn_kit_did(call, sn_shape_set(call->changing, shape, &def))) return false;
     }
     return true;

@@ -25,7 +25,7 @@ typedef struct {
     rope *own;
     bool outdated; /* a setting has changed that takes a new rope */
     bool refused;  /* the library would not make it from these settings */
-    bool reeling;
+    bool is_offcut;
 } rope_node;
 
 static const gd_class rope_class;
@@ -87,6 +87,7 @@ static void make_rope(rope_node *node, space *in) {
     def.friction = given->friction;
     def.category = node->own->base.layer = given->collision_layer;
     def.mask = node->own->base.mask = given->collision_mask;
+    node->own->reel_force = given->reel_force;
     def.user_data = node->own->base.named.rid;
     rope_adopt(node->own, in, sn_rope_create(in->world, &def));
     node->refused = !node->own->handle.id;
@@ -95,6 +96,7 @@ static void make_rope(rope_node *node, space *in) {
 /* The rope is made at the first need, by when the nodes at its ends are in the tree too. NULL if
  * there is none. */
 static sn_world *world_with_rope(rope_node *node) {
+    if (node->is_offcut && node->own->rolled_back) return NULL;
     if (node->outdated) rope_withdraw(node->own);
     node->refused &= !node->outdated;
     node->outdated = false;
@@ -126,15 +128,12 @@ static void draw(rope_node *node) {
     DO(&node->mesh, "add_surface_from_arrays", variant_int(TRIANGLES), arrays);
 }
 
+/* The far part of a cut goes when the cut is rolled back. */
 static void tick(rope_node *node) {
-    const rope_settings *given = &node->settings;
-    sn_world *world = world_with_rope(node);
-    if (!world) return;
-    if (given->reel_speed != 0 || node->reeling)
-        sn_rope_reel(world, node->own->handle, given->reel_speed, given->reel_force,
-                     node->own->base.in->last_step);
-    node->reeling = given->reel_speed != 0;
-    draw(node);
+    if (node->is_offcut && node->own->rolled_back)
+        variant_drop(GET(&node->self, "queue_free"));
+    else if (world_with_rope(node))
+        draw(node);
 }
 
 static void notify(void *instance, int32_t what, uint8_t reversed) {
@@ -191,9 +190,10 @@ static void destroy(void *instance) {
 
 /* Methods -------------------------------------------------------------------------------------- */
 
-static void set_and_remake(const gd_call *call) {
+static void set_winch(const gd_call *call) {
+    rope_node *node = call->target;
     set_member(call);
-    ((rope_node *)call->target)->outdated = true;
+    rope_set_winch(node->own, node->settings.reel_speed, node->settings.reel_force);
 }
 
 static void get_rid(const gd_call *call) {
@@ -202,15 +202,11 @@ static void get_rid(const gd_call *call) {
 
 static void get_points(const gd_call *call) {
     rope_node *node = call->target;
-    const sn_world *world = world_with_rope(node);
-    if (!world) return;
-    LIST(sn_point) points = {0};
-    size_t count = sn_rope_points(world, node->own->handle, NULL, 0);
-    LIST_RESIZE(points, count);
-    sn_rope_points(world, node->own->handle, points.items, count);
+    if (!world_with_rope(node)) return;
+    point_list points = rope_points(node->own);
     void *items;
-    gd_variant packed = packed_create(GD_VECTOR3S, count, &items);
-    for (size_t i = 0; i < count; i++) ((sn_vec3 *)items)[i] = to_vector(points.items[i]);
+    gd_variant packed = packed_create(GD_VECTOR3S, points.count, &items);
+    for (size_t i = 0; i < points.count; i++) ((sn_vec3 *)items)[i] = points.items[i];
     LIST_FREE(points);
     return_variant(call, packed);
 }
@@ -231,16 +227,44 @@ static void get_tension(const gd_call *call) {
     return_float(call, tension);
 }
 
+/* Makes the settings say what that end is on now, and where, so that a rope that is laid out afresh
+ * is still tied as it was. The path is used up. */
+static void remember_end(rope_node *node, uint32_t end, gd_variant path) {
+    rope_settings *given = &node->settings;
+    point_list points = rope_points(node->own);
+    sn_rope_info info;
+    sn_rope_inspect(node->own->base.in->world, node->own->handle, &info, sizeof info);
+    gd_variant other = node_at(node, &path);
+    gd_transform place = global_transform(gd.variant_booleanize(&other) ? &other : &node->self);
+    gd_basis inverse = basis_inverse(&place.basis);
+    sn_vec3 at = points.count ? points.items[end ? points.count - 1 : 0] : place.origin;
+    *(end ? &given->anchor_b : &given->anchor_a) =
+        basis_apply(&inverse, subtract(at, place.origin));
+    variant_replace(end ? &given->node_b : &given->node_a, path);
+    given->length = info.length;
+    variant_drop(other);
+    LIST_FREE(points);
+}
+
+/* The far part of a cut has no place of its own to go back to. */
+static void set_and_remake(const gd_call *call) {
+    rope_node *node = call->target;
+    if (node->is_offcut && node->own->handle.id && !node->outdated)
+        remember_end(node, SN_ROPE_A, variant_copy(&node->settings.node_a));
+    set_member(call);
+    node->outdated = true;
+}
+
 static void tie(const gd_call *call) {
     rope_node *node = call->target;
     sn_world *world = world_with_rope(node);
     if (!world || !check_index(call, "end", int_at(call, 0), 2)) return;
     gd_variant path = variant_of(GD_NODE_PATH, call->arguments[1]), other = node_at(node, &path);
     commit_changes();
-    sn_rope_tie(world, node->own->handle, (uint32_t)int_at(call, 0),
-                holder_of(&other, node->own->base.in));
+    uint32_t end = (uint32_t)int_at(call, 0);
+    sn_rope_tie(world, node->own->handle, end, holder_of(&other, node->own->base.in));
+    remember_end(node, end, path);
     variant_drop(other);
-    variant_drop(path);
 }
 
 /* The far part becomes a sibling that looks the same. */
@@ -261,6 +285,9 @@ static void cut(const gd_call *call) {
     rope_adopt(other->own, node->own->base.in, far_part);
     DO(&other->self, "set_material_override", GET(&node->self, "get_material_override"));
     DO(&node->self, "add_sibling", variant_object(made));
+    other->is_offcut = true;
+    remember_end(other, SN_ROPE_A, variant_empty(GD_NODE_PATH));
+    remember_end(node, SN_ROPE_B, variant_empty(GD_NODE_PATH));
     return_object(call, made);
 }
 
@@ -283,8 +310,8 @@ static void cut(const gd_call *call) {
     F(self_collides, "b", set_and_remake, GD_HINT_NONE, "")                                        \
     F(collision_layer, "i", set_and_remake, GD_HINT_PHYSICS_LAYERS, "")                            \
     F(collision_mask, "i", set_and_remake, GD_HINT_PHYSICS_LAYERS, "")                             \
-    F(reel_speed, "f", set_member, GD_HINT_RANGE, "-10,10,0.01,or_less,or_greater,suffix:m/s")     \
-    F(reel_force, "f", set_member, GD_HINT_RANGE, "0,100000,1,or_greater,suffix:N")                \
+    F(reel_speed, "f", set_winch,  GD_HINT_RANGE, "-10,10,0.01,or_less,or_greater,suffix:m/s")     \
+    F(reel_force, "f", set_winch,  GD_HINT_RANGE, "0,100000,1,or_greater,suffix:N")                \
     F(sides, "i", set_member, GD_HINT_RANGE, "3,32,1,or_greater")                                  \
     F(smoothing, "i", set_member, GD_HINT_RANGE, "0,8,1,or_greater")                               \
     F(texture_length, "f", set_member, GD_HINT_RANGE, "0.01,10,0.01,or_greater,suffix:m")

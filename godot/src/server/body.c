@@ -56,6 +56,7 @@ static sn_body_def describe(body *own) {
     def.type = types[own->mode];
     def.mass = own->in_use;
     own->feels_field = false;
+    own->force_gain = own->torque_gain = 1;
     if (!is_rigid(own)) return def;
     def.velocity = own->base.state.velocity;
     def.spin = own->base.state.spin;
@@ -123,6 +124,7 @@ void body_commit_sleep(body *own) {
     if (!is_rigid(own)) return;
     sn_body_set_awake(own->base.in->world, own->base.handle, 0);
     own->base.state.velocity = own->base.state.spin = ZERO;
+    own->pushes = (body_pushes){0};
 }
 
 void body_set_awake(body *own, bool awake) {
@@ -145,7 +147,7 @@ void body_set_space(body *own, space *in) {
     own->asleep = own->wants_sleep;
     own->unsynced = own->tended = own->has_stepped = false;
     own->contacts.count = 0;
-    own->boost = ZERO;
+    own->pushes = (body_pushes){0};
     body_mark_stale(own, ALL_STALE);
 }
 
@@ -158,7 +160,8 @@ void body_set_mode(body *own, body_mode mode) {
     own->mode = mode;
     own->target = state->pose;
     own->has_stepped = false;
-    own->surface_velocity = own->surface_spin = own->boost = ZERO;
+    own->surface_velocity = own->surface_spin = ZERO;
+    own->pushes = (body_pushes){0};
     own->asleep = own->wants_sleep;
     if (!is_rigid(own)) state->velocity = state->spin = ZERO;
     if (mode == STATIC) own->contacts.count = 0;

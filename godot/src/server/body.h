@@ -21,6 +21,22 @@ typedef struct {
     int overlaps;
 } area_entry;
 
+enum { LINEAR, ANGULAR };
+
+/* Of a velocity or a spin; see body_pushes.c. */
+typedef struct {
+    sn_vec3 before; /* at the start of the last step, without that step's pushes */
+    sn_vec3 boost;  /* what scripts have added to it since the last step */
+    sn_vec3 pushed; /* what scripts and fields added in the last step */
+    sn_vec3 borne;  /* what contacts and joints took away in the step before the last */
+    sn_vec3 force;  /* or torque, for the next step */
+} push_record;
+
+typedef struct {
+    push_record parts[2];
+    uint32_t lingering;
+} body_pushes;
+
 /* What Godot reads after every step comes first. */
 typedef struct body {
     object base;
@@ -31,6 +47,7 @@ typedef struct body {
     gd_object *direct_state;
     gd_variant sync_callback, force_callback;
     LIST(contact) contacts;
+    body_pushes pushes;
 
     gd_variant force_data;
     float mass, friction, bounce, gravity_scale, linear_damp, angular_damp;
@@ -44,7 +61,6 @@ typedef struct body {
     bool feels_field; /* its gravity is not the world's, so it is applied as a force */
     sn_vec3 constant_force, constant_torque;
     float force_gain, torque_gain; /* see damping_for */
-    sn_vec3 boost;                 /* what scripts have added to its velocity since the last step */
     sn_vec3 waiting_turn;          /* an angular impulse that came while it was in no space */
 
     /* For a static or kinematic body. */
@@ -98,6 +114,24 @@ void body_derive_mass(body *own);
 
 /* In world axes, and zero about those that are locked. */
 gd_basis body_inverse_inertia_tensor(const body *own);
+
+/* The inertia tensor times a spin, in world axes. */
+sn_vec3 body_momentum_of(const body *own, sn_vec3 spin);
+
+/* body_pushes.c */
+
+/* A script has changed its velocity or spin from those of `old`. */
+void body_note_boost(body *own, const sn_body_state *old);
+void body_note_force(body *own, sn_vec3 force, sn_vec3 torque);
+
+/* Just before a step. True if the next step must call it too. */
+bool body_push(body *own, float dt);
+
+/* Just after one. */
+void body_take_state(body *own, const sn_body_state *stepped);
+
+/* The velocity of a point as the last step began, before any impact. */
+sn_vec3 body_approach_velocity(const body *own, sn_point at);
 
 /* body_fields.c */
 

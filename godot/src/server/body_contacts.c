@@ -8,22 +8,26 @@ static int by_shapes_then_depth(const void *first, const void *second) {
                                                   : ORDER(a->separation, b->separation);
 }
 
+/* Godot's velocities are those before the impact, from which scripts tell how hard it was. */
 static void report(body *own, const sn_contact_point *point) {
     const space *in = own->base.in;
     shape_owner other = space_identify(in, point->other_shape);
     if (!other.owner) return;
     sn_vec3 at = to_vector(point->point);
     float half_depth = fmaxf(-point->separation, 0) / 2;
-    LIST_ADD(own->contacts, (contact){.position = add_scaled(at, point->normal, -half_depth),
-                                      .normal = point->normal,
-                                      .impulse = point->impulse,
-                                      .velocity = point->velocity,
-                                      .other_position = add_scaled(at, point->normal, half_depth),
-                                      .other_velocity = point->other_velocity,
-                                      .own_shape = space_identify(in, point->shape).index,
-                                      .other_shape = other.index,
-                                      .other = other.owner->named.rid,
-                                      .other_id = other.owner->instance_id});
+    LIST_ADD(own->contacts,
+             (contact){.position = add_scaled(at, point->normal, -half_depth),
+                       .normal = point->normal,
+                       .impulse = point->impulse,
+                       .velocity = body_approach_velocity(own, point->point),
+                       .other_position = add_scaled(at, point->normal, half_depth),
+                       .other_velocity = other.part ? body_approach_velocity(
+                                                          (const body *)other.owner, point->point)
+                                                    : point->other_velocity,
+                       .own_shape = space_identify(in, point->shape).index,
+                       .other_shape = other.index,
+                       .other = other.owner->named.rid,
+                       .other_id = other.owner->instance_id});
 }
 
 /* When there is no room for all, each pair of shapes gets its deepest point in before any gets a

@@ -51,3 +51,9 @@ gd_basis body_inverse_inertia_tensor(const body *own) {
         tensor.rows[i] = locked >> i & 1 ? ZERO : without_axes(tensor.rows[i], locked);
     return tensor;
 }
+
+sn_vec3 body_momentum_of(const body *own, sn_vec3 spin) {
+    sn_quat q = own->base.state.pose.q;
+    gd_basis tensor = tensor_of(&own->in_use);
+    return sn_quat_rotate(q, basis_apply(&tensor, sn_quat_rotate(sn_quat_inverse(q), spin)));
+}

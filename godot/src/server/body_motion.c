@@ -15,11 +15,6 @@ static void state_changed(body *own) {
     body_mark_stale(own, STALE_STATE);
 }
 
-static void note_boost(body *own, sn_vec3 change) {
-    own->boost = add(own->boost, change);
-    body_tend(own);
-}
-
 /* A kinematic body goes there in the next step, unless it has only just arrived in its space. */
 static void place(body *own, const gd_transform *transform) {
     gd_transform present = object_transform(&own->base);
@@ -50,8 +45,9 @@ static void set_motion(body *own, sn_vec3 value, bool spin) {
         value = without_axes(value, locks_of(own) / (spin ? SN_LOCK_SPIN_X : SN_LOCK_X));
         if (spin) own->waiting_turn = ZERO;
         if (is_zero(subtract(value, *member))) return;
-        if (!spin) note_boost(own, subtract(value, *member));
+        sn_body_state old = own->base.state;
         *member = value;
+        body_note_boost(own, &old);
         state_changed(own);
     } else {
         sn_vec3 *member = spin ? &own->surface_spin : &own->surface_velocity;
@@ -119,10 +115,11 @@ static void apply_impulse(const gd_call *call) {
     if (!is_rigid(own) || is_nothing(impulse)) return;
     own->asleep = own->wants_sleep = false;
     if (own->base.handle.id) {
-        note_boost(own, times(impulse.linear, 1 / own->mass));
+        sn_body_state old = own->base.state;
         sn_body_apply_impulse(own->base.in->world, own->base.handle, impulse.linear,
                               impulse.angular);
         sn_body_states(own->base.in->world, &own->base.handle, 1, &own->base.state);
+        body_note_boost(own, &old);
     } else {
         set_motion(own, add_scaled(own->base.state.velocity, impulse.linear, 1 / own->mass), false);
         own->waiting_turn = add(own->waiting_turn, impulse.angular);
@@ -134,8 +131,7 @@ static void apply_force(const gd_call *call) {
     push force = push_of(call);
     if (!is_rigid(own) || own->omits_forces || !own->base.handle.id || is_nothing(force)) return;
     own->asleep = own->wants_sleep = false;
-    sn_body_apply_force(own->base.in->world, own->base.handle, times(force.linear, own->force_gain),
-                        times(force.angular, own->torque_gain));
+    body_note_force(own, force.linear, force.angular);
 }
 
 static void set_constant_push(body *own, sn_vec3 force, sn_vec3 torque) {

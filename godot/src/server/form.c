@@ -1,7 +1,5 @@
 #include "server/form.h"
 
-#include "server/geometry.h"
-
 /* Godot allows a size of zero. */
 #define THINNEST 1e-4f
 
@@ -56,26 +54,6 @@ static float size_of(float size, float scale) { return fmaxf(size * fabsf(scale)
 
 static bool is_alike(float a, float b) { return fabsf(a - b) <= 0.01f * fabsf(a); }
 
-static float straight_half(const shape *source) {
-    const shape_data *data = &source->data;
-    return fmaxf(data->height / 2 - (source->type == CYLINDER ? 0 : data->radius), 0);
-}
-
-/* Rings of points at both ends of a sphere, capsule or cylinder. */
-static point_list round_points(const shape *source) {
-    const int rings = source->type == CYLINDER ? 1 : 7, sides = rings == 1 ? 48 : 16;
-    float radius = source->data.radius;
-    point_list points = {0};
-    for (int i = 0; i < rings * sides; i++) {
-        int ring = i / sides;
-        float latitude = (float)ring * PI / 12, longitude = 2 * PI * (float)i / (float)sides;
-        float out = radius * cosf(latitude), y = straight_half(source) + radius * sinf(latitude);
-        LIST_ADD(points, (sn_vec3){out * cosf(longitude), y, out * sinf(longitude)});
-        LIST_ADD(points, (sn_vec3){out * cosf(longitude), -y, out * sinf(longitude)});
-    }
-    return points;
-}
-
 static point_list box_corners(sn_vec3 half) {
     point_list points = {0};
     for (int i = 0; i < 8; i++)
@@ -102,9 +80,12 @@ static void add_round(builder *b) {
     const shape *source = b->source;
     sn_vec3 scale = b->parts.scale;
     bool cylinder = source->type == CYLINDER;
-    if (b->parts.sheared || !is_alike(scale.x, scale.z) ||
-        !(cylinder || is_alike(scale.x, scale.y))) {
+    if (b->parts.sheared) {
         add_baked_hull(b, round_points(source));
+        return;
+    }
+    if (!is_alike(scale.x, scale.z) || !(cylinder || is_alike(scale.x, scale.y))) {
+        add_shared(b, SN_HULL, ZERO);
         return;
     }
     float half = straight_half(source);
@@ -198,7 +179,7 @@ static void add_surface(builder *b, bool convex) {
     } else if (corners.count / 3 <= MOST_SLABS) {
         add_slabs(b, &corners);
     } else {
-        gd_warn_once("On a rigid body or in a query, Sinew takes a ConcavePolygonShape3D or "
+        gd_warn_once("On a body that moves or in a query, Sinew takes a ConcavePolygonShape3D or "
                      "HeightMapShape3D of over %d triangles as its convex hull.",
                      MOST_SLABS);
         add_baked(b, SN_HULL, make_hull(b->in->world, corners.items, corners.count));

@@ -47,7 +47,8 @@ typedef struct {
     gd_transform frames[2];
     float parameters[3][MOST_JOINT_PARAMETERS]; /* by axis; only the 6DOF joint has three */
     bool flags[3][MOST_JOINT_FLAGS];
-    bool keeps_apart, off, tended;
+    bool keeps_apart, tended;
+    bool off, broken; /* a remade joint is mended, but stays off if a script has said so */
     uint32_t priority;
     joint_extras *extras; /* NULL until there are some */
     rid_list gears;

@@ -119,7 +119,10 @@ static void set_extra(const gd_call *call) {
     size_t which = extra_at(call);
     float value[4] = {0};
     uint8_t enabled;
-    if (which == ENABLED && variant_at(call, 1, GD_BOOL, &enabled)) own->off = !enabled;
+    if (which == ENABLED && variant_at(call, 1, GD_BOOL, &enabled)) {
+        own->off = !enabled;
+        own->broken = false;
+    }
     mark_changed(&own->named);
     if (which >= ENABLED) return;
     if (!own->extras) own->extras = allocate(sizeof *own->extras);

@@ -71,7 +71,8 @@ static void make(const gd_call *call, gd_rid a, gd_transform on_a, gd_rid b, gd_
     joint_clear(own);
     int side = !second && !server.settings.world_is_node_b;
     own->type = (joint_type)call->method->datum;
-    own->off = false;
+    own->off &= !own->broken;
+    own->broken = false;
     own->bodies[side] = first;
     own->bodies[!side] = second;
     own->frames[side] = on_a;

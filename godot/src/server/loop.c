@@ -6,7 +6,6 @@
 #include "server/joint.h"
 #include "server/rope.h"
 #include "server/settings.h"
-#include "server/snapshot.h"
 #include "server/soft_body.h"
 #include "server/step.h"
 
@@ -143,7 +142,7 @@ static void step(const gd_call *call) {
     end_steps();
 }
 
-static void flush_spaces(const gd_rid *spaces, size_t count) {
+void flush_spaces(const gd_rid *spaces, size_t count) {
     server.flushing = true;
     for (size_t i = 0; i < count; i++) step_flush(spaces[i]);
     server.flushing = false;
@@ -188,72 +187,3 @@ const gd_method loop_methods[] = {METHOD("_init", "-:", init),
                                   METHOD("_get_process_info", "i:i", get_process_info),
                                   METHOD("_free_rid", "-:K", free_rid),
                                   END_OF_METHODS};
-
-/* Stepping by script --------------------------------------------------------------------------- */
-
-static bool check_not_flushing(const gd_call *call) {
-    return !server.flushing ||
-           gd_error("%s cannot be called from a physics callback or signal.", call->method->name);
-}
-
-static void step_space(const gd_call *call) {
-    space *in = call->target;
-    gd_rid rid = in->named.rid;
-    float dt = float_at(call, 0);
-    if (!(dt > 0 && dt <= SN_MAX_STEP)) {
-        gd_error("space_step: delta is %g; it must be above 0 and at most %g.", dt, SN_MAX_STEP);
-    } else if (check_not_flushing(call)) {
-        commit_changes();
-        step_begin(in, dt);
-        sn_world_step(in->world, dt);
-        step_end(in);
-        flush_spaces(&rid, 1);
-    }
-}
-
-static void take_snapshot(const gd_call *call) {
-    return_variant(call, snapshot_take(call->target));
-}
-
-static void restore_snapshot(const gd_call *call) {
-    gd_rid rid = ((const space *)call->target)->named.rid;
-    gd_variant bytes = variant_of(GD_BYTES, call->arguments[0]);
-    bool restored = check_not_flushing(call) && snapshot_restore(call->target, &bytes);
-    variant_drop(bytes);
-    if (restored) flush_spaces(&rid, 1);
-    return_bool(call, restored);
-}
-
-static void get_hash(const gd_call *call) {
-    commit_changes();
-    return_int(call, (int64_t)sn_world_hash(((const space *)call->target)->world));
-}
-
-static void get_stats(const gd_call *call) {
-    sn_stats s;
-    sn_world_stats(((const space *)call->target)->world, &s, sizeof s);
-    const struct {
-        const char *name;
-        gd_variant value;
-    } entries[] = {{"time", variant_float(s.broad_phase_time + s.narrow_phase_time + s.plan_time +
-                                          s.wide_time + s.direct_time + s.finish_time)},
-                   {"memory", variant_int((int64_t)s.memory)},
-                   {"awake_bodies", variant_int(s.awake_bodies)},
-                   {"contacts", variant_int(s.contacts)},
-                   {"finest_substeps", variant_int(s.finest_substeps)},
-                   {"islands_over_budget", variant_int(s.islands_over_budget)},
-                   {"linear_error", variant_float(s.linear_error)},
-                   {"angular_error", variant_float(s.angular_error)}};
-    gd_variant stats = variant_empty(GD_DICTIONARY);
-    for (size_t i = 0; i < COUNT(entries); i++)
-        variant_put(&stats, variant_text(entries[i].name), entries[i].value);
-    return_variant(call, stats);
-}
-
-const gd_method space_extra_methods[] = {
-    SCRIPT_METHOD("space_step", "-:Sf", step_space, 0, "space delta"),
-    SCRIPT_METHOD("space_snapshot", "y:S", take_snapshot, 0, "space"),
-    SCRIPT_METHOD("space_restore", "b:Sy", restore_snapshot, 0, "space snapshot"),
-    SCRIPT_METHOD("space_get_hash", "i:S", get_hash, 0, "space"),
-    SCRIPT_METHOD("space_get_stats", "d:S", get_stats, 0, "space"),
-    END_OF_METHODS};

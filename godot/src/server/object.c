@@ -25,9 +25,21 @@ static void drop_pieces(attachment *part, bool destroy) {
     part->pieces.count = 0;
 }
 
+static void drop_geometries(attachment *part) {
+    retire_geometries(&part->baked, part->owner->in);
+    form_destroy(&part->as_convex, part->owner->in);
+}
+
+const form *attachment_convex_form(attachment *part) {
+    gd_transform place = scaled_after(&part->transform, part->owner->scale);
+    if (!part->as_convex.pieces.count)
+        part->as_convex = form_create(part->source, part->owner->in, &place, true);
+    return &part->as_convex;
+}
+
 void attachment_release(attachment *part) {
     drop_pieces(part, true);
-    retire_geometries(&part->baked, part->owner->in);
+    drop_geometries(part);
     attachment_mark_stale(part);
 }
 
@@ -55,7 +67,7 @@ static void commit_attachment(attachment *part, bool convex, piece_finisher *fin
         enlist_piece(owner->in, piece, part);
     }
     if (refused) drop_pieces(part, true);
-    retire_geometries(&part->baked, owner->in);
+    drop_geometries(part);
     part->baked = made.baked;
     LIST_FREE(made.pieces);
     part->stale = false;
@@ -137,7 +149,7 @@ void object_leave_space(object *own) {
     }
     for (size_t i = 0; i < own->shapes.count; i++) {
         drop_pieces(own->shapes.items[i], false);
-        retire_geometries(&own->shapes.items[i]->baked, own->in);
+        drop_geometries(own->shapes.items[i]);
     }
     own->handle.id = 0;
     own->in = NULL;

@@ -14,6 +14,7 @@ typedef struct attachment {
     uint64_t serial; /* new at each change of its pieces, which have it as their user data */
     LIST(sn_shape) pieces;
     geometry_list baked;
+    form as_convex; /* of a mesh, made when the object first tests a motion */
 } attachment;
 
 typedef struct object {
@@ -56,6 +57,9 @@ void object_leave_space(object *own);
 void object_mark_shapes_stale(object *own);
 void object_commit_shapes(object *own, bool convex, piece_finisher *finish);
 void object_remove_shape(object *own, uint32_t index);
+
+/* What stands for a mesh or height field when the object tests a motion. */
+const form *attachment_convex_form(attachment *part);
 
 void attachment_mark_stale(attachment *part);
 

@@ -260,7 +260,7 @@ static sn_hit cast_probe(shape_query *own, sn_vec3 motion) {
  * its plane, so the probe can go as far as the first plane. What is within the margin at the start
  * is passed. */
 static sn_hit cast_with_margin(shape_query *own, sn_vec3 motion) {
-    enum { STRETCHES = 16, MOST_ROUNDS = 128 };
+    enum { STRETCHES = 64, MOST_ROUNDS = 256 };
     sn_point start = own->asked.def.pose.p;
     hit_list hits = collide_probe(own, own->margin);
     for (size_t i = 0; i < hits.count; i++) LIST_ADD(own->asked.skipped, hits.items[i].shape);
@@ -288,6 +288,12 @@ static void cast_motion(const gd_call *call) {
     shape_query own;
     if (!open_shape_query(&own, call)) return;
     sn_vec3 motion = vector_at(call, 2);
+    /* A sphere or capsule with a margin is only a larger one. */
+    sn_shape_def *only = own.probe.pieces.count == 1 ? own.probe.pieces.items : NULL;
+    if (only && (only->type == SN_SPHERE || only->type == SN_CAPSULE)) {
+        only->radius += own.margin;
+        own.margin = 0;
+    }
     sn_hit hit = is_zero(motion)  ? (sn_hit){0}
                  : own.margin > 0 ? cast_with_margin(&own, motion)
                                   : cast_probe(&own, motion);

@@ -1,18 +1,44 @@
 #include "server/shape.h"
 
-#include "server/geometry.h"
 #include "server/object.h"
 
 /* Geometry ------------------------------------------------------------------------------------- */
 
+float straight_half(const shape *own) {
+    return fmaxf(own->data.height / 2 - (own->type == CYLINDER ? 0 : own->data.radius), 0);
+}
+
+point_list round_points(const shape *own) {
+    const int rings = own->type == CYLINDER ? 1 : 7, sides = rings == 1 ? 48 : 16;
+    float radius = own->data.radius;
+    point_list points = {0};
+    for (int i = 0; i < rings * sides; i++) {
+        int ring = i / sides;
+        float latitude = (float)ring * PI / 12, longitude = 2 * PI * (float)i / (float)sides;
+        float out = radius * cosf(latitude), y = straight_half(own) + radius * sinf(latitude);
+        LIST_ADD(points, (sn_vec3){out * cosf(longitude), y, out * sinf(longitude)});
+        LIST_ADD(points, (sn_vec3){out * cosf(longitude), -y, out * sinf(longitude)});
+    }
+    return points;
+}
+
+static sn_geometry make_geometry(const shape *own, sn_world *world) {
+    const shape_data *data = &own->data;
+    if (own->type == CONVEX_POLYGON) return make_hull(world, data->items, data->count);
+    if (own->type == CONCAVE_POLYGON)
+        return make_mesh(world, data->items, data->count, data->two_sided);
+    if (own->type == HEIGHT_MAP)
+        return make_height_field(world, data->items, data->width, data->depth);
+    point_list points = round_points(own);
+    sn_geometry made = make_hull(world, points.items, points.count);
+    LIST_FREE(points);
+    return made;
+}
+
 sn_geometry shape_geometry(shape *own, space *in) {
     for (size_t i = 0; i < own->geometries.count; i++)
         if (own->geometries.items[i].in == in) return own->geometries.items[i].geometry;
-    const shape_data *data = &own->data;
-    sn_geometry made = own->type == CONVEX_POLYGON ? make_hull(in->world, data->items, data->count)
-                       : own->type == CONCAVE_POLYGON
-                           ? make_mesh(in->world, data->items, data->count, data->two_sided)
-                           : make_height_field(in->world, data->items, data->width, data->depth);
+    sn_geometry made = make_geometry(own, in->world);
     LIST_ADD(own->geometries, (space_geometry){in, made});
     return made;
 }

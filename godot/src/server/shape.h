@@ -1,6 +1,7 @@
 /* Godot's shapes, which any number of bodies, areas and spaces share. */
 #pragma once
 
+#include "server/geometry.h"
 #include "server/space.h"
 
 /* The values of PhysicsServer3D.ShapeType. */
@@ -43,6 +44,10 @@ typedef struct shape {
     LIST(struct attachment *) users;
     LIST(space_geometry) geometries;
 } shape;
+
+/* Of a sphere, capsule or cylinder: half the length of its straight part, and points on it. */
+float straight_half(const shape *own);
+point_list round_points(const shape *own);
 
 /* Its hull, mesh or height field in a space, made at the first need. Null if that fails. */
 sn_geometry shape_geometry(shape *own, space *in);

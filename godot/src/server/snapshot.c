@@ -7,18 +7,28 @@
 #include "server/rope.h"
 
 /* The bytes are the space's RID and then the library's snapshot. What the extension itself must
- * roll back goes into that as a record. Each entry is a RID and two words: a sensor pair of an
- * area, or the boost of a body. */
-enum { OWN_RECORD = SN_FIRST_USER_RECORD, WORDS_OF_ENTRY = 3 };
+ * roll back goes into that as a record. Each entry is a RID, and then a sensor
+ * pair of that area or a body_entry. */
+typedef struct {
+    body_pushes pushes;
+    sn_pose target;
+    uint64_t has_stepped;
+} body_entry;
 
+enum { OWN_RECORD = SN_FIRST_USER_RECORD };
+enum { PAIR_WORDS = 3, BODY_WORDS = 1 + sizeof(body_entry) / 8 };
+
+/* The record starts with the number of bodies. */
 static void write_record(space *in) {
     LIST(uint64_t) words = {0};
-    for (size_t i = 0; i < in->tended.count; i++) {
-        const body *own = resource_find(in->tended.items[i], BODY);
-        if (!own || is_zero(own->boost)) continue;
-        uint64_t entry[WORDS_OF_ENTRY] = {own->base.named.rid};
-        memcpy(entry + 1, &own->boost, sizeof own->boost);
-        for (int j = 0; j < WORDS_OF_ENTRY; j++) LIST_ADD(words, entry[j]);
+    LIST_ADD(words, 0);
+    EACH_RESOURCE (body, own, BODY) {
+        if (own->base.in != in || own->mode == STATIC) continue;
+        uint64_t entry[BODY_WORDS] = {own->base.named.rid};
+        memcpy(entry + 1, &(body_entry){own->pushes, own->target, own->has_stepped},
+               sizeof(body_entry));
+        for (int i = 0; i < BODY_WORDS; i++) LIST_ADD(words, entry[i]);
+        words.items[0]++;
     }
     EACH_RESOURCE (area, own, AREA) {
         for (size_t i = 0; i < own->pairs.count && own->base.in == in; i++) {
@@ -29,7 +39,7 @@ static void write_record(space *in) {
     }
     if (!in->snapshot_record.id) in->snapshot_record = sn_record_create(in->world, OWN_RECORD, 0);
     sn_record_resize(in->world, in->snapshot_record, words.count);
-    if (words.count) sn_record_write(in->world, in->snapshot_record, 0, words.items, words.count);
+    sn_record_write(in->world, in->snapshot_record, 0, words.items, words.count);
     LIST_FREE(words);
 }
 
@@ -69,7 +79,9 @@ static void match_ropes(space *in) {
     EACH_RESOURCE (rope, own, ROPE) {
         bool exists = false;
         for (size_t i = 0; i < ropes.count; i++) exists |= ropes.items[i].id == own->handle.id;
-        if (own->base.in == in && !exists) rope_adopt(own, NULL, (sn_rope){0});
+        if (own->base.in != in) continue;
+        own->rolled_back = !exists;
+        rope_adopt(own, in, exists ? own->handle : (sn_rope){0});
     }
     LIST_FREE(ropes);
 }
@@ -121,7 +133,7 @@ static void take_motion(body *own, const sn_body_def *def) {
     if (own->mode == STATIC) return;
     own->base.state = (sn_body_state){def->pose, info.velocity, info.spin};
     own->target = def->pose;
-    own->boost = ZERO;
+    own->pushes = (body_pushes){0};
     own->asleep = !info.awake && def->type == SN_DYNAMIC;
     body_queue_sync(own);
 }
@@ -190,7 +202,9 @@ static void match_joints(space *in) {
         joint *own = resource_find(def.user_data, JOINT);
         if (own && own->in == in && joins(own, &def)) {
             own->handle = joints.items[i];
-            own->off = def.flags & SN_JOINT_OFF;
+            bool off = def.flags & SN_JOINT_OFF;
+            own->broken = off && (own->broken || !own->off);
+            own->off = off;
         } else if (!is_rope_joint(in, &def)) {
             sn_joint_destroy(in->world, joints.items[i]);
         }
@@ -228,12 +242,20 @@ static void read_record(space *in) {
     }
     size_t count = 0;
     const uint64_t *words = sn_record_words(in->world, in->snapshot_record, OWN_RECORD, &count);
-    for (size_t i = 0; i + WORDS_OF_ENTRY <= count; i += WORDS_OF_ENTRY) {
-        object *own = body_or_area_in(in, words[i]);
-        if (own && own->named.kind == AREA)
-            LIST_ADD(((area *)own)->pairs, (sensor_pair){{words[i + 1]}, {words[i + 2]}});
-        else if (own)
-            memcpy(&((body *)own)->boost, &words[i + 1], sizeof(sn_vec3));
+    size_t first_pair = count ? 1 + words[0] * BODY_WORDS : 0;
+    for (size_t i = 1; i < first_pair; i += BODY_WORDS) {
+        body *own = resource_find(words[i], BODY);
+        body_entry entry;
+        memcpy(&entry, &words[i + 1], sizeof entry);
+        if (!own || own->base.in != in) continue;
+        own->pushes = entry.pushes;
+        own->target = entry.target;
+        own->has_stepped = entry.has_stepped;
+    }
+    for (size_t i = first_pair; i < count; i += PAIR_WORDS) {
+        area *own = resource_find(words[i], AREA);
+        if (own && own->base.in == in)
+            LIST_ADD(own->pairs, (sensor_pair){{words[i + 1]}, {words[i + 2]}});
     }
     overlaps_after_step(in, &(sn_events){0});
 }

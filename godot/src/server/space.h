@@ -33,7 +33,7 @@ typedef struct space {
     LIST(struct object *) objects;
     LIST(struct attachment *) attachments;
 
-    rid_list tended; /* bodies and joints that need some work in every step */
+    rid_list tended; /* bodies, joints and ropes that need some work in every step */
     /* What Godot has yet to hear of. */
     rid_list unsynced, broken;
     LIST(overlap_event) overlap_events;

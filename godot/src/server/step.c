@@ -4,13 +4,13 @@
 #include "server/gear.h"
 #include "server/joint.h"
 #include "server/overlaps.h"
+#include "server/rope.h"
 
 /* Before the step ------------------------------------------------------------------------------ */
 
-/* Godot moves a kinematic body and teleports it by the same call. One that lands more than this far
- * from both where it was and where it was heading is taken to have been teleported, and does not
- * strike what lies between. */
-#define TELEPORT 1.0f
+/* m/s. Godot moves a kinematic body and teleports it by the same call. A move that is faster than
+ * this, and differs by as much from the last, is taken for a teleport, and throws nothing. */
+#define SUDDEN 8.0f
 
 /* False once it has been still for a step. */
 static bool steer(body *own, float dt) {
@@ -25,7 +25,7 @@ static bool steer(body *own, float dt) {
     }
     sn_vec3 way = offset_between(state->pose.p, own->target.p);
     sn_quat turn = sn_quat_mul(own->target.q, sn_quat_inverse(state->pose.q));
-    bool jumps = length(way) > TELEPORT && length(add_scaled(way, state->velocity, -dt)) > TELEPORT;
+    bool jumps = fminf(length(way), length(add_scaled(way, state->velocity, -dt))) > SUDDEN * dt;
     if (jumps || length(way) > SN_MAX_SPEED * dt)
         sn_body_set_states(world, &own->base.handle, 1, &(sn_body_state){.pose = own->target});
     else
@@ -36,46 +36,18 @@ static bool steer(body *own, float dt) {
     return true;
 }
 
-/* Godot adds a step's gravity at once, and the library over its substeps. So an impulse that holds
- * a body up in Godot, as a VehicleBody3D's springs do, would make it hop here. As much of the boost
- * as bears the weight is taken back, and is returned as an acceleration over the step. */
-static sn_vec3 spread_support(body *own, const surroundings *around, float dt) {
-    sn_vec3 gravity = around->gravity;
-    float weight = dot(gravity, gravity) * dt;
-    float share = weight > 0 ? clamp(-dot(own->boost, gravity) / weight, 0, 1) : 0;
-    own->boost = ZERO;
-    if (share == 0 || own->asleep) return ZERO;
-    sn_body_apply_impulse(own->base.in->world, own->base.handle,
-                          times(gravity, share * dt * own->mass), ZERO);
-    return times(gravity, -share * fmaxf(1 - around->linear_damp * dt, 0));
-}
-
-/* False if it has no steady force. */
-static bool push(body *own, float dt) {
-    bool steady =
-        own->feels_field || !is_zero(own->constant_force) || !is_zero(own->constant_torque);
-    if (own->omits_forces) own->boost = ZERO;
-    if (own->omits_forces || (!steady && is_zero(own->boost))) return false;
-    surroundings around = body_surroundings(own);
-    sn_vec3 acceleration =
-        add(spread_support(own, &around, dt), own->feels_field ? around.gravity : ZERO);
-    sn_body_apply_field_force(
-        own->base.in->world, own->base.handle,
-        times(add_scaled(own->constant_force, acceleration, own->mass), own->force_gain),
-        times(own->constant_torque, own->torque_gain));
-    return steady;
-}
-
 /* True if the next step must look at it again. */
 static bool tend_body(body *own, float dt) {
     if (own->mode == STATIC || !own->base.handle.id) return false;
-    bool busy = own->mode == KINEMATIC ? steer(own, dt) : push(own, dt);
+    bool busy = own->mode == KINEMATIC ? steer(own, dt) : body_push(own, dt);
     return busy || own->most_contacts;
 }
 
 /* The flag that says that it is on the list, or NULL if it has left the space. */
 static bool *tended_flag(resource *named, const space *in) {
     if (!named) return NULL;
+    if (named->kind == ROPE)
+        return ((rope *)named)->base.in == in ? &((rope *)named)->tended : NULL;
     if (named->kind == JOINT) return ((joint *)named)->in == in ? &((joint *)named)->tended : NULL;
     return ((body *)named)->base.in == in ? &((body *)named)->tended : NULL;
 }
@@ -94,8 +66,9 @@ void step_begin(space *in, float dt) {
     list->count = 0;
     for (size_t i = 0; i < kept; i++) {
         resource *named = resource_find(list->items[i], ANY_KIND);
-        bool again =
-            named->kind == JOINT ? joint_steer_motor((joint *)named) : tend_body((body *)named, dt);
+        bool again = named->kind == JOINT  ? joint_steer_motor((joint *)named)
+                     : named->kind == ROPE ? rope_reel((rope *)named, dt)
+                                           : tend_body((body *)named, dt);
         *tended_flag(named, in) = again;
         if (again) list->items[list->count++] = named->rid;
     }
@@ -129,7 +102,7 @@ static void read_motion(space *in, const sn_events *events) {
         for (uint32_t i = 0; i < count; i++) {
             body *own = (body *)space_object(in, handles[i]);
             if (!own || own->base.named.kind != BODY || !is_rigid(own)) continue;
-            own->base.state = states[i];
+            body_take_state(own, &states[i]);
             own->asleep = false;
             body_queue_sync(own);
         }
@@ -154,7 +127,7 @@ static void read_breaks(space *in, const sn_events *events) {
         sn_joint_def def;
         sn_joint_get(in->world, events->joints_broken[i], &def, sizeof def);
         joint *broken = resource_find(def.user_data, JOINT);
-        if (broken) broken->off = true;
+        if (broken) broken->off = broken->broken = true;
         if (broken) LIST_ADD(in->broken, def.user_data);
     }
     for (uint32_t i = 0; i < events->gears_broken_count; i++) {

@@ -46,6 +46,20 @@ static int32_t accepts(void *context, sn_shape handle, sn_body other_handle) {
                               ARGUMENTS(variant_int((int64_t)other->base.instance_id))));
 }
 
+static void add_pieces(test *own, attachment *part) {
+    for (size_t i = 0; i < part->pieces.count; i++) {
+        piece next = {.index = part->index};
+        sn_shape_get(own->in->world, part->pieces.items[i], &next.def, sizeof next.def);
+        if (next.def.type <= SN_HULL || next.def.type == SN_SEPARATION_RAY) {
+            LIST_ADD(own->pieces, next);
+            continue;
+        }
+        const form *convex = attachment_convex_form(part);
+        for (size_t j = 0; j < convex->pieces.count; j++)
+            LIST_ADD(own->pieces, (piece){convex->pieces.items[j], part->index});
+    }
+}
+
 static void open_test(test *own, const body *mover, const gd_transform *from, float margin) {
     *own =
         (test){.mover = mover, .in = mover->base.in, .margin = clamp(margin, 1e-4f, SN_MAX_LENGTH)};
@@ -55,15 +69,8 @@ static void open_test(test *own, const body *mover, const gd_transform *from, fl
     own->query.filter.ignore = mover->base.handle;
     own->query.accept = accepts;
     own->query.context = own;
-    for (size_t i = 0; i < mover->base.shapes.count; i++) {
-        const attachment *part = mover->base.shapes.items[i];
-        for (size_t j = 0; j < part->pieces.count; j++) {
-            piece next = {.index = part->index};
-            sn_shape_get(own->in->world, part->pieces.items[j], &next.def, sizeof next.def);
-            if (next.def.type <= SN_HULL || next.def.type == SN_SEPARATION_RAY)
-                LIST_ADD(own->pieces, next);
-        }
-    }
+    for (size_t i = 0; i < mover->base.shapes.count; i++)
+        add_pieces(own, mover->base.shapes.items[i]);
 }
 
 static int deepest_first(const void *first, const void *second) {

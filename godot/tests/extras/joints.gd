@@ -97,3 +97,12 @@ func test_a_bad_setting_changes_nothing() -> void:
 	tune(joint, {no_such_thing = 1, break_force = -1, linear_hertz = NAN, linear_target = "up"})
 	for setting: String in ["break_force", "linear_hertz", "linear_target"]:
 		same(setting, SinewServer.joint_get(joint.get_rid(), setting), null)
+
+
+func test_a_joint_can_start_switched_off() -> void:
+	var body := rigid(Shapes.sphere())
+	var joint := PinJoint3D.new()
+	tune(joint, {enabled = false})
+	join(joint, null, body)
+	await ticks(30)
+	near("it falls", body.linear_velocity.y, -0.5 * G, 0.01)

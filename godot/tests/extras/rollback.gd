@@ -101,3 +101,22 @@ func test_bad_bytes_change_nothing() -> void:
 	for bytes: PackedByteArray in [PackedByteArray(), snapshot.slice(0, 99), damaged]:
 		check("it is refused", not SinewServer.space_restore(space_rid(), bytes))
 	same("the poses", advance(0), poses)
+
+
+func test_a_character_is_replayed() -> void:
+	await build()
+	var walker := character(Shapes.capsule(), Vector3(-2, 0.501, 5))
+	bodies.append(rigid(Shapes.box(), Vector3(-1, 0.5, 5.1)))
+	bodies[-1].collision_layer = 2
+	var start := advance(5)[-1]
+	var snapshot := SinewServer.space_snapshot(space_rid())
+	var ends: Array[Transform3D] = []
+	for attempt: int in 2:
+		for i: int in 30:
+			walker.move_and_collide(0.03 * X)
+			advance(1)
+		ends.append(bodies[-1].transform)
+		SinewServer.space_restore(space_rid(), snapshot)
+		near("the character goes back", walker.position.x, -2.0)
+	between("the crate is pushed", ends[0].origin.x - start.origin.x, 0.5, 1)
+	same("the replay", ends[1], ends[0])

@@ -89,3 +89,39 @@ func test_too_short_a_rope_is_an_error() -> void:
 	same("points", rope.get_points().size(), 0)
 	rope.length = 3
 	near("length once mended", rope.get_present_length(), 3.0)
+
+
+func test_it_can_be_tied_to_a_centre() -> void:
+	weight = rigid(Shapes.sphere(), -LENGTH * Y)
+	var rope := SinewRope3D.new()
+	rope.node_a = get_path()
+	rope.node_b = weight.get_path()
+	add_child(rope)
+	await ticks(30)
+	near("position", weight.position, -LENGTH * Y, MM)
+
+
+func test_a_cut_rope_stays_cut_when_it_is_edited() -> void:
+	var rope := await loaded_rope()
+	var lower := rope.cut(0.5) as SinewRope3D
+	await ticks(10)
+	rope.friction = 0.1
+	lower.friction = 0.1
+	await ticks(20)
+	near("the near part", rope.get_present_length(), 0.5, MM)
+	near("the load falls", weight.linear_velocity.y, -0.5 * G, 0.1)
+
+
+func test_the_winch_and_a_cut_are_rolled_back() -> void:
+	var rope := await loaded_rope()
+	var world := get_world_3d().space
+	var snapshot := SinewServer.space_snapshot(world)
+	var lower := rope.cut(0.5)
+	await ticks(10)
+	SinewServer.space_restore(world, snapshot)
+	rope.reel_speed = -0.5
+	for i: int in 60:
+		SinewServer.space_step(world, DT)
+	near("height", weight.position.y, -LENGTH - 0.2 + 0.5, 0.02)
+	await ticks(2)
+	check("the far part is gone", not is_instance_valid(lower))
