@@ -347,6 +347,34 @@ static void a_short_budget_takes_fewer_solves(void **state) {
     assert_at_most(work[1], 0.7 * work[0]);
 }
 
+/* The wall falls into a pile that the ram pushes along, in which pieces go on breaking. Meeting the
+ * tolerance may add the budget to a step once, and not for each time that the pile is solved. */
+static void a_pile_of_pieces_keeps_to_the_budget(void **state) {
+    (void)state;
+    scene s;
+    open_weightless(&s, on_auto);
+    s.shape.group = 0;
+    sn_world_def def;
+    sn_world_get(s.world, &def, sizeof def);
+    def.budget = 200000;
+    assert_ok(sn_world_set(s.world, &def));
+    add_moving_cube(&s, ZERO, 1, 1000, 12);
+    for (int layer = 0; layer < 3; layer++) add_block_wall(&s, 0.8 + 0.25 * layer, 6, 8000);
+    double energy = scene_sum(&s).kinetic;
+    int piled = 0;
+    while (!scene_after(&s, 0.15)) {
+        run_step(&s);
+        sn_stats stats = read_stats(s.world);
+        assert_at_most(scene_sum(&s).kinetic, energy);
+        /* Two solves of 4 substeps at 8 units a contact, and 10 iterations for each weld's load. */
+        double plain = 2 * (4 * 8 * stats.contacts + 50 * s.joint_count + 20 * s.body_count);
+        assert_at_most(stats.work, def.budget + plain);
+        piled += stats.contacts > 200;
+    }
+    assert_at_least(piled, 3);
+    close_world(&s);
+}
+
 /* A ram about to strike a wall, with a chain that only touches the wall's island. */
 static void open_crash(scene *s, scene_variant variant) {
     open_world(s, variant);
@@ -476,6 +504,7 @@ int main(int argc, char **argv) {
         TEST_ON_ALL(a_break_leaves_a_kinematic_body_and_its_other_islands_be),
         TEST_ON_ALL(a_break_costs_only_its_own_island),
         TEST_ON(a_short_budget_takes_fewer_solves, wide),
+        cmocka_unit_test(a_pile_of_pieces_keeps_to_the_budget),
         TEST_ON_ALL(breaks_depend_on_the_saved_state_alone),
         cmocka_unit_test(a_rotor_breaks_at_its_centripetal_load),
         TEST_ON_BOTH(a_break_is_whole_when_memory_runs_out),
