@@ -60,7 +60,7 @@ static void each_tile_bears_its_own_weight(void **state) {
     open_ground(&s, VARIANT(state));
     sn_body raft = add_raft(&s, 12, 7);
     run_for(&s, 0.5);
-    tile_load loads[MOST_TILES];
+    tile_load loads[MOST_TILES] = {0};
     assert_int_equal(read_tiles(&s, raft, loads), 12 * 7);
     for (int i = 0; i < 12 * 7; i++) assert_within(loads[i].force, MASS * GRAVITY, 0.01);
     assert_near(scene_center(&s, raft).y, TILE / 2, 0.2 * MM);
@@ -81,7 +81,7 @@ static void an_eccentric_load_presses_as_on_a_footing(void **state) {
             scene_push(&s, raft, ZERO, dv(0, 0, -weight * e * LENGTH * TILE));
             run_step(&s);
         }
-        tile_load loads[MOST_TILES];
+        tile_load loads[MOST_TILES] = {0};
         assert_int_equal(read_tiles(&s, raft, loads), LENGTH * WIDTH);
         for (int i = 0; i < LENGTH * WIDTH; i++) {
             double x = loads[i].at.x / (LENGTH * TILE);
@@ -105,7 +105,7 @@ static void shapes_that_are_clear_of_the_ground_bear_nothing(void **state) {
                  dv_add(tile_place(i / SIDE, i % SIDE, SIDE, SIDE), dv(0, skid ? 0 : 8 * MM, 0)));
     }
     run_for(&s, 0.5);
-    tile_load loads[MOST_TILES];
+    tile_load loads[MOST_TILES] = {0};
     assert_int_equal(read_tiles(&s, sledge, loads), 2 * SIDE);
     for (int i = 0; i < 2 * SIDE; i++) {
         assert_near(loads[i].at.y, 0, 0);
@@ -123,7 +123,7 @@ static void each_tile_reports_a_landing(void **state) {
     scene_set_motion(&s, raft, dv(0, -3, 0), ZERO);
     run_step(&s);
     assert_int_equal(read_events(s.world).contacts_begun_count, 36);
-    tile_load loads[MOST_TILES];
+    tile_load loads[MOST_TILES] = {0};
     assert_int_equal(read_tiles(&s, raft, loads), 36);
     for (int i = 0; i < 36; i++) {
         assert_within(loads[i].force, MASS * 3 / s.dt, 0.05);
