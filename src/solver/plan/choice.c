@@ -68,7 +68,14 @@ static bool is_bulky_body(const choosing *job, uint32_t node) {
            sn_body_girth(body) >= SN_BULKY_TOLERANCES * job->model->settings.tolerance;
 }
 
-static bool can_go_direct(const choosing *job, uint32_t node) {
+/* In a crash the rows change in every round, which makes the direct path several times dearer than
+ * it is counted. Finer substeps for the whole pile then leave less overlap than exact parts do. */
+static bool is_crash(const sn_request *request) {
+    return request->pile && request->may_break && request->rebounds;
+}
+
+static bool can_go_direct(const choosing *job, const sn_request *request, uint32_t node) {
+    if (is_crash(request) && !is_exacting(job, node)) return false;
     return sn_direct_work(job->survey, job->plan, node) < INFINITY;
 }
 
@@ -89,7 +96,7 @@ static bool goes_direct(const choosing *job, const sn_request *request, uint32_t
     const sn_node *node = &job->survey->nodes.data[index];
     if (node->direct || treatment.most == NO_NODE) return false;
     if (treatment.most == EVERY_NODE) return true;
-    return can_go_direct(job, index) &&
+    return can_go_direct(job, request, index) &&
            (demand_in(request, node, treatment.demand) > treatment.most || is_exacting(job, index));
 }
 
@@ -109,7 +116,7 @@ typedef struct {
 } appraisal;
 
 static appraisal appraise(const choosing *job, const sn_request *request, uint32_t which) {
-    appraisal sum = {.every = -request->taken_in};
+    appraisal sum = {.every = -request->taken_in, .rebounds = request->rebounds};
     uint32_t contact_ends = 0, moving_ends = 0;
     float lightest = INFINITY, heaviest = 0;
     EACH_NODE (i, job, request->first) {
@@ -123,11 +130,10 @@ static appraisal appraise(const choosing *job, const sn_request *request, uint32
         float demand = demand_in(request, node, which);
         float added =
             sn_direct_work(job->survey, job->plan, i) - sn_wide_work(job->survey, job->plan, i);
-        bool exacting = is_exacting(job, i), alone = can_go_direct(job, i);
+        bool exacting = is_exacting(job, i), alone = can_go_direct(job, request, i);
         sum.most = sn_max(demand, sum.most);
         sum.every += added;
         sum.exacting |= exacting;
-        sum.rebounds |= node->rebounds;
         sum.was_chosen |= (node->history.treatment & SN_WAS_CHOSEN) != 0;
         uint32_t level = level_for(exacting ? INFINITY : demand, SN_FINEST_WIDE_LEVEL + 1);
         for (uint32_t wide = alone ? level : 0; wide <= SN_FINEST_WIDE_LEVEL; wide++)
@@ -144,9 +150,7 @@ static appraisal appraise(const choosing *job, const sn_request *request, uint32
     sum.contacts = 0.5f * (float)contact_ends;
     float inner = 0.5f * (float)moving_ends;
     sum.every += SN_FILL_WORK * inner * inner;
-    /* The rows of a pile that is struck change in every round, and it may then be solved again. */
-    if (inner > SN_MOST_BLOCK_CONTACTS || (request->pile && request->may_break && sum.rebounds))
-        sum.every = INFINITY;
+    if (inner > SN_MOST_BLOCK_CONTACTS || is_crash(request)) sum.every = INFINITY;
     return sum;
 }
 
@@ -286,6 +290,7 @@ static void count_work(const choosing *job, sn_request *request) {
             allowance += SN_CONTACT_ALLOWANCE;
             continue;
         }
+        request->rebounds |= node->rebounds;
         request->work += sn_wide_work(survey, job->plan, i);
         if (!sn_node_mechanism(job->plan, i)) neighbours += 0.5f * (float)node->contact_ends;
     }
