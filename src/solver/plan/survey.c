@@ -21,6 +21,10 @@ float sn_direct_work(const sn_survey *survey, const sn_plan *plan, uint32_t node
            0.5f * SN_DIRECT_CONTACT_WORK * (float)survey->nodes.data[node].contact_ends;
 }
 
+bool sn_is_in_pile(const sn_survey *survey, uint32_t node) {
+    return survey->moving_ends.data[survey->nodes.data[node].island] > 2 * SN_PILE_CONTACTS;
+}
+
 typedef struct {
     sn_survey *survey;
     sn_plan *plan;
@@ -62,7 +66,8 @@ static void follow_links(sn_survey *survey, const uint32_t *contacts) {
         parents[i] = i;
         node->contacts = node->contact_ends = 0;
         node->rebounds = false;
-        node->sag = node->bordering = node->demands[SN_ROUTINE] = node->demands[SN_URGENT] = 0;
+        node->strain = node->sag = node->bordering = 0;
+        node->demands[SN_ROUTINE] = node->demands[SN_URGENT] = 0;
     }
     for (uint32_t i = 0; i < survey->links.count; i++) {
         const sn_link *link = &survey->links.data[i];
@@ -77,6 +82,7 @@ static void follow_links(sn_survey *survey, const uint32_t *contacts) {
             node->contacts += link->nodes[side] != SN_NONE;
             node->culprit = link->sag > node->sag ? contacts[i] : node->culprit;
             node->sag = sn_max(link->sag, node->sag);
+            node->strain = sn_max(link->strain, node->strain);
             if (!asks) continue;
             node->rebounds |= link->rebounds;
             if (link->wide_only)
@@ -98,13 +104,14 @@ static void list_islands(sn_survey *survey, uint32_t mechanisms) {
         nodes[i].island = island;
         if (survey->parents.data[i] == i) {
             survey->islands.data[island] = i;
-            survey->mechanisms.data[island] = 0;
+            survey->mechanisms.data[island] = survey->moving_ends.data[island] = 0;
             nodes[i].next = SN_NONE;
         } else {
             nodes[i].next = nodes[survey->islands.data[island]].next;
             nodes[survey->islands.data[island]].next = i;
         }
         survey->mechanisms.data[island] += i < mechanisms;
+        survey->moving_ends.data[island] += 2 * nodes[i].contacts - nodes[i].contact_ends;
     }
 }
 
@@ -220,5 +227,6 @@ void sn_survey_free(sn_survey *survey, sn_memory *memory) {
     SN_FREE_ARRAY(memory, survey->links);
     SN_FREE_ARRAY(memory, survey->islands);
     SN_FREE_ARRAY(memory, survey->mechanisms);
+    SN_FREE_ARRAY(memory, survey->moving_ends);
     SN_FREE_ARRAY(memory, survey->parents);
 }

@@ -26,6 +26,7 @@ typedef struct {
     uint32_t contact_ends; /* two for a contact with what does not give, else one */
     float mass;
     float demands[SN_DEMANDS];
+    float strain;     /* the squared demand of its loads alone */
     float bordering;  /* the squared demand of contacts that stay wide even if it is direct */
     float folding;    /* the demand of joints that are about to meet their limits */
     float sag;        /* the most that it is predicted to give at the world's substeps, in m */
@@ -43,7 +44,7 @@ typedef struct {
 typedef struct {
     uint32_t bodies[2];
     uint32_t nodes[2]; /* SN_NONE for what does not give */
-    float sag;
+    float sag, strain; /* as a node's */
     float squared_demands[SN_TURNING];
     uint8_t points;
     bool loaded;   /* in the last step */
@@ -63,6 +64,7 @@ typedef struct {
     SN_ARRAY(sn_link) links; /* as sn_solver_input.contacts */
     sn_indices islands;      /* the first node of each */
     sn_indices mechanisms;   /* how many each island has */
+    sn_indices moving_ends;  /* likewise: two for each contact between moving bodies */
     sn_indices parents;
     bool bounces, controlled; /* as in sn_tick */
 } sn_survey;
@@ -83,6 +85,9 @@ void sn_survey_free(sn_survey *survey, sn_memory *memory);
  * infinite if it cannot go there. */
 float sn_wide_work(const sn_survey *survey, const sn_plan *plan, uint32_t node);
 float sn_direct_work(const sn_survey *survey, const sn_plan *plan, uint32_t node);
+
+/* See SN_PILE_CONTACTS. */
+bool sn_is_in_pile(const sn_survey *survey, uint32_t node);
 
 static inline const sn_mechanism *sn_node_mechanism(const sn_plan *plan, uint32_t node) {
     return node < plan->mechanisms.count ? &plan->mechanisms.data[node] : NULL;
