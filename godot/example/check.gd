@@ -7,8 +7,6 @@ var failures := 0
 
 func _initialize() -> void:
 	yard = (load("res://yard.tscn") as PackedScene).instantiate()
-	# A headless Godot may be built without fonts.
-	yard.get_node("Keys").free()
 	root.add_child(yard)
 	await hold([], 120)
 	await check_hand_and_player()

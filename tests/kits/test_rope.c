@@ -365,6 +365,7 @@ int main(int argc, char **argv) {
         TEST_ON(starts_moving_with_its_ends, slant),
         TEST_ON(follows_its_via_points, slant),
         TEST_ON(tension_is_the_weight_below, slant),
+        TEST_ON(buried_links_push_nothing_when_one_mask_is_enough, slant),
         TEST_ON(a_cut_drops_the_load, auto),
         TEST_ON(a_winch_has_a_real_force, auto),
         TEST_ON(reels_right_in_and_out_again, auto),
