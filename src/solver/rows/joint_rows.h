@@ -116,14 +116,11 @@ SN_INLINE ws evened_out(const row_group *group, ws mobility) {
 }
 
 /* Hertz is measured against the two bodies' own mobility with the rigid locks held, so a soft row's
- * stiffness does not depend on what else is attached or on how it is solved. */
-SN_INLINE void soften_joint(const joint_rows *joint, const body_mobility bodies[2],
-                            const pair_locks *locks) {
+ * stiffness does not depend on what else is attached or on how it is solved. `mobility` has a rigid
+ * point held already. */
+SN_INLINE void soften_groups(const joint_rows *joint, joint_mobility mobility,
+                             const pair_locks *locks) {
     const sn_joint_layout *layout = joint->layout;
-    joint_mobility mobility = mobility_of(bodies, joint->core->levers, locks);
-    if (layout->point && !layout->soft_point)
-        mobility.angular =
-            mobility_about_point(&mobility, factor_mobility(locks, false, mobility.linear));
     for (uint32_t g = 0; g < layout->group_count; g++) {
         sn_group_layout group = layout->groups[g];
         const wv *axes[3] = {&joint->groups[g].axes.x, &joint->groups[g].axes.y,
@@ -145,6 +142,15 @@ SN_INLINE void soften_joint(const joint_rows *joint, const body_mobility bodies[
         if (layout->groups[g].spins && layout->groups[g].rows == 7) own = evened_out(group, own);
         group->compliance = ws_add_identity(ws_scale(own, group->give), group->fixed_give);
     }
+}
+
+SN_INLINE void soften_joint(const joint_rows *joint, const body_mobility bodies[2],
+                            const pair_locks *locks) {
+    joint_mobility mobility = mobility_of(bodies, joint->core->levers, locks);
+    if (joint->layout->point && !joint->layout->soft_point)
+        mobility.angular =
+            mobility_about_point(&mobility, factor_mobility(locks, false, mobility.linear));
+    soften_groups(joint, mobility, locks);
 }
 
 /* Angles may be corrected faster than lengths: a radian is about a quarter metre of limb. */

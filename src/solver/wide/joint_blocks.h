@@ -95,11 +95,14 @@ static void ease_joint(const joint_rows *joint, wf ease) {
     }
 }
 
+/* Without locks, this also softens the joint, from the same mobility. */
 SN_INLINE void factor_joints(wide_joints *joints, const pair_locks *locks) {
     const sn_joint_layout *layout = &detail_of(joints)->layout;
     joint_rows rows = rows_of(joints);
     joint_mobility *mobility = &detail_of(joints)->mobility;
     *mobility = mobility_of(joints->bodies, joints->core.levers, locks);
+    bool softens = layout->soft && !locks;
+    if (softens && layout->soft_point) soften_groups(&rows, *mobility, NULL);
     if (layout->point) {
         joints->point = factor_mobility(
             locks, false,
@@ -107,6 +110,7 @@ SN_INLINE void factor_joints(wide_joints *joints, const pair_locks *locks) {
                                : mobility->linear);
         mobility->angular = mobility_about_point(mobility, joints->point);
     }
+    if (softens && !layout->soft_point) soften_groups(&rows, *mobility, NULL);
     for (uint32_t g = 0; g < layout->group_count; g++)
         factors_of(joints)[g] =
             factor_group(layout->groups[g], &rows.groups[g],
@@ -163,7 +167,6 @@ static void prepare_joints(const sn_sweep *sweep, wide_joints *joints, const lan
         factor_locked_joints(sweep, joints);
         return;
     }
-    if (layout->soft) soften_joint(&rows, joints->bodies, NULL);
     factor_joints(joints, NULL);
 }
 
@@ -278,59 +281,102 @@ SN_INLINE bool is_slack(const row_group *limit, wv impulse) {
     return !any(less(zero(), add(absolute(limit->impulse.x), absolute(impulse.x))));
 }
 
-static void solve_joints_with(const sn_sweep *sweep, wide_joints *joints, lane_velocity v[2],
-                              bool relax, const firmness *firm) {
-    const sn_joint_layout *layout = &detail_of(joints)->layout;
-    joint_rows rows = rows_of(joints);
-    const joint_mobility *mobility = &detail_of(joints)->mobility;
-    lane_velocity speed = {relative_velocity(v, joints->core.levers),
-                           wv_sub(v[1].angular, v[0].angular)};
-    lane_velocity change = {wv_zero(), wv_zero()};
-    if (layout->soft_point) {
-        wv bias = relax ? rows.detail->point_relax_bias : joints->core.bias;
-        wv give = ws_apply(rows.detail->point_compliance, joints->core.impulse);
-        change.linear = wv_neg(wldl_solve(joints->point, wv_add(wv_add(speed.linear, bias), give)));
-    } else if (layout->point) {
-        change.linear = solve_rigid_point(joints, speed.linear, relax, firm->scales[SN_LINEAR]);
-    }
-    if (firm->some) change.linear = wv_only(firm->chosen, change.linear);
-    speed.angular = wv_add(speed.angular, wmat_project(mobility->coupling, change.linear));
+/* A bundle that is being solved. */
+typedef struct {
+    wide_joints *joints;
+    firmness firm;
+    lane_velocity v[2];
+    lane_velocity speed, change; /* across the joint, and of its impulse */
+    wf share;                    /* see safe_share */
+} joint_solve;
 
-    wf share = relax || !layout->point || layout->soft_point
-                   ? one()
-                   : safe_share(joints, mobility, firm->scales[SN_LINEAR]);
-    wm short_step = less(share, one());
-    for (uint32_t g = 0; g < layout->group_count; g++) {
-        sn_group_layout kind = layout->groups[g];
-        row_group *group = &rows.groups[g];
-        wv along = group_from_world(group, kind.rows, kind.angular ? speed.angular : speed.linear);
-        wv impulse = solve_group(sweep->tick, kind, group, &factors_of(joints)[g], along, relax,
-                                 firm->scales[kind.angular], detail_of(joints)->servo_leak);
-        if (kind.type == SN_GROUP_LIMIT && is_slack(group, impulse)) continue;
-        if (any(short_step))
-            impulse =
-                wv_pick(short_step, wv_plus(group->impulse, wv_sub(impulse, group->impulse), share),
-                        impulse);
-        if (firm->some) impulse = wv_pick(firm->chosen, impulse, group->impulse);
-        wv part = group_to_world(group, kind.rows, wv_sub(impulse, group->impulse));
-        group->impulse = impulse;
-        if (kind.angular) {
-            change.angular = wv_add(change.angular, part);
-            speed.angular = wv_add(speed.angular, ws_apply(mobility->angular, part));
-            if (!layout->point)
-                speed.linear = wv_add(speed.linear, wmat_apply(mobility->coupling, part));
-        } else {
-            change.linear = wv_add(change.linear, part);
-            speed.linear = wv_add(speed.linear, ws_apply(mobility->linear, part));
-            speed.angular = wv_add(speed.angular, wmat_project(mobility->coupling, part));
-        }
+SN_INLINE void solve_point(joint_solve *at, bool relax) {
+    wide_joints *joints = at->joints;
+    const wide_detail *detail = detail_of(joints);
+    const sn_joint_layout *layout = &detail->layout;
+    wv speed = relative_velocity(at->v, joints->core.levers), change = wv_zero();
+    if (layout->soft_point) {
+        wv bias = relax ? detail->rows.point_relax_bias : joints->core.bias;
+        wv give = ws_apply(detail->rows.point_compliance, joints->core.impulse);
+        change = wv_neg(wldl_solve(joints->point, wv_add(wv_add(speed, bias), give)));
+    } else if (layout->point) {
+        change = solve_rigid_point(joints, speed, relax, at->firm.scales[SN_LINEAR]);
     }
-    if (layout->point) {
-        change.linear =
-            wv_sub(change.linear,
-                   wldl_solve(joints->point, wmat_apply(mobility->coupling, change.angular)));
-        joints->core.impulse = wv_add(joints->core.impulse, change.linear);
+    if (at->firm.some) change = wv_only(at->firm.chosen, change);
+    at->speed = (lane_velocity){speed, wv_add(wv_sub(at->v[1].angular, at->v[0].angular),
+                                              wmat_project(detail->mobility.coupling, change))};
+    at->change = (lane_velocity){change, wv_zero()};
+    at->share = relax || !layout->point || layout->soft_point
+                    ? one()
+                    : safe_share(joints, &detail->mobility, at->firm.scales[SN_LINEAR]);
+}
+
+SN_INLINE void solve_next_group(const sn_tick *tick, joint_solve *at, uint32_t g, bool relax) {
+    const wide_detail *detail = detail_of(at->joints);
+    const joint_mobility *mobility = &detail->mobility;
+    sn_group_layout kind = detail->layout.groups[g];
+    row_group *group = &groups_of(at->joints)[g];
+    lane_velocity *speed = &at->speed, *change = &at->change;
+    wv along = group_from_world(group, kind.rows, kind.angular ? speed->angular : speed->linear);
+    wv impulse = solve_group(tick, kind, group, &factors_of(at->joints)[g], along, relax,
+                             at->firm.scales[kind.angular], detail->servo_leak);
+    if (kind.type == SN_GROUP_LIMIT && is_slack(group, impulse)) return;
+    wm short_step = less(at->share, one());
+    if (any(short_step))
+        impulse =
+            wv_pick(short_step, wv_plus(group->impulse, wv_sub(impulse, group->impulse), at->share),
+                    impulse);
+    if (at->firm.some) impulse = wv_pick(at->firm.chosen, impulse, group->impulse);
+    wv part = group_to_world(group, kind.rows, wv_sub(impulse, group->impulse));
+    group->impulse = impulse;
+    if (kind.angular) {
+        change->angular = wv_add(change->angular, part);
+        speed->angular = wv_add(speed->angular, ws_apply(mobility->angular, part));
+        if (!detail->layout.point)
+            speed->linear = wv_add(speed->linear, wmat_apply(mobility->coupling, part));
+    } else {
+        change->linear = wv_add(change->linear, part);
+        speed->linear = wv_add(speed->linear, ws_apply(mobility->linear, part));
+        speed->angular = wv_add(speed->angular, wmat_project(mobility->coupling, part));
     }
-    if (relax && !firm->some) total_joint(&rows);
-    apply_joint_impulse(sweep, joints, v, change.linear, &change.angular);
+}
+
+/* The point answers what the groups have done. */
+SN_INLINE void hold_point(joint_solve *at) {
+    wide_joints *joints = at->joints;
+    if (!detail_of(joints)->layout.point) return;
+    wv speed = wmat_apply(detail_of(joints)->mobility.coupling, at->change.angular);
+    at->change.linear = wv_sub(at->change.linear, wldl_solve(joints->point, speed));
+    joints->core.impulse = wv_add(joints->core.impulse, at->change.linear);
+}
+
+/* A bundle's solve is one long chain of dependent operations, which leaves the processor mostly
+ * waiting. So a few bundles that share no body go through each stage together. */
+enum { BATCH_BUNDLES = 4 };
+
+typedef struct {
+    joint_solve solves[BATCH_BUNDLES];
+    uint32_t count, colour;
+} joint_batch;
+
+/* Leaves it empty. */
+static void solve_batch(const sn_sweep *sweep, joint_batch *batch, bool relax) {
+    joint_solve *const end = batch->solves + batch->count;
+    uint32_t groups = 0;
+    for (joint_solve *at = batch->solves; at < end; at++) {
+        uint32_t own = detail_of(at->joints)->layout.group_count;
+        groups = own > groups ? own : groups;
+        solve_point(at, relax);
+    }
+    for (uint32_t g = 0; g < groups; g++)
+        for (joint_solve *at = batch->solves; at < end; at++)
+            if (g < detail_of(at->joints)->layout.group_count)
+                solve_next_group(sweep->tick, at, g, relax);
+    for (joint_solve *at = batch->solves; at < end; at++) hold_point(at);
+    for (joint_solve *at = batch->solves; at < end; at++) {
+        joint_rows rows = rows_of(at->joints);
+        if (relax && !at->firm.some) total_joint(&rows);
+        apply_joint_impulse(sweep, at->joints, at->v, at->change.linear, &at->change.angular);
+    }
+    batch->count = 0;
 }

@@ -175,24 +175,46 @@ static void warm_start_joints(const sn_sweep *sweep, uint32_t begin, uint32_t en
     }
 }
 
+/* Solves what is waiting, unless this bundle can be solved beside it. */
+SN_INLINE void make_way(const sn_sweep *sweep, joint_batch *batch, uint32_t bundle, bool relax) {
+    if (!batch->count) return;
+    uint32_t colour = members_of(&sweep->joints, bundle).first->colour;
+    if (batch->count == BATCH_BUNDLES || colour != batch->colour || colour == SN_COLOURS)
+        solve_batch(sweep, batch, relax);
+}
+
+SN_INLINE const joint_solve *add_to_batch(const sn_sweep *sweep, joint_batch *batch,
+                                          uint32_t bundle, const firmness *firm) {
+    joint_solve *at = &batch->solves[batch->count++];
+    batch->colour = members_of(&sweep->joints, bundle).first->colour;
+    at->joints = joints_at(sweep, bundle);
+    at->firm = *firm;
+    EACH_SIDE (side) at->v[side] = gather_velocity(sweep, &at->joints->sides[side]);
+    return at;
+}
+
 SN_INLINE void sweep_joints(const sn_sweep *sweep, uint32_t begin, uint32_t end, bool relax) {
     wf scale = splat(sweep->tick->wide_scale);
     const firmness usual = {.scales = {scale, scale}};
+    joint_batch batch;
+    batch.count = 0;
     for (uint32_t i = begin; i < end; i++) {
         wide_joints *joints = joints_at(sweep, i);
+        make_way(sweep, &batch, i, relax);
+        if (!joints->plain) {
+            const joint_solve *added = add_to_batch(sweep, &batch, i, &usual);
+            if (relax) prepare_joints(sweep, joints, added->v, sweep->tick->h);
+            continue;
+        }
         if (relax && joints->even)
             prepare_even(sweep, joints);
-        else if (relax && joints->plain)
+        else if (relax)
             prepare_plain(sweep, joints);
         lane_velocity v[2] = {gather_velocity(sweep, &joints->sides[0]),
                               gather_velocity(sweep, &joints->sides[1])};
-        if (joints->plain) {
-            solve_plain(sweep, joints, v, relax, &usual);
-            continue;
-        }
-        if (relax) prepare_joints(sweep, joints, v, sweep->tick->h);
-        solve_joints_with(sweep, joints, v, relax, &usual);
+        solve_plain(sweep, joints, v, relax, &usual);
     }
+    solve_batch(sweep, &batch, relax);
 }
 
 static void solve_joints(const sn_sweep *sweep, uint32_t begin, uint32_t end) {
@@ -219,6 +241,8 @@ SN_INLINE void find_looseness(const sn_sweep *sweep, wide_joints *joints, wf loo
  * proportion to its error. So it gives with the root of a load that would otherwise tear it open.
  */
 static void tighten_joints(const sn_sweep *sweep, uint32_t begin, uint32_t end) {
+    joint_batch batch;
+    batch.count = 0;
     for (uint32_t i = begin; i < end; i++) {
         wide_joints *joints = joints_at(sweep, i);
         if (joints->plain && !any(joints->loose)) continue;
@@ -232,13 +256,16 @@ static void tighten_joints(const sn_sweep *sweep, uint32_t begin, uint32_t end) 
             firm.scales[part] =
                 sub(one(), quot(splat(1 - sweep->tick->wide_scale),
                                 clamp(looseness[part], one(), splat(MOST_TIGHTENING))));
+        make_way(sweep, &batch, i, false);
+        if (!joints->plain) {
+            add_to_batch(sweep, &batch, i, &firm);
+            continue;
+        }
         lane_velocity v[2] = {gather_velocity(sweep, &joints->sides[0]),
                               gather_velocity(sweep, &joints->sides[1])};
-        if (joints->plain)
-            solve_plain(sweep, joints, v, false, &firm);
-        else
-            solve_joints_with(sweep, joints, v, false, &firm);
+        solve_plain(sweep, joints, v, false, &firm);
     }
+    solve_batch(sweep, &batch, false);
 }
 
 /* Rebuilds the rows at the new poses, for this pass and for the next substep. */
@@ -250,14 +277,16 @@ static void relax_joints(const sn_sweep *sweep, uint32_t begin, uint32_t end) {
  * fast, so the warm start no longer fits, and what one sweep leaves of it would grow from substep
  * to substep. Reported forces leave this part out. */
 static void calm_joints(const sn_sweep *sweep, uint32_t begin, uint32_t end) {
+    joint_batch batch;
+    batch.count = 0;
     for (uint32_t i = begin; i < end; i++) {
         wide_joints *joints = joints_at(sweep, i);
         if (joints->plain || !any(joints->loose)) continue;
-        lane_velocity v[2] = {gather_velocity(sweep, &joints->sides[0]),
-                              gather_velocity(sweep, &joints->sides[1])};
         const firmness firm = {.scales = {one(), one()}, .some = true, .chosen = joints->loose};
-        solve_joints_with(sweep, joints, v, true, &firm);
+        make_way(sweep, &batch, i, true);
+        add_to_batch(sweep, &batch, i, &firm);
     }
+    solve_batch(sweep, &batch, true);
 }
 
 static void store_joints(const sn_sweep *sweep, uint32_t begin, uint32_t end) {
