@@ -383,28 +383,48 @@ static void bad_limits_are_refused_and_older_structs_still_work(void **state) {
     scene_close(&s);
 }
 
-/* A heap changes levels and runs over a small budget all the time. */
-static void a_loaded_world_gets_the_same_treatments(void **state) {
-    (void)state;
+/* The copy has one lane and three threads, and is loaded afresh every few steps. */
+static void step_beside_a_loaded_copy(scene *s, int steps) {
     static uint8_t bytes[1 << 22];
-    scene s;
-    scene_open(&s, &heap_scene, &(scene_variant){.count = 48});
-    assert_ok(set_limits(&s, 0.001f, 100000));
     sn_world *copy = sn_world_create(&(sn_world_def){.size = offsetof(sn_world_def, solver),
                                                      .substeps = 1,
                                                      .threads = 3,
                                                      .simd = SN_SIMD_PORTABLE});
-    for (int i = 0; i < 80; i++) {
+    for (int i = 0; i < steps; i++) {
         if (i % 9 == 0) {
             size_t size;
-            assert_ok(sn_world_save(s.world, bytes, sizeof bytes, &size));
+            assert_ok(sn_world_save(s->world, bytes, sizeof bytes, &size));
             assert_ok(sn_world_load(copy, bytes, size));
         }
-        run_step(&s);
-        assert_ok(sn_world_step(copy, s.dt));
-        assert_int_equal(sn_world_hash(copy), sn_world_hash(s.world));
+        run_step(s);
+        assert_ok(sn_world_step(copy, s->dt));
+        assert_int_equal(sn_world_hash(copy), sn_world_hash(s->world));
     }
     sn_world_destroy(copy);
+}
+
+/* A heap changes levels and runs over a small budget all the time. */
+static void a_loaded_world_gets_the_same_treatments(void **state) {
+    (void)state;
+    scene s;
+    scene_open(&s, &heap_scene, &(scene_variant){.count = 48});
+    assert_ok(set_limits(&s, 0.001f, 100000));
+    step_beside_a_loaded_copy(&s, 80);
+    close_world(&s);
+}
+
+/* The last is forced wide, so its servos do not leak as the others' do. */
+static void a_loaded_crowd_on_muscles_goes_on_alike(void **state) {
+    (void)state;
+    scene s;
+    scene_person people[7];
+    sn_quat pose[SN_HUMANOID_BONES];
+    open_on_ground(&s);
+    add_standing_people(&s, people, 7, pose);
+    sn_joint_def def = scene_get_joint(&s, people[6].joints[SN_HEAD]);
+    def.solver = SN_SOLVER_WIDE;
+    scene_set_joint(&s, people[6].joints[SN_HEAD], def);
+    step_beside_a_loaded_copy(&s, 30);
     close_world(&s);
 }
 
@@ -428,6 +448,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_very_stiff_spring_is_followed_while_it_is_wound),
         cmocka_unit_test(bad_limits_are_refused_and_older_structs_still_work),
         cmocka_unit_test(a_loaded_world_gets_the_same_treatments),
+        cmocka_unit_test(a_loaded_crowd_on_muscles_goes_on_alike),
     };
     return RUN_TESTS(tests, argc, argv);
 }
