@@ -21,7 +21,7 @@ SN_INLINE void start_gains(link *joined, const group_state *point) {
     joined->gains[SN_LINEAR] = point ? point->gain : ws_zero();
     joined->gains[SN_ANGULAR] = ws_zero();
     joined->has_gain[SN_LINEAR] = point != NULL;
-    joined->has_gain[SN_ANGULAR] = false;
+    joined->has_gain[SN_ANGULAR] = joined->holds = false;
 }
 
 static void find_joint_gains(pass *at, uint32_t begin, uint32_t end) {
@@ -49,6 +49,8 @@ static void find_contact_gains(pass *at, uint32_t begin, uint32_t end) {
         const wmat *axes = &contact->rows.axes;
         start_gains(joined, NULL);
         if (joined->idle) continue;
+        for (uint32_t i = 0; i < contact->rows.count; i++)
+            joined->holds |= any(contact->stops[i].held);
         wmat sliding = sliding_axes(contact);
         add_gain(joined, false, &sliding, &contact->frictions[SLIDING].gain, 6);
         if (contact->friction_count > TWISTING)
@@ -88,8 +90,8 @@ SN_INLINE link_block block_between(const link *joined, uint32_t a, uint32_t b) {
     }
     if (joined->has_gain[SN_ANGULAR])
         sum.angular = wmat_add(sum.angular, ws_full(joined->gains[SN_ANGULAR]));
+    if (!joined->holds) return sum;
     const block_contact *contact = joined->contact;
-    if (!contact) return sum;
     wf gain;
     wv arms[2], normal = contact->rows.axes.x;
     sum_points(contact, &gain, arms);
@@ -116,14 +118,10 @@ static void couple_bodies(const block *self, const link *joined) {
 }
 
 SN_INLINE bool adds_gain(const link *joined) {
-    bool adds = !joined->idle && (joined->has_gain[SN_LINEAR] || joined->has_gain[SN_ANGULAR]);
-    for (uint32_t i = 0; !adds && joined->contact && i < joined->contact->rows.count; i++)
-        adds = any(joined->contact->stops[i].held);
-    return adds;
+    return joined->has_gain[SN_LINEAR] || joined->has_gain[SN_ANGULAR] || joined->holds;
 }
 
 SN_INLINE void assemble_links(block *self, uint32_t place) {
-
     spatial *matrix = &self->matrix.nodes[place].diagonal;
     clear_column(&self->matrix, place);
     for (uint32_t e = self->link_ends.first[place]; e != SN_NONE; e = self->link_ends.next[e]) {

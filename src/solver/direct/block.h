@@ -127,6 +127,7 @@ typedef struct {
     /* By SN_LINEAR and SN_ANGULAR. A plain pin has no rows of either. */
     bool has_rows[2];
     bool has_gain[2]; /* in any lane */
+    bool holds;       /* a point of its contact does, in any lane; set with the gains */
     bool idle;        /* it has no impulse and no gain, in any lane */
     ws gains[2];
     wv force, torques[2]; /* the impulse on the second body, and its moment about each centre */
