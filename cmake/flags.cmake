@@ -1,5 +1,7 @@
 # Asks the compiler, because the system's name for its processor may not be the target's.
-if(NOT MSVC)
+if(MSVC)
+  string(COMPARE EQUAL "${CMAKE_C_COMPILER_ARCHITECTURE_ID}" X86 SINEW_X86_32)
+else()
   include(CheckSymbolExists)
   check_symbol_exists(__i386__ "" SINEW_X86_32)
 endif()
@@ -42,7 +44,7 @@ function(sinew_set_flags target)
   endif()
   if(SINEW_X86_32)
     # The x87 unit rounds differently.
-    target_compile_options(${target} PRIVATE -msse2 -mfpmath=sse)
+    target_compile_options(${target} PRIVATE "$<IF:$<BOOL:${MSVC}>,/arch:SSE2,-msse2;-mfpmath=sse>")
   endif()
   if(NOT WIN32)
     target_compile_definitions(${target} PRIVATE _POSIX_C_SOURCE=200809L)

@@ -1,6 +1,7 @@
 /* Runs the scene that uses every feature in each way that one build can. If all agree, prints the
  * hash and the instruction sets used. It needs no test framework, so it cross-compiles. With the
- * argument "brief", for slow builds, it tries only the first way and the last. */
+ * argument "brief", for slow builds, it tries only the first way and the last. With "sets" it only
+ * prints the instruction sets that this CPU can run. */
 #include <fenv.h>
 #include <inttypes.h>
 #include <stdbool.h>
@@ -9,7 +10,7 @@
 
 #include "everything/everything.h"
 
-#if defined(__SSE2__) || defined(_M_X64)
+#if defined(__SSE2__) || defined(_M_X64) || defined(_M_IX86)
 #include <xmmintrin.h>
 
 #define FLUSH_BITS 0x8040u /* flush to zero, and read subnormals as zero */
@@ -83,9 +84,21 @@ static bool agrees(const way *w, uint64_t *hash) {
     return !fault;
 }
 
+enum { WAY_COUNT = sizeof ways / sizeof ways[0] };
+
+static void print_sets(size_t stride) {
+    for (size_t i = 0; i < WAY_COUNT; i += stride)
+        if (ways[i].simd && sn_simd_available(ways[i].simd)) printf(" %s", ways[i].name);
+    printf("\n");
+}
+
 int main(int count, char **arguments) {
-    enum { WAY_COUNT = sizeof ways / sizeof ways[0] };
-    size_t stride = count > 1 && !strcmp(arguments[1], "brief") ? WAY_COUNT - 1 : 1;
+    const char *mode = count > 1 ? arguments[1] : "";
+    if (!strcmp(mode, "sets")) {
+        print_sets(1);
+        return 0;
+    }
+    size_t stride = !strcmp(mode, "brief") ? WAY_COUNT - 1 : 1;
     uint64_t hash = 0;
     bool same = true;
     for (size_t i = 0; i < WAY_COUNT; i += stride)
@@ -93,8 +106,6 @@ int main(int count, char **arguments) {
     if (!same) return 1;
 
     printf("%016" PRIx64, hash);
-    for (size_t i = 0; i < WAY_COUNT; i += stride)
-        if (ways[i].simd && sn_simd_available(ways[i].simd)) printf(" %s", ways[i].name);
-    printf("\n");
+    print_sets(stride);
     return 0;
 }
