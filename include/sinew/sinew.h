@@ -459,6 +459,11 @@ SN_API sn_status sn_body_move_to(sn_world *world, sn_body body, const sn_pose *p
 SN_API sn_status sn_body_apply_force(sn_world *world, sn_body body, sn_vec3 force, sn_vec3 torque);
 SN_API sn_status sn_body_apply_force_at(sn_world *world, sn_body body, sn_vec3 force, sn_point at);
 
+/* A force that is like gravity: it wakes nothing, keeps nothing awake, and passes over a sleeper.
+ */
+SN_API sn_status sn_body_apply_field_force(sn_world *world, sn_body body, sn_vec3 force,
+                                           sn_vec3 torque);
+
 /* Impulses change the velocity at once. */
 SN_API sn_status sn_body_apply_impulse(sn_world *world, sn_body body, sn_vec3 linear,
                                        sn_vec3 angular);
@@ -936,7 +941,8 @@ enum {
     SN_QUERY_ONLY_SENSORS = 8,
     SN_QUERY_SKIP_DYNAMIC = 16, /* bodies by their type; a frozen one counts as static */
     SN_QUERY_SKIP_KINEMATIC = 32,
-    SN_QUERY_SKIP_STATIC = 64
+    SN_QUERY_SKIP_STATIC = 64,
+    SN_QUERY_MANIFOLDS = 128 /* sn_world_collide gives up to four points where faces meet */
 };
 
 /* What the three calls below ask with, and of what. */

@@ -14,6 +14,7 @@ typedef struct {
     sn_survey *survey;
     const sn_plan *plan;
     const sn_model *model;
+    bool few_posed; /* see are_few_posed */
 } choosing;
 
 #define EACH_NODE(i, job, first)                                                                   \
@@ -43,7 +44,22 @@ static float demand_in(const sn_request *request, const sn_node *node, uint32_t 
 
 static bool is_exacting(const choosing *job, uint32_t node) {
     const sn_mechanism *mechanism = sn_node_mechanism(job->plan, node);
-    return mechanism && mechanism->exacting;
+    return mechanism && (mechanism->exacting || (mechanism->posed && job->few_posed));
+}
+
+/* A few posed mechanisms would leave most of the wide path's lanes empty, and at the level that
+ * they need would cost nearly as much there. So they are treated as exacting. */
+static bool are_few_posed(const sn_survey *survey, const sn_plan *plan, float funds) {
+    float sum = 0, largest = 0;
+    for (uint32_t i = 0; i < plan->mechanisms.count; i++) {
+        const sn_node *node = &survey->nodes.data[i];
+        if (!plan->mechanisms.data[i].posed || node->direct) continue;
+        float work = plan->mechanisms.data[i].direct_work /
+                     (node->history.treatment & SN_WAS_CHOSEN ? SN_HYSTERESIS : 1);
+        sum += work;
+        largest = sn_max(work, largest);
+    }
+    return sum - largest <= SN_POSED_SHARE * funds;
 }
 
 static bool is_bulky_body(const choosing *job, uint32_t node) {
@@ -128,15 +144,20 @@ static appraisal appraise(const choosing *job, const sn_request *request, uint32
     sum.contacts = 0.5f * (float)contact_ends;
     float inner = 0.5f * (float)moving_ends;
     sum.every += SN_FILL_WORK * inner * inner;
-    if (inner > SN_MOST_BLOCK_CONTACTS) sum.every = INFINITY;
+    /* The rows of a pile that is struck change in every round, and it may then be solved again. */
+    if (inner > SN_MOST_BLOCK_CONTACTS || (request->pile && request->may_break && sum.rebounds))
+        sum.every = INFINITY;
     return sum;
 }
 
-/* `added` is the work of the nodes that it takes to the direct path. */
+/* `added` is the work of the nodes that it takes to the direct path. A pile in which something may
+ * break pays for being solved twice. */
 static sn_treatment priced(const sn_request *request, uint32_t level, uint32_t which, float most,
                            float added) {
+    if (request->pile && most != EVERY_NODE) added *= SN_BORDERED_PENALTY;
     float charge = multiple_of(level) * (request->work + added) - request->work;
     if (added > 0) charge = sn_max(charge - SN_FREE_DIRECT_WORK, 0);
+    if (request->pile && request->may_break) charge *= 2;
     return (sn_treatment){(uint8_t)level, (uint8_t)level, (uint8_t)which, most, charge};
 }
 
@@ -161,8 +182,8 @@ static sn_treatment cheapest(const sn_request *request, const appraisal *sum, ui
     float free = sn_min(sum->contacts, SN_FREE_CONTACTS);
     if (sum->alike) free = sum->rebounds ? sn_min(free, SN_FREE_LIKE_CONTACTS) : 0;
     float granted = (SN_DIRECT_CONTACT_WORK + SN_FILL_WORK * free) * free;
-    if ((sum->most > 1 || sum->exacting || sum->rebounds) &&
-        whole <= granted + SN_DIRECT_WORTH * least)
+    float worth = sn_min(SN_DIRECT_WORTH * least, least + SN_MOST_DIRECT_PREMIUM);
+    if ((sum->most > 1 || sum->exacting || sum->rebounds) && whole <= granted + worth)
         return priced(request, turning, which, EVERY_NODE, sum->every);
     return best;
 }
@@ -176,6 +197,7 @@ static sn_treatment fall_back(const sn_request *request, const appraisal *sum, f
                           ? sum->every
                           : sum->beyond[level_for(wanted.most, SN_FINEST_WIDE_LEVEL)];
         for (uint32_t level = wanted.level; level-- > request->given.level;) {
+            if (request->pile && wanted.most != EVERY_NODE && sum->barred >> level & 1) continue;
             sn_treatment lower = priced(request, level, wanted.demand, wanted.most, added);
             if (lower.charge <= allowed) return lower;
         }
@@ -254,8 +276,11 @@ static float share_out(const choosing *job, uint32_t which, float funds) {
 static void count_work(const choosing *job, sn_request *request) {
     const sn_survey *survey = job->survey;
     float allowance = 0, neighbours = 0; /* in contacts */
+    request->pile = sn_is_in_pile(survey, request->first);
     EACH_NODE (i, job, request->first) {
         const sn_node *node = &survey->nodes.data[i];
+        request->may_break |=
+            i < job->plan->mechanisms.count && job->plan->mechanisms.data[i].may_break;
         if (node->direct) {
             request->work += sn_direct_work(survey, job->plan, i);
             allowance += SN_CONTACT_ALLOWANCE;
@@ -295,8 +320,8 @@ bool sn_choose_treatments(sn_choice *choice, sn_survey *survey, const sn_plan *p
     if (!SN_RESERVE(&model->memory, choice->requests, survey->islands.count) ||
         !SN_RESERVE(&model->memory, choice->keys, survey->islands.count))
         return false;
-    choosing job = {choice, survey, plan, model};
     float funds = model->settings.budget / (float)model->settings.substeps;
+    choosing job = {choice, survey, plan, model, are_few_posed(survey, plan, funds)};
     list_requests(&job, funds);
     float spent = share_out(&job, SN_URGENT, funds);
     share_out(&job, SN_ROUTINE, sn_min(SN_ROUTINE_SHARE * funds, funds - spent));
