@@ -1,7 +1,5 @@
 #include "server/form.h"
 
-#include "server/geometry.h"
-
 /* Godot allows a size of zero. */
 #define THINNEST 1e-4f
 
@@ -50,38 +48,11 @@ static void apply_basis(const builder *b, point_list *points) {
         points->items[i] = basis_apply(&b->place->basis, points->items[i]);
 }
 
-static point_list own_points(const shape_data *data) {
-    point_list points = {0};
-    LIST_RESIZE(points, data->count);
-    memcpy(points.items, data->items, data->count * sizeof *points.items);
-    return points;
-}
-
 /* Convex shapes -------------------------------------------------------------------------------- */
 
 static float size_of(float size, float scale) { return fmaxf(size * fabsf(scale), THINNEST); }
 
 static bool is_alike(float a, float b) { return fabsf(a - b) <= 0.01f * fabsf(a); }
-
-static float straight_half(const shape *source) {
-    const shape_data *data = &source->data;
-    return fmaxf(data->height / 2 - (source->type == CYLINDER ? 0 : data->radius), 0);
-}
-
-/* Rings of points at both ends of a sphere, capsule or cylinder. */
-static point_list round_points(const shape *source) {
-    const int rings = source->type == CYLINDER ? 1 : 7, sides = rings == 1 ? 48 : 16;
-    float radius = source->data.radius;
-    point_list points = {0};
-    for (int i = 0; i < rings * sides; i++) {
-        int ring = i / sides;
-        float latitude = (float)ring * PI / 12, longitude = 2 * PI * (float)i / (float)sides;
-        float out = radius * cosf(latitude), y = straight_half(source) + radius * sinf(latitude);
-        LIST_ADD(points, (sn_vec3){out * cosf(longitude), y, out * sinf(longitude)});
-        LIST_ADD(points, (sn_vec3){out * cosf(longitude), -y, out * sinf(longitude)});
-    }
-    return points;
-}
 
 static point_list box_corners(sn_vec3 half) {
     point_list points = {0};
@@ -109,9 +80,12 @@ static void add_round(builder *b) {
     const shape *source = b->source;
     sn_vec3 scale = b->parts.scale;
     bool cylinder = source->type == CYLINDER;
-    if (b->parts.sheared || !is_alike(scale.x, scale.z) ||
-        !(cylinder || is_alike(scale.x, scale.y))) {
+    if (b->parts.sheared) {
         add_baked_hull(b, round_points(source));
+        return;
+    }
+    if (!is_alike(scale.x, scale.z) || !(cylinder || is_alike(scale.x, scale.y))) {
+        add_shared(b, SN_HULL, ZERO);
         return;
     }
     float half = straight_half(source);
@@ -163,7 +137,7 @@ static point_list triangles_of(const builder *b) {
     const shape_data *data = &b->source->data;
     point_list corners = {0};
     if (b->source->type == CONCAVE_POLYGON) {
-        corners = own_points(data);
+        corners = copy_points(data->items, data->count);
     } else {
         sn_geometry heights = shape_geometry(b->source, b->in);
         size_t count = heights.id ? sn_geometry_triangles(b->in->world, heights, NULL, 0) : 0;
@@ -205,7 +179,7 @@ static void add_surface(builder *b, bool convex) {
     } else if (corners.count / 3 <= MOST_SLABS) {
         add_slabs(b, &corners);
     } else {
-        gd_warn_once("On a rigid body or in a query, Sinew takes a ConcavePolygonShape3D or "
+        gd_warn_once("On a body that moves or in a query, Sinew takes a ConcavePolygonShape3D or "
                      "HeightMapShape3D of over %d triangles as its convex hull.",
                      MOST_SLABS);
         add_baked(b, SN_HULL, make_hull(b->in->world, corners.items, corners.count));
@@ -227,7 +201,7 @@ form form_create(shape *source, space *in, const gd_transform *place, bool conve
     case BOX: add_box(&b); break;
     case CONVEX_POLYGON:
         if (b.parts.sheared)
-            add_baked_hull(&b, own_points(&source->data));
+            add_baked_hull(&b, copy_points(source->data.items, source->data.count));
         else
             add_shared(&b, SN_HULL, ZERO);
         break;
