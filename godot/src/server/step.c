@@ -4,13 +4,13 @@
 #include "server/gear.h"
 #include "server/joint.h"
 #include "server/overlaps.h"
+#include "server/rope.h"
 
 /* Before the step ------------------------------------------------------------------------------ */
 
-/* Godot moves a kinematic body and teleports it by the same call. One that lands more than this far
- * from both where it was and where it was heading is taken to have been teleported, and does not
- * strike what lies between. */
-#define TELEPORT 1.0f
+/* m/s. Godot moves a kinematic body and teleports it by the same call. A move that is faster than
+ * this, and differs by as much from the last, is taken for a teleport, and throws nothing. */
+#define SUDDEN 8.0f
 
 /* False once it has been still for a step. */
 static bool steer(body *own, float dt) {
@@ -25,7 +25,7 @@ static bool steer(body *own, float dt) {
     }
     sn_vec3 way = offset_between(state->pose.p, own->target.p);
     sn_quat turn = sn_quat_mul(own->target.q, sn_quat_inverse(state->pose.q));
-    bool jumps = length(way) > TELEPORT && length(add_scaled(way, state->velocity, -dt)) > TELEPORT;
+    bool jumps = fminf(length(way), length(add_scaled(way, state->velocity, -dt))) > SUDDEN * dt;
     if (jumps || length(way) > SN_MAX_SPEED * dt)
         sn_body_set_states(world, &own->base.handle, 1, &(sn_body_state){.pose = own->target});
     else
@@ -36,46 +36,18 @@ static bool steer(body *own, float dt) {
     return true;
 }
 
-/* Godot adds a step's gravity at once, and the library over its substeps. So an impulse that holds
- * a body up in Godot, as a VehicleBody3D's springs do, would make it hop here. As much of the boost
- * as bears the weight is taken back, and is returned as an acceleration over the step. */
-static sn_vec3 spread_support(body *own, const surroundings *around, float dt) {
-    sn_vec3 gravity = around->gravity;
-    float weight = dot(gravity, gravity) * dt;
-    float share = weight > 0 ? clamp(-dot(own->boost, gravity) / weight, 0, 1) : 0;
-    own->boost = ZERO;
-    if (share == 0 || own->asleep) return ZERO;
-    sn_body_apply_impulse(own->base.in->world, own->base.handle,
-                          times(gravity, share * dt * own->mass), ZERO);
-    return times(gravity, -share * fmaxf(1 - around->linear_damp * dt, 0));
-}
-
-/* False if it has no steady force. */
-static bool push(body *own, float dt) {
-    bool steady =
-        own->feels_field || !is_zero(own->constant_force) || !is_zero(own->constant_torque);
-    if (own->omits_forces) own->boost = ZERO;
-    if (own->omits_forces || (!steady && is_zero(own->boost))) return false;
-    surroundings around = body_surroundings(own);
-    sn_vec3 acceleration =
-        add(spread_support(own, &around, dt), own->feels_field ? around.gravity : ZERO);
-    sn_body_apply_field_force(
-        own->base.in->world, own->base.handle,
-        times(add_scaled(own->constant_force, acceleration, own->mass), own->force_gain),
-        times(own->constant_torque, own->torque_gain));
-    return steady;
-}
-
 /* True if the next step must look at it again. */
 static bool tend_body(body *own, float dt) {
     if (own->mode == STATIC || !own->base.handle.id) return false;
-    bool busy = own->mode == KINEMATIC ? steer(own, dt) : push(own, dt);
+    bool busy = own->mode == KINEMATIC ? steer(own, dt) : body_push(own, dt);
     return busy || own->most_contacts;
 }
 
 /* The flag that says that it is on the list, or NULL if it has left the space. */
 static bool *tended_flag(resource *named, const space *in) {
     if (!named) return NULL;
+    if (named->kind == ROPE)
+        return ((rope *)named)->base.in == in ? &((rope *)named)->tended : NULL;
     if (named->kind == JOINT) return ((joint *)named)->in == in ? &((joint *)named)->tended : NULL;
     return ((body *)named)->base.in == in ? &((body *)named)->tended : NULL;
 }
@@ -94,8 +66,9 @@ void step_begin(space *in, float dt) {
     list->count = 0;
     for (size_t i = 0; i < kept; i++) {
         resource *named = resource_find(list->items[i], ANY_KIND);
-        bool again =
-            named->kind == JOINT ? joint_steer_motor((joint *)named) : tend_body((body *)named, dt);
+        bool again = named->kind == JOINT  ? joint_steer_motor((joint *)named)
+                     : named->kind == ROPE ? rope_reel((rope *)named, dt)
+                                           : tend_body((body *)named, dt);
         *tended_flag(named, in) = again;
         if (again) list->items[list->count++] = named->rid;
     }
@@ -103,17 +76,33 @@ void step_begin(space *in, float dt) {
 
 /* After the step ------------------------------------------------------------------------------- */
 
+/* The library's step has pushed every body out of the cache, so each is asked for ahead. */
+static void fetch(const void *memory, size_t size) {
+#ifdef __GNUC__
+    for (size_t offset = 0; memory && offset < size; offset += 64)
+        __builtin_prefetch((const char *)memory + offset);
+#else
+    (void)memory, (void)size;
+#endif
+}
+
+static void fetch_body(const body *own) { fetch(own, offsetof(body, force_data)); }
+
 static void read_motion(space *in, const sn_events *events) {
     enum { BATCH = 64 };
     for (uint32_t first = 0; first < events->bodies_moved_count; first += BATCH) {
         const sn_body *handles = events->bodies_moved + first;
         uint32_t left = events->bodies_moved_count - first, count = left < BATCH ? left : BATCH;
         sn_body_state states[BATCH];
+        for (uint32_t i = 0; i < count; i++) {
+            size_t slot = (uint32_t)handles[i].id;
+            if (slot < in->objects.count) fetch_body((const body *)in->objects.items[slot]);
+        }
         sn_body_states(in->world, handles, count, states);
         for (uint32_t i = 0; i < count; i++) {
             body *own = (body *)space_object(in, handles[i]);
             if (!own || own->base.named.kind != BODY || !is_rigid(own)) continue;
-            own->base.state = states[i];
+            body_take_state(own, &states[i]);
             own->asleep = false;
             body_queue_sync(own);
         }
@@ -138,7 +127,7 @@ static void read_breaks(space *in, const sn_events *events) {
         sn_joint_def def;
         sn_joint_get(in->world, events->joints_broken[i], &def, sizeof def);
         joint *broken = resource_find(def.user_data, JOINT);
-        if (broken) broken->off = true;
+        if (broken) broken->off = broken->broken = true;
         if (broken) LIST_ADD(in->broken, def.user_data);
     }
     for (uint32_t i = 0; i < events->gears_broken_count; i++) {
@@ -185,6 +174,24 @@ static void sync_body(body *own) {
                       ARGUMENTS(variant_object(body_direct_state(own))));
 }
 
+/* A body that a callback queues again waits for the next flush. If a callback frees the space, no
+ * body is in it any more. */
+static void sync_bodies(space *in) {
+    const size_t ahead = 4, size_of_state = 640; /* roughly, in Godot */
+    gd_rid space_rid = in->named.rid;
+    rid_list due = in->unsynced;
+    in->unsynced = (rid_list){0};
+    for (size_t i = 0; i < due.count; i++) {
+        if (i + ahead < due.count) fetch_body(resource_peek(due.items[i + ahead]));
+        const body *next = i + 1 < due.count ? resource_find(due.items[i + 1], BODY) : NULL;
+        if (next) fetch(next->direct_state, size_of_state);
+        body *own = resource_find(due.items[i], BODY);
+        if (own && own->unsynced && own->base.in && own->base.in->named.rid == space_rid)
+            sync_body(own);
+    }
+    LIST_FREE(due);
+}
+
 static void announce_overlap(overlap_event event) {
     const area *own = resource_find(event.area, AREA);
     if (!own || (event.entered && !resource_find(event.other, ANY_KIND))) return;
@@ -204,12 +211,8 @@ static void announce_break(gd_rid rid) {
 }
 
 void step_flush(gd_rid space_rid) {
-    space *in;
-    for (size_t i = 0; (in = resource_find(space_rid, SPACE)) && i < in->unsynced.count; i++) {
-        body *own = resource_find(in->unsynced.items[i], BODY);
-        if (own && own->base.in == in && own->unsynced) sync_body(own);
-    }
-    if (in) in->unsynced.count = 0;
+    space *in = resource_find(space_rid, SPACE);
+    if (in) sync_bodies(in);
     for (size_t i = 0; (in = resource_find(space_rid, SPACE)) && i < in->overlap_events.count; i++)
         announce_overlap(in->overlap_events.items[i]);
     if (in) in->overlap_events.count = 0;
