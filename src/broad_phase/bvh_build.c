@@ -2,6 +2,7 @@
  * where its codes first differ, which is the middle of a cell of space, so clusters stay whole. */
 #include "base/sort.h"
 #include "broad_phase/bvh_nodes.h"
+#include "geometry/node_parts.h"
 
 enum { LANES = SN_BOX_LANES, ITEM_BITS = 24, ITEM_MASK = (1 << ITEM_BITS) - 1, AXIS_BITS = 13 };
 
@@ -55,8 +56,13 @@ static uint64_t differing_code_bits(run items) {
     return (items.keys[0] ^ items.keys[items.count - 1]) >> ITEM_BITS;
 }
 
-/* How many of the items go before the cut. */
-static uint32_t cut_of(run items) {
+static run part_of(run items, sn_node_part part) {
+    return (run){items.keys + part.first, part.count};
+}
+
+/* How many of a part of the run `whole` go before the cut. */
+static uint32_t cut_in_space(const void *whole, sn_node_part part) {
+    run items = part_of(*(const run *)whole, part);
     uint64_t below_highest = differing_code_bits(items) >> 1;
     if (!differing_code_bits(items)) return items.count / 2;
     for (int shift = 1; shift < 64; shift *= 2) below_highest |= below_highest >> shift;
@@ -69,39 +75,12 @@ static uint32_t cut_of(run items) {
     return upper;
 }
 
-static uint32_t divide_by_count(run items, run parts[LANES]) {
+static uint32_t divide_by_count(run items, sn_node_part parts[LANES]) {
     uint32_t size = LANES, count = 0;
     while (size * LANES < items.count) size *= LANES;
     for (uint32_t at = 0; at < items.count; at += size)
-        parts[count++] = (run){items.keys + at, items.count - at < size ? items.count - at : size};
+        parts[count++] = (sn_node_part){at, items.count - at < size ? items.count - at : size};
     return count;
-}
-
-/* Cuts the longest part until the lanes are used up or every part fits in one node. */
-static uint32_t divide_in_space(run items, run parts[LANES]) {
-    uint32_t count = 1;
-    for (parts[0] = items; count < LANES; count++) {
-        uint32_t longest = 0;
-        for (uint32_t i = 1; i < count; i++)
-            if (parts[i].count > parts[longest].count) longest = i;
-        run whole = parts[longest];
-        if (whole.count <= LANES) break;
-        uint32_t cut = cut_of(whole);
-        memmove(parts + longest + 1, parts + longest, (count - longest) * sizeof *parts);
-        parts[longest].count = cut;
-        parts[longest + 1] = (run){whole.keys + cut, whole.count - cut};
-    }
-    return count;
-}
-
-/* Fills `parts`, and gives a bit for each whose items get lanes of their own in this node. */
-static uint32_t divide(const builder *b, run items, run parts[LANES], uint32_t *count) {
-    *count = b->packed ? divide_by_count(items, parts) : divide_in_space(items, parts);
-    uint32_t inlined = 0, spare = LANES - *count;
-    for (uint32_t size = 1; size <= spare + 1; size++)
-        for (uint32_t i = 0; i < *count && size <= spare + 1; i++)
-            if (parts[i].count == size) inlined |= 1u << i, spare -= size - 1;
-    return inlined;
 }
 
 static void add_items(sn_bvh *bvh, uint32_t node, run items) {
@@ -132,18 +111,20 @@ static uint32_t build(const builder *b, run items, uint32_t depth) {
     sn_bvh *bvh = b->bvh;
     if (bvh->live_nodes >= b->most_nodes) return SN_NONE;
     uint32_t node = sn_node_open(bvh, b->tree), count = 1, inlined = 1;
-    run parts[LANES] = {items};
+    sn_node_part parts[LANES] = {{0, items.count}};
     if (items.count > LANES) {
         if (!differing_code_bits(items) && !b->packed && depth < DEEPEST_CODING)
             sort_along_curve(bvh, items);
-        inlined = divide(b, items, parts, &count);
+        count = b->packed ? divide_by_count(items, parts)
+                          : sn_divide_among_lanes(parts[0], cut_in_space, &items, parts);
+        inlined = sn_inlined_parts(parts, count);
     }
     for (uint32_t i = 0; i < count; i++) {
         if (inlined >> i & 1) {
-            add_items(bvh, node, parts[i]);
+            add_items(bvh, node, part_of(items, parts[i]));
             continue;
         }
-        uint32_t child = build(b, parts[i], depth + 1);
+        uint32_t child = build(b, part_of(items, parts[i]), depth + 1);
         if (child == SN_NONE) {
             (void)dismantle(bvh, node, NULL);
             return SN_NONE;

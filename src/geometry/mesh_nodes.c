@@ -2,6 +2,7 @@
 #include "geometry/mesh_nodes.h"
 
 #include "geometry/mesh_tree.h"
+#include "geometry/node_parts.h"
 
 enum { LANES = SN_BOX_LANES, BINS = 16 };
 
@@ -13,10 +14,6 @@ typedef struct {
     sn_draft_node *nodes;
     uint32_t node_count;
 } builder;
-
-typedef struct {
-    uint32_t first, count;
-} run;
 
 /* Bins of equal width along one axis, over the centres of the leaves. */
 typedef struct {
@@ -80,7 +77,8 @@ static int cheapest_cut(binning bins, const sn_draft_leaf *leaves, uint32_t coun
 }
 
 /* Moves the leaves before the cheapest cut to the front, and counts them. */
-static uint32_t partition(const builder *b, run part) {
+static uint32_t partition(const void *context, sn_node_part part) {
+    const builder *b = context;
     sn_draft_leaf *leaves = b->leaves + part.first;
     binning bins;
     if (!fit_bins(leaves, part.count, &bins)) return part.count / 2;
@@ -96,32 +94,16 @@ static uint32_t partition(const builder *b, run part) {
     return before;
 }
 
-/* Cuts the longest part until the lanes are used up or every part fits in one node. */
-static uint32_t divide(const builder *b, run whole, uint32_t depth, run parts[LANES]) {
-    uint32_t count = 1;
-    for (parts[0] = whole; count < LANES; count++) {
-        uint32_t longest = 0;
-        for (uint32_t i = 1; i < count; i++)
-            if (parts[i].count > parts[longest].count) longest = i;
-        run part = parts[longest];
-        if (part.count <= LANES) break;
-        uint32_t cut = depth < COSTED_DEPTH ? partition(b, part) : part.count / 2;
-        memmove(parts + longest + 1, parts + longest, (count - longest) * sizeof *parts);
-        parts[longest].count = cut;
-        parts[longest + 1] = (run){part.first + cut, part.count - cut};
-    }
-    return count;
+static uint32_t halve(const void *context, sn_node_part part) {
+    (void)context;
+    return part.count / 2;
 }
 
-static uint32_t build(builder *b, run whole, uint32_t depth) {
-    run parts[LANES];
-    uint32_t count = divide(b, whole, depth, parts), index = b->node_count++;
-    /* The leaves of the smallest parts take the lanes that are left. */
-    uint32_t inlined = 0, spare = LANES - count;
-    for (uint32_t size = 1; size <= spare + 1; size++)
-        for (uint32_t i = 0; i < count && size <= spare + 1; i++)
-            if (parts[i].count == size) inlined |= 1u << i, spare -= size - 1;
-
+static uint32_t build(builder *b, sn_node_part whole, uint32_t depth) {
+    sn_node_part parts[LANES];
+    uint32_t count =
+        sn_divide_among_lanes(whole, depth < COSTED_DEPTH ? partition : halve, b, parts);
+    uint32_t inlined = sn_inlined_parts(parts, count), index = b->node_count++;
     uint32_t *child = memset(b->nodes[index].children, 0xff, sizeof b->nodes->children);
     for (uint32_t i = 0; i < count; i++) {
         if (inlined >> i & 1) {
@@ -137,6 +119,6 @@ static uint32_t build(builder *b, run whole, uint32_t depth) {
 uint32_t sn_arrange_leaves(sn_draft_leaf *leaves, sn_draft_leaf *spare, uint32_t count,
                            sn_draft_node *nodes) {
     builder b = {leaves, spare, nodes, 0};
-    (void)build(&b, (run){0, count}, 0);
+    (void)build(&b, (sn_node_part){0, count}, 0);
     return b.node_count;
 }

@@ -11,8 +11,7 @@ typedef struct {
     sn_vec3 rubbing;
 } spread;
 
-/* Without a control, only the last substep's loads are known. An impact has left none, and is put
- * on the points that were nearest. */
+/* Without a control, only the last substep's loads are known. */
 static spread spread_of(const sn_model *model, const sn_contact_data *contact, float tolerance) {
     spread found = {{0}, v3_zero()};
     if (contact->control != SN_NONE) {
@@ -21,15 +20,8 @@ static spread spread_of(const sn_model *model, const sn_contact_data *contact, f
         found.rubbing = control->rubbing;
         return found;
     }
-    const sn_manifold *manifold = &contact->manifold;
-    float load = 0, sum = 0, near = sn_least_separation(manifold) + tolerance;
-    for (uint32_t i = 0; i < manifold->count; i++) load += contact->loads[i];
-    bool loaded = load > 1e-30f;
-    for (uint32_t i = 0; i < manifold->count; i++)
-        sum += found.shares[i] =
-            loaded ? contact->loads[i] : (float)(manifold->points[i].separation <= near);
-    for (uint32_t i = 0; i < manifold->count; i++) found.shares[i] /= sum;
-    if (loaded) found.rubbing = v3_scale(contact->friction_force, 1 / load);
+    float load = sn_share_load(contact, tolerance, found.shares);
+    if (load > 0) found.rubbing = v3_scale(contact->friction_force, 1 / load);
     return found;
 }
 

@@ -19,23 +19,28 @@ static const sn_contact_data *main_contact(const sn_model *model, const sn_pair_
     return best;
 }
 
-/* The middle of the load, or without a load that of the points that are closest. */
+float sn_share_load(const sn_contact_data *contact, float tolerance,
+                    float shares[SN_MANIFOLD_POINTS]) {
+    const sn_manifold *manifold = &contact->manifold;
+    float load = 0, sum = 0, near = sn_least_separation(manifold) + tolerance;
+    for (uint32_t i = 0; i < manifold->count; i++) load += sn_max(contact->loads[i], 0);
+    bool loaded = load > 1e-30f;
+    for (uint32_t i = 0; i < manifold->count; i++)
+        sum += shares[i] =
+            loaded ? sn_max(contact->loads[i], 0) : (float)(manifold->points[i].separation <= near);
+    for (uint32_t i = 0; i < manifold->count; i++) shares[i] /= sum;
+    return loaded ? load : 0;
+}
+
 static void center_of_pressure(const sn_contact_data *contact, float tolerance, sn_vec3 levers[2]) {
     const sn_manifold_point *points = contact->manifold.points;
-    float load = 0, least = INFINITY, total = 0;
-    for (uint32_t i = 0; i < contact->manifold.count; i++) {
-        load += contact->loads[i];
-        least = sn_min(least, points[i].separation);
-    }
+    float shares[SN_MANIFOLD_POINTS];
+    (void)sn_share_load(contact, tolerance, shares);
     levers[0] = levers[1] = v3_zero();
     for (uint32_t i = 0; i < contact->manifold.count; i++) {
-        float weight = load > 1e-30f ? sn_max(contact->loads[i], 0) / load
-                                     : (float)(points[i].separation <= least + tolerance);
-        levers[0] = v3_add_scaled(levers[0], points[i].lever_a, weight);
-        levers[1] = v3_add_scaled(levers[1], points[i].lever_b, weight);
-        total += weight;
+        levers[0] = v3_add_scaled(levers[0], points[i].lever_a, shares[i]);
+        levers[1] = v3_add_scaled(levers[1], points[i].lever_b, shares[i]);
     }
-    for (int side = 0; side < 2; side++) levers[side] = v3_scale(levers[side], 1 / total);
 }
 
 /* The point is taken on the larger body, which the smaller may have left again by now, unless that

@@ -3,19 +3,13 @@
 #include <sinew/hand.h>
 #include <sinew/ragdoll.h>
 #include <sinew/rope.h>
-#include <stdio.h>
-#include <stdlib.h>
 
-#include "save/format.h"
-#include "support/check.h"
-#include "support/counting_allocator.h"
+#include "save/kept_file.h"
 #include "support/sampler.h"
 #include "support/things.h"
 
 enum { MOST = 64 };
 
-static blob file;
-static sn_world *loaded, *built;
 static sampler s;
 
 /* The file's rope has no rolling resistance or twist damping, which the kit gives to new ones. */
@@ -39,50 +33,26 @@ static void match_saved_rope(sn_world *world) {
 
 static int set_up(void **state) {
     (void)state;
-    static uint8_t bytes[1 << 17];
-    FILE *in = fopen("save/version1.sinew", "rb");
-    if (!in) return 1;
-    file = blob_copy(bytes, fread(bytes, 1, sizeof bytes, in));
-    fclose(in);
-    built = sn_world_create(NULL);
+    if (!load_kept_file("save/version1.sinew")) return 1;
     s = sampler_build(built);
     match_saved_rope(built);
     sampler_run(built, &s);
-    loaded = sn_world_create(NULL);
-    sn_status status = sn_world_load(loaded, file.bytes, file.size);
-    if (status) print_error("%s\n", sn_world_error(loaded));
-    return status;
-}
-
-static int tear_down(void **state) {
-    (void)state;
-    sn_world_destroy(loaded);
-    sn_world_destroy(built);
-    free(file.bytes);
     return 0;
 }
 
-/* This also catches a change to the format that forgets to raise the version. */
 static void it_is_the_file_and_its_own_version_writes_it_again(void **state) {
     (void)state;
-    assert_int_equal(sn_crc32(file.bytes, file.size), 0x0ff8ce5au);
-    assert_int_equal(saves_as(loaded, file), SN_SAVE_VERSION == 1);
+    assert_kept_file(0x0ff8ce5au, 1);
 }
 
-/* Compares one kind of object in the two worlds, after `forget` has cleared what steps change. */
-#define ASSERT_SAME(kind, list, forget)                                                            \
+/* Compares all the objects of one kind. */
+#define ASSERT_ALL_SAME(kind, list, forget)                                                        \
     do {                                                                                           \
         sn_##kind all[MOST];                                                                       \
         size_t count = list(built, all, MOST);                                                     \
         assert_in_range(count, 1, MOST);                                                           \
         assert_int_equal(list(loaded, NULL, 0), count);                                            \
-        for (size_t i = 0; i < count; i++) {                                                       \
-            sn_##kind##_def defs[2];                                                               \
-            assert_ok(sn_##kind##_get(loaded, all[i], &defs[0], sizeof defs[0]));                  \
-            assert_ok(sn_##kind##_get(built, all[i], &defs[1], sizeof defs[1]));                   \
-            forget;                                                                                \
-            assert_memory_equal(&defs[0], &defs[1], sizeof defs[0]);                               \
-        }                                                                                          \
+        for (size_t i = 0; i < count; i++) ASSERT_SAME(kind, all[i], forget);                      \
     } while (0)
 
 static void its_settings_and_objects_are_as_they_were_made(void **state) {
@@ -92,13 +62,13 @@ static void its_settings_and_objects_are_as_they_were_made(void **state) {
     sn_world_get(built, &worlds[1], sizeof worlds[1]);
     assert_memory_equal(&worlds[0], &worlds[1], offsetof(sn_world_def, allocate));
     assert_true(worlds[0].tolerance == worlds[1].tolerance && worlds[0].budget == worlds[1].budget);
-    ASSERT_SAME(body, sn_world_bodies,
-                (defs[0].pose = defs[1].pose, defs[0].velocity = defs[1].velocity,
-                 defs[0].spin = defs[1].spin));
-    ASSERT_SAME(shape, sn_world_shapes, (void)0);
-    ASSERT_SAME(joint, sn_world_joints,
-                all[i].id == s.rope.id ? (void)(defs[0].distance = defs[1].distance) : (void)0);
-    ASSERT_SAME(gear, sn_world_gears, (void)0);
+    ASSERT_ALL_SAME(body, sn_world_bodies,
+                    (defs[0].pose = defs[1].pose, defs[0].velocity = defs[1].velocity,
+                     defs[0].spin = defs[1].spin));
+    ASSERT_ALL_SAME(shape, sn_world_shapes, (void)0);
+    ASSERT_ALL_SAME(joint, sn_world_joints,
+                    all[i].id == s.rope.id ? (void)(defs[0].distance = defs[1].distance) : (void)0);
+    ASSERT_ALL_SAME(gear, sn_world_gears, (void)0);
 }
 
 static void its_geometries_curves_and_records_are_there(void **state) {

@@ -2,12 +2,8 @@
  * added to the format. Every later release must load it whole, and it is never made again. */
 #include <sinew/character.h>
 #include <sinew/forces.h>
-#include <stdio.h>
-#include <stdlib.h>
 
-#include "save/format.h"
-#include "support/check.h"
-#include "support/counting_allocator.h"
+#include "save/kept_file.h"
 #include "support/things.h"
 
 enum { MOST = 32, STEPS = 40 };
@@ -20,8 +16,6 @@ typedef struct {
     sn_fluid pond;
 } parts;
 
-static blob file;
-static sn_world *loaded, *built;
 static parts made;
 
 static sn_body add(sn_world *world, sn_body_def body, sn_shape_def shape) {
@@ -150,43 +144,15 @@ static void run(sn_world *world, const parts *p) {
 
 static int set_up(void **state) {
     (void)state;
-    static uint8_t bytes[1 << 16];
-    FILE *in = fopen("save/version2.sinew", "rb");
-    if (!in) return 1;
-    file = blob_copy(bytes, fread(bytes, 1, sizeof bytes, in));
-    fclose(in);
-    built = sn_world_create(NULL);
+    if (!load_kept_file("save/version2.sinew")) return 1;
     made = build(built);
-    loaded = sn_world_create(NULL);
-    sn_status status = sn_world_load(loaded, file.bytes, file.size);
-    if (status) print_error("%s\n", sn_world_error(loaded));
-    return status || sn_world_status(built);
+    return sn_world_status(built);
 }
 
-static int tear_down(void **state) {
-    (void)state;
-    sn_world_destroy(loaded);
-    sn_world_destroy(built);
-    free(file.bytes);
-    return 0;
-}
-
-/* This also catches a change to the format that forgets to raise the version. */
 static void it_is_the_file_and_its_own_version_writes_it_again(void **state) {
     (void)state;
-    assert_int_equal(sn_crc32(file.bytes, file.size), 0xc87a5a27u);
-    assert_int_equal(saves_as(loaded, file), SN_SAVE_VERSION == 2);
+    assert_kept_file(0xc87a5a27u, 2);
 }
-
-/* Compares one object's defs in the two worlds, after `forget` has cleared what steps change. */
-#define ASSERT_SAME(kind, handle, forget)                                                          \
-    do {                                                                                           \
-        sn_##kind##_def defs[2];                                                                   \
-        assert_ok(sn_##kind##_get(loaded, handle, &defs[0], sizeof defs[0]));                      \
-        assert_ok(sn_##kind##_get(built, handle, &defs[1], sizeof defs[1]));                       \
-        forget;                                                                                    \
-        assert_memory_equal(&defs[0], &defs[1], sizeof defs[0]);                                   \
-    } while (0)
 
 static void its_settings_and_objects_are_as_they_were_made(void **state) {
     (void)state;
