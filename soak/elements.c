@@ -2,11 +2,8 @@
 #include "draws.h"
 #include "gauges.h"
 
-/* Floats are foam or hollow: up to a thousand times lighter than the solid prop. A joint
- * that is forced wide cannot hold one under water, so there what is jointed keeps its mass. */
+/* Floats are foam or hollow: up to a thousand times lighter than the solid prop. */
 static void lighten_props(game *g) {
-    sn_world_def world;
-    sn_world_get(g->world, &world, sizeof world);
     sn_shape shapes[MOST_BODIES];
     size_t count = sn_world_shapes(g->world, shapes, MOST_BODIES);
     float share = (float)draw_size(g, 1e-3, 0.3);
@@ -14,9 +11,6 @@ static void lighten_props(game *g) {
         sn_shape_def def;
         sn_shape_get(g->world, shapes[i], &def, sizeof def);
         if (def.category != PROP || def.mass > 0 || draw_chance(g, 0.3)) continue;
-        if (world.solver == SN_SOLVER_WIDE &&
-            sn_body_joints(g->world, sn_shape_body(g->world, shapes[i]), NULL, 0))
-            continue;
         def.density *= share;
         sn_shape_set(g->world, shapes[i], &def);
     }

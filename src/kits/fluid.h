@@ -108,7 +108,6 @@ static inline bool is_needed(sn_fluid_rates damper) {
 
 /* What a fluid does to a body over one step. */
 typedef struct {
-    double dt;
     double volume;
     vec center; /* of that, from the centre of mass */
     vec force, torque;

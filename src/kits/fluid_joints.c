@@ -70,17 +70,6 @@ void sn_fluid_let_go(sn_kit_call *call, sn_fluid_item *item) {
     item->held = 0;
 }
 
-/* A torque keeps its direction in the world for a step. A needle that turns meanwhile gets some of
- * it about its length, where it has almost no inertia, and spins ever faster. So such a body is
- * given its torque at once, as an impulse. */
-static bool is_turning_needle(const sn_kit_mover *mover, const sn_fluid_load *load) {
-    const double least_turn = 0.1, slenderness = 100; /* a ball's is 9 */
-    const vec *inverse = mover->inverse_inertia, moments = widen(mover->info.mass.inertia);
-    return norm(mover->spin) * load->dt > least_turn &&
-           (inverse[0].x + inverse[1].y + inverse[2].z) * (moments.x + moments.y + moments.z) >
-               slenderness;
-}
-
 void sn_fluid_push(sn_kit_call *call, const sn_fluid_view *fluid, const sn_kit_mover *mover,
                    const sn_fluid_load *load, sn_fluid_item *item) {
     const vec axes[FLUID_JOINTS] = {load->normal, {1, 0, 0}, load->heading};
@@ -97,12 +86,6 @@ void sn_fluid_push(sn_kit_call *call, const sn_fluid_view *fluid, const sn_kit_m
     }
     vec force = plus(load->force, load->pull), torque = plus(load->torque, load->twist);
     item->held = 0;
-    if (is_turning_needle(mover, load) && !is_needed(load->dampers[1])) {
-        vec impulse = no_longer_than(times(load->torque, load->dt), SN_MAX_FORCE / 16);
-        sn_kit_did(call, sn_body_apply_impulse(call->changing, mover->body, (sn_vec3){0, 0, 0},
-                                               narrow(impulse)));
-        torque = load->twist;
-    }
     sn_kit_did(call, sn_body_apply_force(call->changing, mover->body,
                                          narrow(no_longer_than(force, SN_MAX_FORCE / 16)),
                                          narrow(no_longer_than(torque, SN_MAX_FORCE / 16))));

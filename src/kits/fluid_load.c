@@ -334,7 +334,7 @@ sn_fluid_load sn_fluid_load_on(const sn_world *world, const sn_fluid_view *fluid
     s.shape_count = count;
     s.dt = dt;
     s.solid.shape.id = 0;
-    s.load = (sn_fluid_load){.dt = dt};
+    s.load = (sn_fluid_load){0};
     s.springs = s.drag = (tally){0};
     memset(s.spread, 0, sizeof s.spread);
     s.gap = INFINITY;

@@ -38,8 +38,9 @@ static sn_body add_slab(sn_world *world, double z, uint32_t locks, uint32_t flag
     return body;
 }
 
-/* Each half bears half the weight. Free, the slab slews towards the rubber. Friction against
- * twisting holds it below dw/dt = (difference / 2) g r / k^2. */
+/* Each half bears half the weight, on its corners. Free, the slab slews towards the rubber at
+ * dw/dt = (difference / 2) g r / k^2, for so fast a slide leaves little friction against twisting.
+ */
 static void a_box_that_straddles_two_materials_feels_both(void **state) {
     (void)state;
     EACH_FLOOR(type) {
@@ -59,7 +60,7 @@ static void a_box_that_straddles_two_materials_feels_both(void **state) {
         take_steps(world, 10);
         set_velocity(world, slab, (sn_vec3){4, 0, 0});
         take_steps(world, 6);
-        assert_between(read_state(world, slab).spin.y, -0.2 * G * 0.5 * 6 * 0.1, -0.05);
+        assert_near(read_state(world, slab).spin.y, -0.2 * G * 0.5 * 6 * 0.1, 0.03);
         sn_world_destroy(world);
     }
 }

@@ -135,6 +135,24 @@ static void momentum_is_kept_whatever_the_joints_do(void **state) {
     close_world(&s);
 }
 
+/* The force is on the needle's axis, so it has no moment about that, however the needle turns. */
+static void a_force_on_a_turning_needle_does_not_twist_it(void **state) {
+    scene s;
+    open_weightless(&s, VARIANT(state));
+    sn_body needle = scene_box(&s, ORIGIN, dv(1, 0.005, 0.005), 0.2);
+    scene_join(&s, SN_POINT, SN_WORLD, needle, ORIGIN);
+    scene_set_motion(&s, needle, ZERO, dv(0, 10, 0));
+    while (!scene_after(&s, 1)) {
+        dvec tip = dp_mul(scene_pose(&s, needle), dp_at(0.5, 0, 0)).p;
+        sn_body_apply_force_at(s.world, needle, scene_direction(&s, dv(0, 0.2, 0)),
+                               scene_point(&s, tip));
+        run_step(&s);
+        dvec length = dp_mul(scene_pose(&s, needle), dp_at(1, 0, 0)).p;
+        assert_near(dv_dot(scene_spin(&s, needle), length), 0, 0.5);
+    }
+    close_world(&s);
+}
+
 static void shake_by_step_length(scene *s, double speed) {
     run_for(s, 1);
     uint64_t seed = 5;
@@ -274,6 +292,7 @@ int main(int argc, char **argv) {
         TEST_ON_EXACT(a_ball_whirled_on_a_long_arm_keeps_its_speed),
         TEST_ON_EXACT(a_welded_body_tumbles_without_losing_its_spin),
         TEST_ON_ALL(momentum_is_kept_whatever_the_joints_do),
+        TEST_ON_BOTH(a_force_on_a_turning_needle_does_not_twist_it),
         TEST_ON_ALL(a_changing_step_length_shakes_no_joint),
         TEST_ON_EXACT(a_changing_step_length_shakes_no_heavy_load),
         TEST_ON_ALL(the_unit_of_mass_does_not_matter),

@@ -42,19 +42,30 @@ static void find_joint_gains(pass *at, uint32_t begin, uint32_t end) {
     }
 }
 
+/* A patch that slips has a gain only across its impulse, which ties twisting to sliding. */
+SN_INLINE void add_patch_gain(block_contact *contact) {
+    const cap *row = &contact->frictions[SLIDING];
+    wmat axes = sliding_axes(contact);
+    add_gain(contact->link, false, &axes, &row->gain, 6);
+    if (!(row->rows & 1)) return;
+    axes.x = wv_scale(axes.x, contact->rows.twist_arm);
+    add_gain(contact->link, true, &axes, &row->gain, 1);
+    contact->twist_coupling =
+        wv_scale(rows_apply(axes, ws_full(row->gain).x, 6), contact->rows.twist_arm);
+    contact->coupled = any(is_nonzero(contact->twist_coupling));
+}
+
 static void find_contact_gains(pass *at, uint32_t begin, uint32_t end) {
-    for (const block_contact *contact = at->self->contacts + begin;
-         contact < at->self->contacts + end; contact++) {
+    for (block_contact *contact = at->self->contacts + begin; contact < at->self->contacts + end;
+         contact++) {
         link *joined = contact->link;
-        const wmat *axes = &contact->rows.axes;
         start_gains(joined, NULL);
+        contact->coupled = false;
         if (joined->idle) continue;
-        wmat sliding = sliding_axes(contact);
-        add_gain(joined, false, &sliding, &contact->frictions[SLIDING].gain, 6);
-        if (contact->friction_count > TWISTING)
-            add_gain(joined, true, axes, &contact->frictions[TWISTING].gain, 1);
-        if (contact->friction_count > ROLLING)
-            add_gain(joined, true, axes, &contact->frictions[ROLLING].gain, 6);
+        add_patch_gain(contact);
+        if (contact->friction_count == 1) continue;
+        add_gain(joined, true, &contact->rows.axes, &contact->frictions[TWISTING].gain, 1);
+        add_gain(joined, true, &contact->rows.axes, &contact->frictions[ROLLING].gain, 6);
     }
 }
 
@@ -93,6 +104,14 @@ SN_INLINE link_block block_between(const link *joined, uint32_t a, uint32_t b) {
     wf gain;
     wv arms[2], normal = contact->rows.axes.x;
     sum_points(contact, &gain, arms);
+    if (contact->coupled) {
+        wv coupling = contact->twist_coupling;
+        sum.angular_linear = wmat_add(sum.angular_linear, wmat_outer(normal, coupling));
+        sum.linear_angular = wmat_add(sum.linear_angular, wmat_outer(coupling, normal));
+        sum.angular =
+            wmat_add(sum.angular, wmat_add(wmat_outer(cross(joined->levers[a], coupling), normal),
+                                           wmat_outer(normal, cross(joined->levers[b], coupling))));
+    }
     sum.linear = ws_add(sum.linear, ws_outer(normal, gain));
     sum.angular_linear = wmat_add(sum.angular_linear, wmat_outer(arms[a], normal));
     sum.linear_angular = wmat_add(sum.linear_angular, wmat_outer(normal, arms[b]));

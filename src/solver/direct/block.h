@@ -49,6 +49,7 @@ typedef struct {
     bool locked; /* in any lane */
 
     wv push, twist; /* of gravity and forces in a substep: a velocity, and an angular impulse */
+    wf axial_twist; /* see follow_length */
     wf kept[2];     /* by damping */
     wv offset;      /* from the first body, when the step began */
 
@@ -180,6 +181,8 @@ typedef struct {
     wm waits; /* see must_wait */
 } point_model;
 
+/* The first holds the patch's twisting too, as a force on its arm in row X. The other two are
+ * rolling resistance. */
 enum { SLIDING, TWISTING, ROLLING, FRICTION_GROUPS };
 
 struct block_contact {
@@ -191,6 +194,8 @@ struct block_contact {
     stop *stops;
     cap *frictions;
     wv friction_spent[FRICTION_GROUPS];
+    wv twist_coupling; /* the gain of sliding's impulse on the speed of twisting */
+    bool coupled;      /* it is not zero in every lane */
 
     rebound rebounds[SN_MANIFOLD_POINTS];
     wf pull; /* see rebound_of */

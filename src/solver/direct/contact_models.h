@@ -5,8 +5,16 @@
 #include "solver/direct/predictor.h"
 #include "solver/direct/stops.h"
 
-SN_INLINE wv *friction_impulse_of(block_contact *contact, uint32_t g) {
-    return g == SLIDING ? &contact->rows.friction_impulse : &contact->rows.turning_impulse;
+/* The last impulses, by group. The patch and rolling resistance share the torque against twisting
+ * as their caps do. */
+SN_INLINE void split_friction(const contact_rows *rows, wv impulses[FRICTION_GROUPS]) {
+    wf reach =
+        maximum(plus(rows->rolling_resistance, rows->friction, rows->twist_arm), splat(FAINT));
+    wf load = quot(rows->turning_impulse.x, reach);
+    impulses[SLIDING] = rows->friction_impulse;
+    impulses[SLIDING].x = only(less(zero(), rows->twist_arm), mul(load, rows->friction));
+    impulses[TWISTING] = vec(mul(load, rows->rolling_resistance), zero(), zero());
+    impulses[ROLLING] = only_rows(rows->turning_impulse, 6);
 }
 
 SN_INLINE wf point_speed(const block_contact *contact, uint32_t i, const lane_velocity *a,
@@ -17,24 +25,23 @@ SN_INLINE wf point_speed(const block_contact *contact, uint32_t i, const lane_ve
 }
 
 SN_INLINE wv friction_speed(const block_contact *contact, uint32_t g, const lane_velocity *speed) {
-    return only_rows(g == SLIDING ? wmat_project(sliding_axes(contact), speed->linear)
-                                  : wmat_project(contact->rows.axes, speed->angular),
-                     g == TWISTING ? 1 : 6);
+    if (g != SLIDING)
+        return only_rows(wmat_project(contact->rows.axes, speed->angular), g == TWISTING ? 1 : 6);
+    wv slip = wmat_project(sliding_axes(contact), speed->linear);
+    slip.x = mul(contact->rows.twist_arm, dot(contact->rows.axes.x, speed->angular));
+    return slip;
 }
 
 /* Moves friction's caps `share` of the way to what the points' impulses allow. */
 SN_INLINE void set_friction_caps(block_contact *contact, wf share) {
-    wf load = zero(), twist = zero();
-    for (uint32_t i = 0; i < contact->rows.count; i++) {
-        load = add(load, contact->stops[i].impulse);
-        twist = plus(twist, contact->stops[i].impulse, contact->rows.twist_arms[i]);
-    }
+    wf load = zero();
+    for (uint32_t i = 0; i < contact->rows.count; i++) load = add(load, contact->stops[i].impulse);
     load = maximum(load, zero());
-    const wf caps[FRICTION_GROUPS] = {mul(load, contact->rows.friction), maximum(twist, zero()),
-                                      mul(load, contact->rows.rolling_resistance)};
-    for (uint32_t g = 0; g < contact->friction_count && g < FRICTION_GROUPS; g++) {
+    for (uint32_t g = 0; g < contact->friction_count; g++) {
         cap *row = &contact->frictions[g];
-        row->cap = row->push_cap = part_way(row->cap, sub(caps[g], row->cap), share);
+        wf goal =
+            mul(load, g == SLIDING ? contact->rows.friction : contact->rows.rolling_resistance);
+        row->cap = row->push_cap = part_way(row->cap, sub(goal, row->cap), share);
     }
 }
 
@@ -123,9 +130,11 @@ static void guess_friction(const block *self, block_contact *contact) {
     lane_velocity speed = link_speed(self, contact->link);
     for (uint32_t g = 0; g < contact->friction_count; g++) contact->frictions[g].cap = zero();
     set_friction_caps(contact, one());
-    for (uint32_t g = 0; g < contact->friction_count; g++) {
+    wv impulses[FRICTION_GROUPS];
+    split_friction(&contact->rows, impulses);
+    for (uint32_t g = 0; g < contact->friction_count && g < FRICTION_GROUPS; g++) {
         cap *row = &contact->frictions[g];
-        wv last = only_rows(*friction_impulse_of(contact, g), row->rows);
+        wv last = impulses[g];
         contact->friction_spent[g] = self->purpose == RELAXING ? last : wv_zero();
         row->speed = friction_speed(contact, g, &speed);
         row->bias = friction_bias(self, contact, g);
@@ -190,6 +199,7 @@ static void push_contacts(pass *at, uint32_t begin, uint32_t end) {
                 wv_add(sums[g != SLIDING], wv_sub(WITH_ROWS(row->rows, cap_model, row, zero()),
                                                   contact->friction_spent[g]));
         }
+        sums[SN_ANGULAR].x = plus(sums[SN_ANGULAR].x, sums[SN_LINEAR].x, contact->rows.twist_arm);
         wv friction = rows_apply(sliding_axes(contact), sums[SN_LINEAR], 6),
            turning = wmat_apply(contact->rows.axes, sums[SN_ANGULAR]);
         for (int side = 0; side < 2; side++)
@@ -262,13 +272,17 @@ static void keep_contact_impulses(pass *at, uint32_t begin, uint32_t end) {
         for (uint32_t i = 0; i < contact->rows.count; i++)
             contact->rows.impulses[i] = pick(at->live, maximum(contact->stops[i].impulse, zero()),
                                              contact->rows.impulses[i]);
+        wv sums[2] = {wv_zero(), wv_zero()};
         for (uint32_t g = 0; g < contact->friction_count; g++) {
             const cap *row = &contact->frictions[g];
             wf scale = quot(row->cap, maximum(length(row->impulse), splat(FAINT)));
-            wv *last = friction_impulse_of(contact, g),
-               impulse = wv_scale(row->impulse, pick(either(row->held, row->damped),
-                                                     minimum(scale, one()), scale));
-            set_rows(last, wv_pick(at->live, impulse, *last), row->rows);
+            scale = pick(either(row->held, row->damped), minimum(scale, one()), scale);
+            set_rows(&sums[g != SLIDING], wv_scale(row->impulse, scale), row->rows);
         }
+        contact_rows *rows = &contact->rows;
+        sums[SN_ANGULAR].x = plus(sums[SN_ANGULAR].x, sums[SN_LINEAR].x, rows->twist_arm);
+        rows->friction_impulse =
+            wv_pick(at->live, only_rows(sums[SN_LINEAR], 6), rows->friction_impulse);
+        rows->turning_impulse = wv_pick(at->live, sums[SN_ANGULAR], rows->turning_impulse);
     }
 }

@@ -100,8 +100,7 @@ static void adopt_manifolds(block_contact *contact, contact_rows *fresh, wm lane
             lanes, wmat_project(fresh->axes, wmat_apply(rows->axes, *impulses[i])), *impulses[i]);
     if (contact->controlled) align_tangents(fresh, &contact->controls, lanes);
     fresh->friction_impulse.x = zero();
-    for (uint32_t i = 0; i < rows->count; i++) fresh->twist_arms[i] = rows->twist_arms[i];
-    drop_unused_turning(fresh);
+    limit_turning(fresh);
     fresh->turning_impulse = wv_pick(lanes, fresh->turning_impulse, rows->turning_impulse);
     for (int side = 0; side < 2; side++)
         fresh->center[side] =

@@ -5,15 +5,6 @@
 #include "solver/direct/links.h"
 #include "solver/direct/load_bodies.h"
 
-/* A lane that has a group only because another lane needs it must have exactly no cap there. */
-static uint32_t count_friction_groups(contact_rows *rows) {
-    wm rolls = less(zero(), rows->rolling_resistance);
-    wm twists = rows->count > 1 ? either(rolls, rows->present[1]) : rolls;
-    rows->twist_arms[0] = only(twists, rows->twist_arms[0]);
-    drop_unused_turning(rows);
-    return any(rolls) ? 3 : any(twists) ? 2 : 1;
-}
-
 /* The radius of the geometric stiffness on each side; see stiffness.h. A capsule or a cylinder is
  * flat along its length, so a body that is round itself still rocks on a much larger one. */
 static void load_radii(block *self, block_contact *contact) {
@@ -68,11 +59,12 @@ static void load_block_contact(block *self, block_contact *contact, const uint32
     for (int side = 0; side < 2; side++)
         self->members[bodies[side]].touched =
             either(self->members[bodies[side]].touched, rows->present[0]);
-    contact->friction_count = count_friction_groups(rows);
+    contact->friction_count = any(less(zero(), rows->rolling_resistance)) ? FRICTION_GROUPS : 1;
+    bool twists = any(less(zero(), rows->twist_arm));
     link *joined = contact->link = add_link(self, bodies, rows->center, false);
     joined->contact = contact;
     joined->has_rows[SN_LINEAR] = true;
-    joined->has_rows[SN_ANGULAR] = contact->friction_count > TWISTING;
+    joined->has_rows[SN_ANGULAR] = twists || contact->friction_count > TWISTING;
     set_immobile_points_apart(self, contact, all_lanes());
 
     wf mobility[2], leverage[2];
@@ -90,8 +82,9 @@ static void load_block_contact(block *self, block_contact *contact, const uint32
     for (uint32_t i = 0; i < rows->count; i++)
         init_stop(&contact->stops[i], contact->mass, least_gain,
                   times(self->mass, MOST_CONTACT_GAIN), false);
-    for (uint32_t g = 0; g < contact->friction_count; g++)
-        init_cap(&contact->frictions[g], g == TWISTING ? 1 : 6, mobility[g != SLIDING], true);
+    const uint32_t friction_rows[FRICTION_GROUPS] = {twists ? 7 : 6, 1, 6};
+    for (uint32_t g = 0; g < contact->friction_count && g < FRICTION_GROUPS; g++)
+        init_cap(&contact->frictions[g], friction_rows[g], mobility[g != SLIDING], true);
     if (contact->controlled) contact->frictions[SLIDING].creep = &contact->controls.creep;
 }
 

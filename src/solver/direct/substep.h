@@ -16,6 +16,12 @@ static void start_members(pass *at, uint32_t begin, uint32_t end) {
         body->v = (lane_velocity){wv_scale(body->v.linear, body->kept[0]),
                                   wv_scale(body->v.angular, body->kept[1])};
         if (body->locked) precess_locked(body, self->tick->h);
+        if (any(is_nonzero(body->twist))) {
+            if (self->substep == 0)
+                body->axial_twist = dot(length_axis(&body->twisting, body->axes), body->twist);
+            body->twist =
+                follow_length(&body->twisting, body->axes, body->twist, body->axial_twist);
+        }
         body->before = body->free =
             (lane_velocity){wv_add(body->v.linear, body->push), body->v.angular};
         body->applied.angular = wv_add(body->applied.angular,

@@ -1,5 +1,12 @@
 /* A contact as rows, in lanes: one along the normal at each point, and friction for the whole patch
- * at its centre of pressure. */
+ * at its centre of pressure.
+ *
+ * Each part of a patch rubs against its own slip, so sliding and twisting draw on one grip. With
+ * the load N and the patch's mean arm a, their force f and torque t lie in the ellipsoid
+ *
+ *     |f|^2 + (t / a)^2 <= (friction N)^2.
+ *
+ * Rolling resistance has its own caps, against rolling and against twisting. */
 #pragma once
 
 #include "solver/plan/tick.h"
@@ -14,8 +21,8 @@ typedef struct {
     wm present[SN_MANIFOLD_POINTS];
     wv levers[SN_MANIFOLD_POINTS][2];
     wf separations[SN_MANIFOLD_POINTS], impulses[SN_MANIFOLD_POINTS];
-    wf twist_arms[SN_MANIFOLD_POINTS]; /* twisting friction for each unit of the point's impulse */
-    wf shares[SN_MANIFOLD_POINTS];     /* of each point in the centre of pressure */
+    wf shares[SN_MANIFOLD_POINTS]; /* of each point in the centre of pressure */
+    wf twist_arm;                  /* zero for a single point */
     wv center[2];
     wf friction, restitution, rolling_resistance;
     wv friction_impulse, turning_impulse; /* along `axes` */
@@ -55,11 +62,26 @@ SN_INLINE void place_friction(contact_rows *rows) {
     wf per_weight = inverse(not_tiny(weight_sum));
     for (uint32_t i = 0; i < rows->count; i++) rows->shares[i] = mul(rows->shares[i], per_weight);
     find_center(rows);
-    /* The points are the patch's rim; an even pressure on a disc has two thirds of that arm. */
-    for (uint32_t i = 0; i < rows->count; i++) {
-        wf arm = times(length(wv_sub(rows->levers[i][1], rows->center[1])), 2.0 / 3);
-        rows->twist_arms[i] = plus(rows->rolling_resistance, rows->friction, arm);
-    }
+}
+
+/* The points are the patch's rim; an even pressure on a disc has two thirds of that arm. */
+SN_INLINE wf mean_arm(const contact_rows *rows) {
+    if (rows->count == 1) return zero();
+    wf arm = zero();
+    for (uint32_t i = 0; i < rows->count; i++)
+        arm = plus(arm, rows->shares[i], length(wv_sub(rows->levers[i][1], rows->center[1])));
+    return only(rows->present[1], times(arm, 2.0 / 3));
+}
+
+/* Cuts the warm starts of twisting and rolling friction down to what the contact now has. */
+SN_INLINE void limit_turning(contact_rows *rows) {
+    wf load = zero();
+    for (uint32_t i = 0; i < rows->count; i++) load = add(load, rows->impulses[i]);
+    wf most = mul(load, plus(rows->rolling_resistance, rows->friction, rows->twist_arm));
+    wm rolls = less(zero(), rows->rolling_resistance);
+    rows->turning_impulse =
+        vec(clamp(rows->turning_impulse.x, neg(most), most), only(rolls, rows->turning_impulse.y),
+            only(rolls, rows->turning_impulse.z));
 }
 
 #define IN_CONTACT(member) FLOAT_AT(sn_contact_data, member)
@@ -122,15 +144,8 @@ SN_INLINE void load_contact(contact_rows *rows, sn_contact_data *const contacts[
     rows->friction_impulse.x = zero();
     rows->turning_impulse = wv_scale(wmat_project(rows->axes, torque), h);
     place_friction(rows);
-}
-
-/* Clears the warm starts of twisting and rolling friction where a contact has none. */
-SN_INLINE void drop_unused_turning(contact_rows *rows) {
-    wm rolls = less(zero(), rows->rolling_resistance),
-       twists = either(rolls, less(zero(), rows->twist_arms[0]));
-    rows->turning_impulse =
-        vec(only(twists, rows->turning_impulse.x), only(rolls, rows->turning_impulse.y),
-            only(rolls, rows->turning_impulse.z));
+    rows->twist_arm = mean_arm(rows);
+    limit_turning(rows);
 }
 
 /* Apart, the bias lets the point just touch in one substep. */

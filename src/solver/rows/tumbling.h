@@ -42,6 +42,25 @@ SN_INLINE wv excess_twist(const twist_rule *rule, wv spin) {
 
 SN_INLINE wm is_nonzero(wv v) { return less(zero(), wv_largest(v)); }
 
+/* A body is slender if its least moment is under this share of its middle one. */
+#define SLENDER 0.1
+
+/* The axis of a slender body's length, in the world. Zero for any other. */
+SN_INLINE wv length_axis(const twist_rule *rule, wmat axes) {
+    wf least = splat(1 - SLENDER);
+    return wmat_apply(axes, vec(only(less(least, rule->axis.x), one()),
+                                only(less(least, rule->axis.y), one()),
+                                only(less(least, rule->axis.z), one())));
+}
+
+/* A torque is held for a whole step. If it stood still while a slender body swung, some of it would
+ * come to lie along that body's length and spin it up, as no force on its axis can. So its part
+ * about the length stays the `axial` that it was when the step began. */
+SN_INLINE wv follow_length(const twist_rule *rule, wmat axes, wv torque, wf axial) {
+    wv axis = length_axis(rule, axes);
+    return wv_plus(torque, axis, sub(axial, dot(axis, torque)));
+}
+
 /* The spin whose gyroscopic term is left when the excess twist is taken out. */
 SN_INLINE wv tame_spin(const twist_rule *rule, wv spin) {
     wv excess = excess_twist(rule, spin);

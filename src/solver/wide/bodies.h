@@ -17,6 +17,7 @@ typedef struct {
     bool uneven, twisted; /* whether any lane has an uneven inertia, or has a torque */
     bool locked;          /* or an axis lock */
     twist_rule twisting;  /* only if some lane is uneven or has a torque */
+    wf axial_twist;       /* see follow_length; only if some lane has a torque */
     turn_tracker tracker; /* only if some lane is uneven, and the tile has contacts */
     body_locks locks;     /* only if some lane is locked */
 } wide_bodies;
@@ -149,6 +150,9 @@ static void load_bodies(const sn_sweep *sweep, uint32_t begin, uint32_t end) {
             bodies->twisting =
                 twist_rule_of(bodies->locked ? twisting_moments(&bodies->locks, moments) : moments,
                               sweep->tick->h);
+        if (bodies->twisted)
+            bodies->axial_twist =
+                dot(length_axis(&bodies->twisting, wq_matrix(bodies->pose.q)), bodies->twist);
         if (bodies->uneven && sweep->counts[SN_CONTACTS])
             bodies->tracker =
                 start_tracking(moments, bodies->inverse_mass, wq_matrix(bodies->pose.q));
@@ -171,7 +175,7 @@ SN_INLINE wv locked_spin_change(const wide_bodies *bodies, wmat axes, wv spin, w
 
 static void push_bodies(const sn_sweep *sweep, uint32_t begin, uint32_t end) {
     for (uint32_t bundle = begin; bundle < end; bundle++) {
-        const wide_bodies *bodies = bodies_at(sweep, bundle);
+        wide_bodies *bodies = bodies_at(sweep, bundle);
         lane_velocity v = own_velocity(sweep, bundle);
         v.linear = wv_plus(bodies->push, v.linear, bodies->kept[0]);
         v.angular = wv_scale(v.angular, bodies->kept[1]);
@@ -180,9 +184,12 @@ static void push_bodies(const sn_sweep *sweep, uint32_t begin, uint32_t end) {
             wv change = precession(&bodies->twisting, wmat_project(axes, v.angular),
                                    bodies->moments, bodies->inverse_moments, sweep->tick->h);
             const wv gyroscopic = change, spin = v.angular;
-            if (bodies->twisted)
+            if (bodies->twisted) {
+                bodies->twist =
+                    follow_length(&bodies->twisting, axes, bodies->twist, bodies->axial_twist);
                 change = wv_add(change,
                                 wv_mul(wmat_project(axes, bodies->twist), bodies->inverse_moments));
+            }
             change = wmat_apply(axes, change);
             if (bodies->locked)
                 change = wv_pick(has_spin_lock(&bodies->locks),

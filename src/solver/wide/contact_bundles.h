@@ -16,7 +16,7 @@ typedef struct {
     wf impulse, mass;
     wf mobility[SN_MANIFOLD_POINTS];
     wf separation, first_separation;
-    wf twist_arm, share; /* see contact_rows */
+    wf share; /* see contact_rows */
 } wide_point;
 
 typedef struct {
@@ -31,7 +31,7 @@ typedef struct {
     body_mobility bodies[2];
     wmat axes;
     wv center[2], twist_axes[2];
-    wf friction, twist_mass;
+    wf friction, twist_arm, twist_mass;
     wv friction_impulse, turning_impulse; /* along the axes */
     wv slide_mass;                        /* yy, zz, yz */
     wf least_slide_mass;
@@ -229,7 +229,6 @@ SN_INLINE wf start_points(wide_contacts *contacts, const contact_rows *rows,
         wide_point *point = &contacts->points[i];
         point->impulse = rows->impulses[i];
         point->separation = point->first_separation = rows->separations[i];
-        point->twist_arm = rows->twist_arms[i];
         point->share = rows->shares[i];
         pressure = add(pressure, absolute(point->impulse));
         contacts->approach_speed = maximum(
@@ -291,9 +290,8 @@ static void load_contacts(const sn_sweep *sweep, uint32_t begin, uint32_t end) {
         contacts->friction = rows.friction;
         contacts->rolling_resistance = rows.rolling_resistance;
         contacts->friction_impulse = rows.friction_impulse;
-        contacts->turning_impulse =
-            vec(only(either(rolls, less(zero(), rows.twist_arms[0])), rows.turning_impulse.x),
-                only(rolls, rows.turning_impulse.y), only(rolls, rows.turning_impulse.z));
+        contacts->turning_impulse = rows.turning_impulse;
+        contacts->twist_arm = rows.twist_arm;
         contacts->total = zero();
         contacts->push_rate = push_rate_of(sweep, data);
         contacts->rolls = any(rolls);

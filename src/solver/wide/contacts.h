@@ -1,6 +1,8 @@
 /* The wide kernels for contacts. */
 #pragma once
 
+#include <float.h>
+
 #include "solver/wide/contact_bundles.h"
 
 /* In m/s: see trim_warm_start. */
@@ -283,59 +285,95 @@ SN_INLINE wf pressure_of(const wide_contacts *contacts, uint32_t count) {
     return pressure;
 }
 
-SN_INLINE wf twist_cap_of(const wide_contacts *contacts, uint32_t count) {
-    wf cap = zero();
-    for (uint32_t i = 0; i < count; i++)
-        cap = plus(cap, contacts->points[i].impulse, contacts->points[i].twist_arm);
-    return cap;
+SN_INLINE wf twisting_speed(const wide_contacts *contacts, const lane_velocity v[2],
+                            const wide_controls *controls) {
+    wf speed =
+        sub(dot(contacts->twist_axes[1], v[1].angular), dot(contacts->twist_axes[0], v[0].angular));
+    return controls ? add(speed, controls->rows.drift_spin) : speed;
 }
 
-static wv solve_controlled_sliding(const wide_contacts *contacts, wv slip, wf cap) {
-    const control_rows *controls = &contacts->controls->rows;
+/* Splits the `grip` between sliding and twisting, and returns the patch's cap against twisting.
+ * Both take a trial step with one mass, of which `sliding` is the first's result. If that leaves
+ * the ellipsoid of rows/contact_rows.h, the caps are those of the point in its direction. So the
+ * impulses settle exactly against the slip and the twist together. `resistance` is the part of the
+ * torque that rolling resistance can bear. */
+SN_INLINE wf share_grip(const wide_contacts *contacts, wv sliding, wf mass, wf twisting,
+                        wf resistance, wf *grip) {
+    wf arm = contacts->twist_arm, squared_arm = square(arm), most = mul(arm, *grip);
+    wf torque = contacts->turning_impulse.x;
+    if (contacts->rolls) torque = sub(torque, clamp(torque, neg(resistance), resistance));
+    wf twist = square(minus(torque, mul(mass, squared_arm), twisting)),
+       slide = mul(plus(square(sliding.y), sliding.z, sliding.z), squared_arm);
+    wf whole = add(twist, slide);
+    wm slips = both(less(square(most), whole), less(zero(), most));
+    if (!any(slips)) return most;
+    wf per_whole = inverse(maximum(whole, splat(FLT_MIN)));
+    *grip = pick(slips, mul(*grip, root(mul(slide, per_whole))), *grip);
+    return pick(slips, mul(most, root(mul(twist, per_whole))), most);
+}
+
+SN_INLINE void solve_rolling(wide_contacts *contacts, lane_velocity v[2], wf cap) {
+    wv spin = wmat_project(contacts->axes, wv_sub(v[1].angular, v[0].angular));
+    wv turning = solve_across(contacts->turning_impulse, spin, contacts->roll_mass,
+                              contacts->least_roll_mass, cap);
+    wv torque = across(&contacts->axes, wv_sub(turning, contacts->turning_impulse));
+    contacts->turning_impulse = turning;
+    apply_torques(contacts, v, torque, torque);
+}
+
+/* Returns the cap that is left for the patch's twisting. */
+SN_INLINE wf solve_sliding(wide_contacts *contacts, lane_velocity v[2], uint32_t count, wf grip,
+                           wf resistance, const wide_controls *controls) {
+    wv slip = wmat_project(contacts->axes, relative_velocity(v, contacts->center));
     wv mass = contacts->slide_mass, impulse = contacts->friction_impulse;
-    wf least_mass = contacts->least_slide_mass;
-    slip = wv_add(slip, wmat_project(contacts->axes, controls->drift));
-    wm narrowed = less(controls->narrowing, one());
-    soften_sliding(controls, cap, impulse, &slip, &mass, &least_mass);
-    wv round = solve_across(impulse, slip, mass, least_mass, cap);
-    if (!any(narrowed)) return round;
-    return wv_pick(narrowed, solve_in_ellipse(controls, impulse, slip, mass, least_mass, cap),
-                   round);
+    wf least_mass = contacts->least_slide_mass, twist_cap = zero();
+    if (contacts->carried) slip = wv_add(slip, contacts->arc_slip);
+    if (controls) {
+        slip = wv_add(slip, wmat_project(contacts->axes, controls->rows.drift));
+        soften_sliding(&controls->rows, grip, impulse, &slip, &mass, &least_mass);
+    }
+    if (count > 1) {
+        wv trial = wv_minus(impulse, slip, least_mass);
+        if (controls)
+            trial.z = minus(quot(impulse.z, controls->rows.narrowing), least_mass,
+                            mul(slip.z, controls->rows.narrowing));
+        twist_cap = share_grip(contacts, trial, least_mass, twisting_speed(contacts, v, controls),
+                               resistance, &grip);
+    }
+    wv sliding = solve_across(impulse, slip, mass, least_mass, grip);
+    wm narrowed = controls ? less(controls->rows.narrowing, one()) : no_lanes();
+    if (controls && any(narrowed))
+        sliding = wv_pick(narrowed,
+                          solve_in_ellipse(&controls->rows, impulse, slip, mass, least_mass, grip),
+                          sliding);
+    wv linear = across(&contacts->axes, wv_sub(sliding, impulse));
+    exchange(v, contacts->sides, contacts->bodies, linear, cross(contacts->center[0], linear),
+             cross(contacts->center[1], linear));
+    contacts->friction_impulse = sliding;
+    return twist_cap;
+}
+
+SN_INLINE void solve_twisting(wide_contacts *contacts, lane_velocity v[2], wf cap,
+                              const wide_controls *controls) {
+    wf twist = clamp(minus(contacts->turning_impulse.x, contacts->twist_mass,
+                           twisting_speed(contacts, v, controls)),
+                     neg(cap), cap);
+    wf change = sub(twist, contacts->turning_impulse.x);
+    contacts->turning_impulse.x = twist;
+    apply_torques(contacts, v, wv_scale(contacts->twist_axes[0], change),
+                  wv_scale(contacts->twist_axes[1], change));
 }
 
 /* Returns the sum of the points' impulses. */
 SN_INLINE wf solve_friction(wide_contacts *contacts, lane_velocity v[2], uint32_t count,
                             const wide_controls *controls) {
-    wf pressure = pressure_of(contacts, count), twist_cap = twist_cap_of(contacts, count);
-    wf twisting =
-        sub(dot(contacts->twist_axes[1], v[1].angular), dot(contacts->twist_axes[0], v[0].angular));
-    if (controls) twisting = add(twisting, controls->rows.drift_spin);
-    wf twist = clamp(minus(contacts->turning_impulse.x, contacts->twist_mass, twisting),
-                     neg(twist_cap), twist_cap);
-    wf change = sub(twist, contacts->turning_impulse.x);
-    contacts->turning_impulse.x = twist;
-    apply_torques(contacts, v, wv_scale(contacts->twist_axes[0], change),
-                  wv_scale(contacts->twist_axes[1], change));
-    if (contacts->rolls) {
-        wv spin = wmat_project(contacts->axes, wv_sub(v[1].angular, v[0].angular));
-        wv turning =
-            solve_across(contacts->turning_impulse, spin, contacts->roll_mass,
-                         contacts->least_roll_mass, mul(contacts->rolling_resistance, pressure));
-        wv torque = across(&contacts->axes, wv_sub(turning, contacts->turning_impulse));
-        contacts->turning_impulse = turning;
-        apply_torques(contacts, v, torque, torque);
-    }
-
-    wv slip = wmat_project(contacts->axes, relative_velocity(v, contacts->center));
-    if (contacts->carried) slip = wv_add(slip, contacts->arc_slip);
-    wf cap = mul(contacts->friction, pressure);
-    wv sliding = controls ? solve_controlled_sliding(contacts, slip, cap)
-                          : solve_across(contacts->friction_impulse, slip, contacts->slide_mass,
-                                         contacts->least_slide_mass, cap);
-    wv linear = across(&contacts->axes, wv_sub(sliding, contacts->friction_impulse));
-    exchange(v, contacts->sides, contacts->bodies, linear, cross(contacts->center[0], linear),
-             cross(contacts->center[1], linear));
-    contacts->friction_impulse = sliding;
+    wf pressure = pressure_of(contacts, count);
+    wf resistance = contacts->rolls ? mul(contacts->rolling_resistance, pressure) : zero();
+    if (contacts->rolls) solve_rolling(contacts, v, resistance);
+    wf twist_cap =
+        solve_sliding(contacts, v, count, mul(contacts->friction, pressure), resistance, controls);
+    if (count > 1 || contacts->rolls)
+        solve_twisting(contacts, v, add(twist_cap, resistance), controls);
     return pressure;
 }
 
