@@ -13,6 +13,7 @@
 #define MAX_ENERGY_GAIN 0.01    /* of the throw's energy, or of a fall by the mechanism's reach */
 #define MAX_MOMENTUM_DRIFT 1e-3 /* of the momentum that the throw's energy could give */
 #define MAX_ANGULAR_DRIFT 0.02  /* of that at the mechanism's reach */
+#define EXPLOSIVE_GAIN 0.5      /* as the soak test has it */
 
 enum { POINT, CONE, HINGE, STOPPED_HINGE, BRAKE, SLIDER, WELD, HOLD, ROD, ROPE, KINDS };
 
@@ -130,18 +131,23 @@ static void measure(mechanism *m, const scene_totals *start) {
                dv_distance(now.angular_momentum, start->angular_momentum) / (momentum * m->reach));
 }
 
+static void play(mechanism *m, scene_variant variant, uint64_t seed) {
+    *m = (mechanism){.seed = seed, .trace = setting("SINEW_TRACE", 0)};
+    build(m, variant);
+    scene_totals start = scene_sum(&m->s);
+    while (!scene_after(&m->s, SECONDS)) {
+        run_step(&m->s);
+        measure(m, &start);
+    }
+}
+
 static bool holds(scene_variant variant, uint64_t seed) {
     static const char *const names[FIGURES] = {"gap", "angle", "energy gain", "momentum drift",
                                                "angular momentum drift"};
     static const double bounds[FIGURES] = {MAX_GAP, MAX_ANGLE, MAX_ENERGY_GAIN, MAX_MOMENTUM_DRIFT,
                                            MAX_ANGULAR_DRIFT};
-    mechanism m = {.seed = seed, .trace = setting("SINEW_TRACE", 0)};
-    build(&m, variant);
-    scene_totals start = scene_sum(&m.s);
-    while (!scene_after(&m.s, SECONDS)) {
-        run_step(&m.s);
-        measure(&m, &start);
-    }
+    mechanism m;
+    play(&m, variant, seed);
     bool held = true;
     for (int i = 0; i < FIGURES; i++) {
         if (m.s.values[i] <= bounds[i]) continue;
@@ -170,10 +176,22 @@ static void seeds_that_once_failed_hold(void **state) {
     assert_int_equal(failures, 0);
 }
 
+/* These hang weights from bodies thousands of times lighter, and tear on the wide path. */
+static void torn_mechanisms_do_not_run_away(void **state) {
+    static const uint64_t seeds[] = {163, 365, 536, 1128, 1141};
+    for (size_t i = 0; i < COUNT_OF(seeds); i++) {
+        mechanism m;
+        play(&m, VARIANT(state), seeds[i]);
+        assert_at_most(m.s.values[ENERGY], EXPLOSIVE_GAIN);
+        close_world(&m.s);
+    }
+}
+
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         TEST_ON_EXACT(random_mechanisms_hold_together_and_keep_the_laws),
         TEST_ON(seeds_that_once_failed_hold, auto),
+        TEST_ON(torn_mechanisms_do_not_run_away, wide),
     };
     return RUN_TESTS(tests, argc, argv);
 }

@@ -468,6 +468,27 @@ static void wind_never_spins_a_needle_up(void **state) {
     close_world(&s);
 }
 
+/* A 0.5 kg hand is driven down into the water at 3 m/s. The foam that is welded beside it displaces
+ * a thousand times its own mass. A wide weld gives, but not by the foam's width. */
+static void a_joint_drags_foam_under_water(void **state) {
+    scene s;
+    open_world(&s, VARIANT(state));
+    sn_body hand = scene_sphere(&s, dv(0, 0.2, 0), 0.05, 0.5);
+    sn_body foam = scene_box(&s, dp_at(0.15, 0.2, 0), dv(0.2, 0.01, 0.05), 1e-4);
+    scene_join(&s, SN_WELD, hand, foam, dp_at(0.05, 0.2, 0));
+    sn_joint arm = scene_add_joint(
+        &s, scene_joint_def(&s, SN_SLIDER, SN_WORLD, hand, dp_along(dv(0, 0.2, 0), dv(0, -1, 0))));
+    scene_set_motor(&s, arm, SN_LINEAR, 3, 500);
+    sn_fluid water = add_fluid(s.world, preset_def(SN_WATER));
+    while (!scene_after(&s, 1)) {
+        run_in(&s, water, s.dt);
+        assert_at_most(scene_top_speed(&s), 2 * 3);
+        assert_at_most(scene_worst_strain(&s).gap, 50 * MM);
+    }
+    assert_within(scene_velocity(&s, foam).y, -3, 0.02);
+    close_world(&s);
+}
+
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(boats_float_bob_and_heel),
@@ -486,6 +507,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_sea_goes_on_alike_after_a_load_or_rollback),
         cmocka_unit_test(fluids_refuse_bad_input),
         cmocka_unit_test(wind_never_spins_a_needle_up),
+        TEST_ON_ALL(a_joint_drags_foam_under_water),
     };
     return RUN_TESTS(tests, argc, argv);
 }

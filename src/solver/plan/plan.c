@@ -193,8 +193,8 @@ void sn_plan_free(sn_plan *plan, sn_memory *memory) {
                            &plan->number_of, &plan->breakable, &plan->parents, &plan->places,
                            &plan->spare,     &plan->loop_work};
     for (size_t i = 0; i < SN_COUNT(lists); i++) SN_FREE_ARRAY(memory, *lists[i]);
-    sn_bits *sets[] = {&plan->may_break, &plan->carried, &plan->region, &plan->met_joints,
-                       &plan->met_gears};
+    sn_bits *sets[] = {&plan->may_break, &plan->carried,    &plan->tethered,
+                       &plan->region,    &plan->met_joints, &plan->met_gears};
     for (size_t i = 0; i < SN_COUNT(sets); i++) SN_FREE_ARRAY(memory, *sets[i]);
     SN_FREE_ARRAY(memory, plan->mechanisms);
     SN_FREE_ARRAY(memory, plan->found);

@@ -61,6 +61,7 @@ typedef struct {
 
     sn_bits may_break;    /* joints */
     sn_indices breakable; /* the same as a list */
+    sn_bits tethered;     /* bodies that may have ballast: see ballast.h */
     sn_bits carried;      /* joints that only kinematic bodies move */
 
     sn_patterns patterns;

@@ -8,6 +8,7 @@ static bool cover(sn_plan *plan, sn_model *model) {
     if (!SN_RESERVE(memory, plan->head_of, bodies)) return false;
     while (plan->head_of.count < bodies) plan->head_of.data[plan->head_of.count++] = SN_NONE;
     return sn_bits_cover(memory, &plan->region, bodies) &&
+           sn_bits_cover(memory, &plan->tethered, bodies) &&
            sn_bits_cover(memory, &plan->may_break, joints) &&
            sn_bits_cover(memory, &plan->carried, joints);
 }

@@ -1,6 +1,7 @@
 #include "solver/plan/traits.h"
 
 #include "model/drives.h"
+#include "solver/plan/ballast.h"
 #include "solver/plan/policy.h"
 #include "solver/plan/springs.h"
 #include "solver/plan/tick.h"
@@ -80,8 +81,11 @@ void sn_find_traits(sn_plan *plan, const sn_model *model, sn_mechanism *mechanis
         SN_WIDE_BODY_WORK * bodies + SN_WIDE_JOINT_WORK * joints + SN_WIDE_GEAR_WORK * gears;
     mechanism->direct_work = SN_DIRECT_BODY_WORK * bodies + SN_DIRECT_JOINT_WORK * joints +
                              SN_DIRECT_GEAR_WORK * gears + products_of(plan, mechanism);
-    for (uint32_t i = 0; i < mechanism->bodies.count; i++)
-        mechanism->mass += model->bodies.data[plan->bodies.data[mechanism->bodies.first + i]].mass;
+    for (uint32_t i = 0; i < mechanism->bodies.count; i++) {
+        uint32_t body = plan->bodies.data[mechanism->bodies.first + i];
+        mechanism->mass += model->bodies.data[body].mass;
+        sn_bits_remove(&plan->tethered, body);
+    }
     sn_joint_layout layout;
     for (uint32_t i = 0; i < mechanism->joints.count; i++) {
         const uint32_t *slot = &plan->joints.data[mechanism->joints.first + i];
@@ -90,6 +94,9 @@ void sn_find_traits(sn_plan *plan, const sn_model *model, sn_mechanism *mechanis
             sn_joint_lay_out(plan->kinds.data[*slot], &layout);
         sn_inverse_masses inverse = sn_inverse_masses_of(model, joint);
         add_groups(model, joint, &layout, inverse, mechanism);
+        for (int side = 0; side < 2 && layout.soft && sn_is_tether(model, joint); side++)
+            if (sn_is_moved_by_forces(model, joint->bodies[side]))
+                sn_bits_add(&plan->tethered, joint->bodies[side]);
         float strictness =
             1 / (joint->tolerance > 0 ? joint->tolerance : model->settings.tolerance);
         mechanism->strictness = sn_max(strictness, mechanism->strictness);

@@ -1,6 +1,7 @@
 /* The wide kernels that integrate bodies. */
 #pragma once
 
+#include "solver/plan/ballast.h"
 #include "solver/rows/body_io.h"
 #include "solver/rows/levers.h"
 #include "solver/rows/locks.h"
@@ -115,6 +116,22 @@ SN_INLINE void publish_place(const sn_sweep *sweep, uint32_t bundle, const wide_
     if (sweep->counts[SN_CONTACTS]) publish_travel(sweep, bundle, bodies, axes, first);
 }
 
+/* The `lanes` get their ballast, which has no weight. */
+static void add_ballast(const sn_sweep *sweep, uint32_t bundle, unsigned lanes,
+                        body_inputs *inputs) {
+    wf rates[2] = {zero(), zero()};
+    EACH_LANE (lane) {
+        if (!(lanes >> lane & 1)) continue;
+        sn_ballast ballast = sn_ballast_of(sweep->model, slot_in(sweep, bundle, lane));
+        put(&rates[SN_LINEAR], lane, ballast.linear);
+        put(&rates[SN_ANGULAR], lane, ballast.angular);
+    }
+    wf mass = maximum(inputs->mass, times(rates[SN_LINEAR], sweep->tick->h));
+    inputs->gravity_scale = mul(inputs->gravity_scale, quot(inputs->mass, mass));
+    inputs->mass = mass;
+    inputs->moments = wv_max(inputs->moments, wv_all(times(rates[SN_ANGULAR], sweep->tick->h)));
+}
+
 static void load_bodies(const sn_sweep *sweep, uint32_t begin, uint32_t end) {
     sn_vec3 gravity = sweep->model->settings.gravity;
     wf h = splat(sweep->tick->h);
@@ -122,8 +139,11 @@ static void load_bodies(const sn_sweep *sweep, uint32_t begin, uint32_t end) {
         wide_bodies *bodies = bodies_at(sweep, bundle);
         prefetch_bodies(sweep, bundle + 1);
         lane_rows records, velocities = OWN_ROWS(sweep->velocities, bundle);
+        unsigned tethered = 0;
         EACH_LANE (lane) {
-            sn_body_data *body = &sweep->model->bodies.data[slot_in(sweep, bundle, lane)];
+            uint32_t slot = slot_in(sweep, bundle, lane);
+            sn_body_data *body = &sweep->model->bodies.data[slot];
+            tethered |= (unsigned)sn_bits_has(&sweep->plan->tethered, slot) << lane;
             sweep->centers[own_entry(bundle, lane)] = body->center;
             records.of[lane] = (float *)body;
         }
@@ -131,6 +151,12 @@ static void load_bodies(const sn_sweep *sweep, uint32_t begin, uint32_t end) {
         lane_velocity v;
         load_body_states(&records, &bodies->pose.q, &v, &inputs);
         scatter_motion(&velocities, v);
+        if (tethered) {
+            /* A copy, so that other bundles' inputs can stay in registers. */
+            body_inputs weighted = inputs;
+            add_ballast(sweep, bundle, tethered, &weighted);
+            inputs = weighted;
+        }
         unsigned kinematic =
             ~lanes_from(bundle, sweep->first_dynamic) | lanes_from(bundle, sweep->first_copy);
         wm dynamic = but_not(all_lanes(), lanes_in(kinematic & ~(~0u << LANES)));

@@ -11,8 +11,8 @@
 /* Any stiffer, and an overloaded mechanism would ring. */
 #define MOST_TIGHTENING 3
 
-/* In radians a substep: see limit_torques. */
-#define LARGEST_KICK 4
+/* See limit_strain. Below this, the passes that a loose joint gets keep up with its turning. */
+#define MOST_STRAIN 16
 
 SN_INLINE bundle_members joints_in(const sn_sweep *sweep, uint32_t index,
                                    sn_joint_data *data[LANES]) {
@@ -120,22 +120,33 @@ static void load_joints(const sn_sweep *sweep, uint32_t begin, uint32_t end) {
     }
 }
 
-/* When the rows of a loose joint turn onto a slender body's length, their last impulses would spin
- * it far faster than any load that they can hold. */
-static void limit_torques(const sn_sweep *sweep, wide_joints *joints, const wv *torque) {
-    wf kick = times(length(ws_apply(detail_of(joints)->mobility.angular, *torque)), sweep->tick->h);
-    wm over = both(joints->loose, less(splat(LARGEST_KICK), kick));
-    wf kept = pick(over, quot(splat(LARGEST_KICK), not_tiny(kick)), one());
-    joint_rows rows = rows_of(joints);
+/* A force f at the lever r resists a body's turning with the stiffness f r, and a torque with its
+ * own size. A warm start applies that stiffness explicitly, which is unstable if the body is too
+ * light for it: if its strain, trace(I^-1 K) h^2, is large. So a loose joint keeps no more of its
+ * last impulses than both its bodies can bear. It then tears further, but does not run away. */
+static void limit_strain(const sn_sweep *sweep, wide_joints *joints) {
+    joint_rows rows = joints->plain ? plain_rows_of(joints) : rows_of(joints);
+    lane_velocity impulse = joint_impulse(&rows);
+    wf pull = length(impulse.linear), bend = length(impulse.angular), strain = zero();
+    EACH_SIDE (side) {
+        ws mobility = joints->even ? ws_diagonal(wv_all(joints->even_bodies[side].inverse_inertia))
+                                   : joints->bodies[side].angular;
+        wv lever = joints->core.levers[side];
+        wf leverage = quot(ws_trace(ws_lever(mobility, lever)), not_tiny(length(lever)));
+        strain = maximum(strain, plus(mul(pull, leverage), bend, ws_trace(mobility)));
+    }
+    wf excess = times(strain, sweep->tick->h / MOST_STRAIN);
+    wf kept = pick(joints->loose, inverse(maximum(excess, one())), one());
+    joints->core.impulse = wv_scale(joints->core.impulse, kept);
     for (uint32_t g = 0; g < rows.layout->group_count; g++)
-        if (rows.layout->groups[g].angular)
-            rows.groups[g].impulse = wv_scale(rows.groups[g].impulse, kept);
+        rows.groups[g].impulse = wv_scale(rows.groups[g].impulse, kept);
 }
 
 static void warm_start_joints(const sn_sweep *sweep, uint32_t begin, uint32_t end) {
     for (uint32_t i = begin; i < end; i++) {
         wide_joints *joints = joints_at(sweep, i);
         prefetch_lanes(sweep, i + 2);
+        if (any(joints->loose)) limit_strain(sweep, joints);
         lane_velocity v[2] = {gather_velocity(sweep, &joints->sides[0]),
                               gather_velocity(sweep, &joints->sides[1])};
         if (joints->plain) {
@@ -143,10 +154,6 @@ static void warm_start_joints(const sn_sweep *sweep, uint32_t begin, uint32_t en
         } else {
             joint_rows rows = rows_of(joints);
             lane_velocity impulse = joint_impulse(&rows);
-            if (any(joints->loose)) {
-                limit_torques(sweep, joints, &impulse.angular);
-                impulse = joint_impulse(&rows);
-            }
             apply_joint_impulse(sweep, joints, v, impulse.linear, &impulse.angular);
         }
     }

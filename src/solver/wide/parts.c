@@ -29,8 +29,11 @@ static void drop_region(sn_parts *parts, const sn_plan *plan) {
     parts->joints.count = kept;
 }
 
-static bool is_even(const sn_model *model, uint32_t body) {
+/* An even joint keeps its bodies' masses from step to step, and ballast follows the substep. */
+static bool is_even(const sn_sweep *sweep, uint32_t body) {
+    const sn_model *model = sweep->model;
     if (!sn_is_moved_by_forces(model, body)) return true;
+    if (sn_bits_has(&sweep->plan->tethered, body)) return false;
     sn_vec3 inertia = model->bodies.data[body].inertia;
     return inertia.x == inertia.y && inertia.x == inertia.z && !model->bodies.data[body].locks;
 }
@@ -56,7 +59,7 @@ static bool add_keys(sn_parts *parts, const sn_sweep *sweep, const sn_mechanism 
         uint32_t slot = sweep->plan->joints.data[mechanism->joints.first + i];
         const uint32_t *ends = model->joints.data[slot].bodies;
         sn_joint_kind kind = sweep->plan->kinds.data[slot];
-        bool even = sn_kind_is_plain(kind) && is_even(model, ends[0]) && is_even(model, ends[1]);
+        bool even = sn_kind_is_plain(kind) && is_even(sweep, ends[0]) && is_even(sweep, ends[1]);
         uint32_t number = number_of_kind(parts, &model->memory, 2 * kind + even);
         if (number >= MOST_KIND_NUMBERS) return false;
         parts->keys.data[parts->keys.count++] = number * SN_SLOT_RANGE + slot;
