@@ -167,10 +167,11 @@ static void random_mechanisms_hold_together_and_keep_the_laws(void **state) {
         fail_msg("%llu of %llu failed", (unsigned long long)failures, (unsigned long long)count);
 }
 
-/* Those of the first 3000 that missed a bound in release 1.0. */
+/* Those of the first 3000 that have missed a bound. */
 static void seeds_that_once_failed_hold(void **state) {
-    static const uint64_t seeds[] = {135,  412,  589,  594,  789,  1345, 1386,
-                                     1429, 1570, 1850, 2448, 2469, 2644, 2773};
+    static const uint64_t seeds[] = {135,  412,  589,  594,  789,  1345, 1386, 1429, 1570,
+                                     1850, 2448, 2469, 2644, 2773, 461,  973,  1105, 1128,
+                                     1177, 1186, 1354, 1469, 1636, 2061, 2208, 2822, 2849};
     int failures = 0;
     for (size_t i = 0; i < COUNT_OF(seeds); i++) failures += !holds(VARIANT(state), seeds[i]);
     assert_int_equal(failures, 0);

@@ -13,3 +13,6 @@
 
 /* A needle under 300,000 times its mass was shot out by the load that the direct path left. */
 906756,
+
+/* A hand that was forced wide dragged foam through water. */
+1000000094,

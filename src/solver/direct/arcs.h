@@ -208,7 +208,8 @@ static wm follow_arcs(block *self, arc_search *search, wm due, wm last) {
     pass at = {.self = self,
                .live = but_not(both(large, better), last),
                .back = both(but_not(large, better), less(search->last_error, splat(1 / FAINT)))};
-    self->rough = either(self->rough, but_not(large, better));
+    wm sudden = both(due, less(splat(SUDDEN_ARCS), error));
+    self->rough = either(self->rough, either(sudden, but_not(large, better)));
     wm done = either(at.back, both(both(due, damped), less(error, splat(SMALL_ARCS))));
     *search = (arc_search){but_not(search->open, done), pick(at.live, error, search->last_error)};
     if (!any(either(at.live, at.back))) return no_lanes();

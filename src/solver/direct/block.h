@@ -39,6 +39,7 @@ typedef struct {
     wf stiffness_size; /* the largest that it can be in any direction */
     wf strain, new_strain, growth;
     wv slow_spin, steady_spin;
+    ws moving_stiffness; /* `stiffness`, set aside during a projection */
 
     lane_velocity before;   /* `free` at the start of the substep */
     lane_velocity moved_by; /* `applied` before the move */
@@ -154,7 +155,8 @@ typedef struct {
     /* A step's solves see between half and all of a centripetal force. Inertia that followed them
      * would pump a rotor, so the load that the step began with is a floor. */
     wf first_pull;
-    wf pull, bend;                    /* the sizes of its impulses */
+    wf pull, bend;    /* the sizes of its impulses */
+    wf rim_curvature; /* of its cone, where the swing points; set only if it has one */
     wf leverage[2], bend_leverage[2]; /* the strain that a unit of each gives */
     wf per_tolerance;                 /* h over the error in length that is worth correcting */
     wf error;
@@ -280,8 +282,8 @@ typedef struct {
     uint32_t substep;
     double overlap_time; /* for which the projection at hand pushes overlap out */
     bool measured; /* the trial poses, and block_joint.measured, are for the present velocities */
-    wm rough; /* in this substep, a solve ran out of rounds, met a sudden load, or could not follow
-                 its arcs */
+    wm rough; /* in this substep, a solve ran out of rounds, met a sudden load or turn, or could not
+                 follow its arcs */
     wm relaxes;          /* see substep.h */
     wm floating, leaked; /* see momentum.h */
     wv lost_momentum;

@@ -14,6 +14,16 @@ SN_INLINE sn_correction correction_for(const pass *at, bool in_loop) {
                                 rate, rate * (in_loop ? BIASED_LOOP_LENGTH : NOTABLE_LENGTH), 0, 0};
 }
 
+/* An ellipse with semi-axes a and b curves by 1 / (a^2 b^2 |(y / a^2, z / b^2)|^3) at (y, z). */
+static wf rim_curvature(const joint_pose *pose, const wf ellipse[4]) {
+    wf y = pose->values[SN_SWING_Y], z = pose->values[SN_SWING_Z];
+    wf per_y = pick(less(y, zero()), ellipse[0], ellipse[1]),
+       per_z = pick(less(z, zero()), ellipse[2], ellipse[3]);
+    wf gy = mul(y, per_y), gz = mul(z, per_z);
+    wf reach = quot(plus(mul(gy, y), gz, z), not_tiny(plus(square(gy), gz, gz)));
+    return minimum(mul(mul(per_y, per_z), mul(reach, root(reach))), splat(SHARPEST_RIM));
+}
+
 static void build_detailed_joint(pass *at, block_joint *joint) {
     const block *self = at->self;
     const link *joined = joint->link;
@@ -33,6 +43,7 @@ static void build_detailed_joint(pass *at, block_joint *joint) {
                                    free_mobility_of(self, joined->bodies[1])};
         soften_joint(&joint->rows, bodies, NULL);
     }
+    if (joint->layout.ellipse) joint->rim_curvature = rim_curvature(pose, detail->axes.ellipse);
     joint->point.values = pose->gap;
     for (uint32_t g = 0; g < group_count(joint); g++)
         if (follows_arcs(joint->layout.groups[g]))

@@ -43,7 +43,7 @@ enum { SPRING_STEPS = 5 };
 /* A light loop that may carry a heavy block gets this many times the block's mass, as far as the
  * second figure. */
 #define LOOP_MASS_GAIN 5e3
-#define MOST_LOOP_GAIN 1e7
+#define MOST_LOOP_GAIN 1e8
 
 /* Rows with bounds are no stiffer than they need be, since Newton's method takes longer steps on a
  * gentler function. A stop's gain is such that its last load would sink it at SINK_SPEED, and a
@@ -126,6 +126,9 @@ enum { SPRING_STEPS = 5 };
 #define NOTABLE_ANGLE 4e-3
 #define FINAL_ERROR 0.25
 
+/* Beyond this, a projection allows for its own geometric stiffness. */
+#define LARGE_ERROR 5
+
 /* The most of a loop's error that a bias works on. Left alone, even an error this small would turn
  * a parallelogram inside out at its dead centre. */
 #define BIASED_LOOP_LENGTH 2e-5
@@ -142,7 +145,7 @@ enum { MOST_PROJECTIONS = 3 };
 #define PROJECTED_MOTOR_GAIN 100
 
 /* A substep is solved afresh if it gains this share more energy than was put in. That is looked for
- * only where a solve ran out of rounds or the error grew by one. */
+ * only where a solve was rough or the error grew by one. */
 #define NOTABLE_GAIN 0.01
 
 /* Arcs ----------------------------------------------------------------------------------------- */
@@ -160,6 +163,7 @@ enum { MOST_PROJECTIONS = 3 };
  * is not checked. Above the second, the iteration would not converge. */
 #define SMALL_ARCS 10
 #define WILD_ARCS 1000
+#define SUDDEN_ARCS 100  /* the spins changed so much, as in a whip, that energy may have too */
 #define ARC_PROGRESS 0.7 /* a correction must leave no more than this share */
 
 /* In radians a substep. The predictor's series hold for swings up to the first, and for wheels that
@@ -194,6 +198,9 @@ enum { MOST_PROJECTIONS = 3 };
 /* The share of the stiffness that a body which touches something also has about its lever. Friction
  * would otherwise spin up a thin link about it. */
 #define TWIST_STIFFNESS 0.02
+
+/* In 1/rad: the most that a cone's rim is taken to curve. */
+#define SHARPEST_RIM 30
 
 /* The share of its bodies' reduced mass that a taut distance joint's stiffness may use up unaided.
  */
@@ -242,3 +249,7 @@ enum { CROOKED_POSINGS = 2 };
 
 /* An error of more than this many times the play is projected away. */
 #define WIDEST_PLAY 3
+
+/* Out there, a steady load takes this many substeps to open a joint by its play once more. That is
+ * slow enough for projection to keep up. */
+#define FIRMNESS_PAST_PLAY 16

@@ -115,10 +115,12 @@ static void go_round(const cycle *loop, span *found, uint32_t posing) {
     meet(found, (twist){v3_scale(turn, 2), v3_scale(shift, 1 / found->size)});
 }
 
-/* Gram-Schmidt with pivoting. Returns the first twist that is too small to be meant, or zero. */
-static twist faint_dimension(const cycle *loop, float size, float faint) {
+/* Gram-Schmidt with pivoting. Returns the first twist that is too small to be meant, or zero. A
+ * cycle that spans more dimensions than it has `freedoms` is a structure, which no play would let
+ * move, and it has a faint one only by chance. */
+static twist faint_dimension(const cycle *loop, float size, float faint, uint32_t freedoms) {
     span found = {.size = size};
-    while (found.rank < 6) {
+    while (found.rank < 6 && found.rank <= freedoms) {
         found.distance = 0;
         for (uint32_t posing = 0; posing < CROOKED_POSINGS; posing++)
             go_round(loop, &found, posing);
@@ -134,7 +136,8 @@ static twist faint_dimension(const cycle *loop, float size, float faint) {
  * frame. */
 typedef struct {
     float size, mass;
-    uint32_t moving; /* joints that are not welds */
+    uint32_t moving;   /* joints that are not welds */
+    uint32_t freedoms; /* of all its joints */
     bool locks_angles;
     uint32_t slack; /* the least SN_SLACK among those */
 } cycle_traits;
@@ -147,6 +150,8 @@ static cycle_traits traits_of(const cycle *loop) {
         uint32_t end = loop->ends[i];
         sn_joint_kind kind = sn_kind_in(words_at(loop, end));
         sum.moving += !sn_kind_is_weld(kind);
+        for (uint32_t axis = 0; axis < 6; axis++)
+            sum.freedoms += !(sn_kind_locks(kind) >> axis & 1);
         sum.locks_angles |= !sn_kind_is_weld(kind) && sn_kind_locks(kind) >> SN_TWIST;
         uint32_t slack = joint_at(loop, end)->marks & SN_SLACK;
         if (!sn_kind_is_weld(kind) && slack < sum.slack) sum.slack = slack;
@@ -175,7 +180,8 @@ static sn_play play_of(const cycle *loop, float block_mass) {
     float spread = sqrtf((float)traits.moving);
     twist faint = faint_dimension(
         loop, traits.size,
-        sn_min((MOST_TILT + MOST_OFFSET / traits.size) * spread, LEAST_MEANT_DIMENSION));
+        sn_min((MOST_TILT + MOST_OFFSET / traits.size) * spread, LEAST_MEANT_DIMENSION),
+        traits.freedoms);
     float squared = twist_dot(faint, faint), error = sqrtf(squared) / spread;
     if (!(error > LEAST_CROOKEDNESS) && !traits.slack) return (sn_play){{0, 0}, {0, 0}};
     float offset = error > LEAST_CROOKEDNESS ? v3_dot(faint.linear, faint.linear) / squared : 0;

@@ -37,9 +37,14 @@ static void note_momentum_after(block *self) {
     self->leaked = either(self->leaked, self->strained);
 }
 
-static void return_momentum(block *self) {
-    wm lanes = both(self->floating, self->leaked);
-    if (!any(lanes)) return;
+/* A floating block, taken as one rigid body. */
+typedef struct {
+    wv center;
+    wldl inertia;
+    wf padding; /* of that: see LEAST_INERTIA_SHARE */
+} whole_block;
+
+static whole_block weigh_block(const block *self) {
     wv center = wv_zero();
     for (const member *body = self->members; body < self->members + self->size; body++)
         center = wv_plus(center, position_of(body), quot(body->mass, self->mass));
@@ -48,12 +53,37 @@ static void return_momentum(block *self) {
         inertia =
             ws_add(ws_add(inertia, ws_pick(less(zero(), body->mass), body->inertia, ws_zero())),
                    ws_lever(ws_diagonal(wv_all(body->mass)), wv_sub(position_of(body), center)));
-    wv spin = wldl_solve(
-        ws_factor(ws_add_identity(inertia, times(ws_trace(inertia), LEAST_INERTIA_SHARE))),
-        self->lost_momentum);
+    wf padding = times(ws_trace(inertia), LEAST_INERTIA_SHARE);
+    return (whole_block){center, ws_factor(ws_add_identity(inertia, padding)), padding};
+}
+
+/* What the padding takes is handed on once more, which leaves the square of its share. */
+SN_INLINE wv spin_of_block(const whole_block *whole, wv momentum) {
+    wv spin = wldl_solve(whole->inertia, momentum);
+    return wldl_solve(whole->inertia, wv_plus(momentum, spin, whole->padding));
+}
+
+/* The spin that a floating block would have as one rigid body. Zero in the other lanes. */
+static wv mean_spin(const block *self) {
+    if (!any(self->floating)) return wv_zero();
+    whole_block whole = weigh_block(self);
+    wv moment = wv_zero();
+    for (const member *body = self->members; body < self->members + self->size; body++) {
+        wv own = wv_minus(angular_momentum(body, body->v), cross(whole.center, body->v.linear),
+                          body->mass);
+        moment = wv_add(moment, wv_only(less(zero(), body->mass), own));
+    }
+    return wv_only(self->floating, spin_of_block(&whole, moment));
+}
+
+static void return_momentum(block *self) {
+    wm lanes = both(self->floating, self->leaked);
+    if (!any(lanes)) return;
+    whole_block whole = weigh_block(self);
+    wv spin = spin_of_block(&whole, self->lost_momentum);
     for (member *body = self->members; body < self->members + self->size; body++) {
-        body->v.linear =
-            wv_add(body->v.linear, wv_only(lanes, cross(spin, wv_sub(position_of(body), center))));
+        body->v.linear = wv_add(
+            body->v.linear, wv_only(lanes, cross(spin, wv_sub(position_of(body), whole.center))));
         body->v.angular = wv_add(body->v.angular, wv_only(lanes, spin));
     }
 }

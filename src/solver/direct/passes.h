@@ -18,6 +18,7 @@ typedef struct {
     /* What some passes are given. */
     wm live, back, last, going;
     wf share;
+    wv spin;
     double elapsed;
     const sn_correction *correction;
 

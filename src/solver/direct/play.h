@@ -44,7 +44,8 @@ static void loosen_lock(const block *self, const block_joint *joint, bool angula
        slope = plus(one(), hardening, splat(3));
     double h = self->tick->h;
     wf pull = mul(times(joint->play_loads[angular], 0.5 * h), slope), rigid = inverse(state->give);
-    wf most = maximum(maximum(pull, root(state->usual)), splat(FAINT));
+    wf firmness = pick(less(within, one()), splat(FIRMNESS_PAST_PLAY), one());
+    wf most = maximum(maximum(pull, mul(root(state->usual), firmness)), splat(FAINT));
     wf gain = pick(loose, minimum(quot(times(most, h), opening), rigid), rigid);
     wf share = mul(mul(within, quot(add(one(), hardening), slope)), quot(pull, most));
     state->gain = ws_diagonal(wv_all(gain));

@@ -22,6 +22,31 @@ static void resume_motion(pass *at, uint32_t begin, uint32_t end) {
     }
 }
 
+/* The pull that closes a gap e may have to move the whole block's mass M. As a load does, it
+ * resists a body's turning, by M e r for a body of radius r. Without that, a light body in a taut
+ * chain would be asked to close the gap alone, by a turn that its rows cannot foresee. */
+static void stiffen_for_gap(block *self, wf gap) {
+    for (member *body = self->members; body < self->members + self->size; body++) {
+        wf radius = root(mul(wv_sum(body->moments), body->inverse_mass));
+        wf added = mul(mul(self->mass, minimum(gap, radius)), radius);
+        body->moving_stiffness = body->stiffness;
+        body->stiffness = ws_add_identity(body->stiffness, only(less(zero(), body->mass), added));
+    }
+}
+
+static void solve_projection(block *self, wm live) {
+    wf gap = times(maximum(sub(self->error, splat(LARGE_ERROR)), zero()), NOTABLE_LENGTH);
+    wm strained = self->strained;
+    bool large = any(less(zero(), gap));
+    if (large) stiffen_for_gap(self, gap);
+    self->strained = either(strained, less(zero(), gap));
+    guess_models(self, PROJECTING);
+    solve_block(self, live, false);
+    self->strained = strained;
+    for (uint32_t place = 0; large && place < self->size; place++)
+        self->members[place].stiffness = self->members[place].moving_stiffness;
+}
+
 /* The share of the move that is safe to make. */
 static wf trusted_share(const block *self, wf error) {
     wf move = zero();
@@ -89,8 +114,7 @@ static wm project_once(block *self, wm live, wf overlap, wf goal) {
     run_pass(&at, all, false, start_from_rest);
     over_joints(&at, build_joints);
     over_gears(&at, build_gears);
-    guess_models(self, PROJECTING);
-    solve_block(self, live, false);
+    solve_projection(self, live);
     run_pass(&at, all, false, resume_motion);
     at.share =
         minimum(trusted_share(self, error), sub(one(), quot(goal, maximum(error, splat(FAINT)))));

@@ -15,6 +15,7 @@
  * so ordinary mechanisms are left alone. */
 #pragma once
 
+#include "solver/direct/momentum.h"
 #include "solver/direct/sway.h"
 
 /* What a hinge's torque bends. Other joints have no free axis, and a weld's torque turns nothing.
@@ -22,6 +23,15 @@
 SN_INLINE wv bending_impulse(const block_joint *joint, wv angular) {
     wv axis = joint->rows.detail->hinge_axis;
     return joint->layout.hinged ? wv_minus(angular, axis, dot(axis, angular)) : angular;
+}
+
+/* A swing that is pressed into the rim of its cone resists moving along it, as a ball in a bowl
+ * does. */
+SN_INLINE wf rim_stiffness(const block_joint *joint) {
+    for (uint32_t g = 0; g < group_count(joint); g++)
+        if (joint->layout.groups[g].first == SN_ELLIPSE)
+            return mul(absolute(joint->rows.groups[g].impulse.x), joint->rim_curvature);
+    return zero();
 }
 
 static void measure_loads(pass *at, uint32_t begin, uint32_t end) {
@@ -35,6 +45,7 @@ static void measure_loads(pass *at, uint32_t begin, uint32_t end) {
                 at, less(plus(joint->sway->reduced_mass, joint->sway->mass, splat(STRAIN_GROWTH)),
                          needed_sway_mass(self, joint)));
         if (!is_plain(joint)) joint->bend = length(bending_impulse(joint, impulse.angular));
+        if (GENERAL && joint->layout.ellipse) joint->bend = add(joint->bend, rim_stiffness(joint));
     }
 }
 
@@ -131,8 +142,10 @@ static void slow_filters(pass *at, uint32_t begin, uint32_t end) {
     for (member *body = at->self->members + begin; body < at->self->members + end; body++) {
         wf kept = minus(one(), at->share,
                         quot(body->growth, maximum(body->stiffness_size, splat(FAINT))));
-        body->slow_spin = wv_scale(body->slow_spin, kept);
-        body->steady_spin = wv_scale(body->steady_spin, kept);
+        wv resisted = wv_scale(ws_apply(body->stiffness, at->spin),
+                               inverse(maximum(body->stiffness_size, splat(FAINT))));
+        body->slow_spin = wv_plus(wv_scale(body->slow_spin, kept), resisted, sub(one(), kept));
+        body->steady_spin = wv_plus(wv_scale(body->steady_spin, kept), at->spin, sub(one(), kept));
     }
 }
 
@@ -140,7 +153,8 @@ static void slow_filters(pass *at, uint32_t begin, uint32_t end) {
  *
  * The filter acts as a flywheel of the stiffness's size. In a steady turn the sum of f r is twice
  * the kinetic energy, and that much may join at the body's spin. More, as on a chain that snaps
- * taut, would bring vast energy with it, and joins at rest. */
+ * taut, would bring vast energy with it, and joins at rest. For a block that floats, rest is its
+ * own mean spin, since the world has no hold on it. */
 static void stiffen(block *self, wm lanes) {
     pass at = {.self = self, .live = lanes};
     if (GENERAL && self->pattern.distances) over_joints(&at, set_sways);
@@ -150,7 +164,9 @@ static void stiffen(block *self, wm lanes) {
     wf excess = minus(sum.y, self->energy, splat(STEADY_ALLOWANCE * self->tick->h * self->tick->h));
     at.share =
         only(less(zero(), sum.x), clamp(quot(excess, maximum(sum.x, splat(FAINT))), zero(), one()));
-    if (any(less(zero(), at.share))) over_members(&at, slow_filters);
+    if (!any(less(zero(), at.share))) return;
+    at.spin = mean_spin(self);
+    over_members(&at, slow_filters);
 }
 
 static void start_stiffness(block *self) {
