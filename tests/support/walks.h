@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kits/characters.h"
+#include "speed/props.h"
 #include "support/grounds.h"
 
 /* That of the kit's default character. */
