@@ -250,6 +250,9 @@ enum { CROOKED_POSINGS = 2 };
 /* An error of more than this many times the play is projected away. */
 #define WIDEST_PLAY 3
 
-/* Out there, a steady load takes this many substeps to open a joint by its play once more. That is
- * slow enough for projection to keep up. */
-#define FIRMNESS_PAST_PLAY 16
+/* A joint that is open by more than these, in rad and m, is so for its load and not for its loop's
+ * error. A steady load then takes the last figure in substeps to open it by its play once more,
+ * which is slow enough for projection to keep up. */
+#define OVERLOADED_TILT (3.0 * MOST_ANGULAR_PLAY)
+#define OVERLOADED_GAP (1.5 * MOST_OFFSET)
+#define OVERLOADED_FIRMNESS 64

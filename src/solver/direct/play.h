@@ -44,7 +44,8 @@ static void loosen_lock(const block *self, const block_joint *joint, bool angula
        slope = plus(one(), hardening, splat(3));
     double h = self->tick->h;
     wf pull = mul(times(joint->play_loads[angular], 0.5 * h), slope), rigid = inverse(state->give);
-    wf firmness = pick(less(within, one()), splat(FIRMNESS_PAST_PLAY), one());
+    wm overloaded = less(splat(angular ? OVERLOADED_TILT : OVERLOADED_GAP), size);
+    wf firmness = pick(overloaded, splat(OVERLOADED_FIRMNESS), one());
     wf most = maximum(maximum(pull, mul(root(state->usual), firmness)), splat(FAINT));
     wf gain = pick(loose, minimum(quot(times(most, h), opening), rigid), rigid);
     wf share = mul(mul(within, quot(add(one(), hardening), slope)), quot(pull, most));
