@@ -66,6 +66,8 @@ static void load_controls(control_rows *controls, contact_rows *rows, const sn_m
     for (uint32_t i = 0; i < SN_MANIFOLD_POINTS; i++) controls->totals[i] = zero();
     controls->rubbing = wv_zero();
     align_tangents(rows, controls, all_lanes());
+    /* Turning the axes leaves rounding in rows that the contact may not have. */
+    limit_turning(rows);
 }
 
 /* Lanes in `skipped` are not stored. */
