@@ -68,7 +68,14 @@ static bool is_bulky_body(const choosing *job, uint32_t node) {
            sn_body_girth(body) >= SN_BULKY_TOLERANCES * job->model->settings.tolerance;
 }
 
-static bool can_go_direct(const choosing *job, uint32_t node) {
+/* In a crash the rows change in every round, which makes the direct path several times dearer than
+ * it is counted. Finer substeps for the whole pile then leave less overlap than exact parts do. */
+static bool is_crash(const sn_request *request) {
+    return request->pile && request->may_break && request->rebounds;
+}
+
+static bool can_go_direct(const choosing *job, const sn_request *request, uint32_t node) {
+    if (is_crash(request) && !is_exacting(job, node)) return false;
     return sn_direct_work(job->survey, job->plan, node) < INFINITY;
 }
 
@@ -89,7 +96,7 @@ static bool goes_direct(const choosing *job, const sn_request *request, uint32_t
     const sn_node *node = &job->survey->nodes.data[index];
     if (node->direct || treatment.most == NO_NODE) return false;
     if (treatment.most == EVERY_NODE) return true;
-    return can_go_direct(job, index) &&
+    return can_go_direct(job, request, index) &&
            (demand_in(request, node, treatment.demand) > treatment.most || is_exacting(job, index));
 }
 
@@ -109,7 +116,7 @@ typedef struct {
 } appraisal;
 
 static appraisal appraise(const choosing *job, const sn_request *request, uint32_t which) {
-    appraisal sum = {.every = -request->taken_in};
+    appraisal sum = {.every = -request->taken_in, .rebounds = request->rebounds};
     uint32_t contact_ends = 0, moving_ends = 0;
     float lightest = INFINITY, heaviest = 0;
     EACH_NODE (i, job, request->first) {
@@ -123,11 +130,10 @@ static appraisal appraise(const choosing *job, const sn_request *request, uint32
         float demand = demand_in(request, node, which);
         float added =
             sn_direct_work(job->survey, job->plan, i) - sn_wide_work(job->survey, job->plan, i);
-        bool exacting = is_exacting(job, i), alone = can_go_direct(job, i);
+        bool exacting = is_exacting(job, i), alone = can_go_direct(job, request, i);
         sum.most = sn_max(demand, sum.most);
         sum.every += added;
         sum.exacting |= exacting;
-        sum.rebounds |= node->rebounds;
         sum.was_chosen |= (node->history.treatment & SN_WAS_CHOSEN) != 0;
         uint32_t level = level_for(exacting ? INFINITY : demand, SN_FINEST_WIDE_LEVEL + 1);
         for (uint32_t wide = alone ? level : 0; wide <= SN_FINEST_WIDE_LEVEL; wide++)
@@ -144,15 +150,18 @@ static appraisal appraise(const choosing *job, const sn_request *request, uint32
     sum.contacts = 0.5f * (float)contact_ends;
     float inner = 0.5f * (float)moving_ends;
     sum.every += SN_FILL_WORK * inner * inner;
-    if (inner > SN_MOST_BLOCK_CONTACTS) sum.every = INFINITY;
+    if (inner > SN_MOST_BLOCK_CONTACTS || is_crash(request)) sum.every = INFINITY;
     return sum;
 }
 
-/* `added` is the work of the nodes that it takes to the direct path. */
+/* `added` is the work of the nodes that it takes to the direct path. A pile in which something may
+ * break pays for being solved twice. */
 static sn_treatment priced(const sn_request *request, uint32_t level, uint32_t which, float most,
                            float added) {
+    if (request->pile && most != EVERY_NODE) added *= SN_BORDERED_PENALTY;
     float charge = multiple_of(level) * (request->work + added) - request->work;
     if (added > 0) charge = sn_max(charge - SN_FREE_DIRECT_WORK, 0);
+    if (request->pile && request->may_break) charge *= 2;
     return (sn_treatment){(uint8_t)level, (uint8_t)level, (uint8_t)which, most, charge};
 }
 
@@ -192,6 +201,7 @@ static sn_treatment fall_back(const sn_request *request, const appraisal *sum, f
                           ? sum->every
                           : sum->beyond[level_for(wanted.most, SN_FINEST_WIDE_LEVEL)];
         for (uint32_t level = wanted.level; level-- > request->given.level;) {
+            if (request->pile && wanted.most != EVERY_NODE && sum->barred >> level & 1) continue;
             sn_treatment lower = priced(request, level, wanted.demand, wanted.most, added);
             if (lower.charge <= allowed) return lower;
         }
@@ -270,13 +280,17 @@ static float share_out(const choosing *job, uint32_t which, float funds) {
 static void count_work(const choosing *job, sn_request *request) {
     const sn_survey *survey = job->survey;
     float allowance = 0, neighbours = 0; /* in contacts */
+    request->pile = sn_is_in_pile(survey, request->first);
     EACH_NODE (i, job, request->first) {
         const sn_node *node = &survey->nodes.data[i];
+        request->may_break |=
+            i < job->plan->mechanisms.count && job->plan->mechanisms.data[i].may_break;
         if (node->direct) {
             request->work += sn_direct_work(survey, job->plan, i);
             allowance += SN_CONTACT_ALLOWANCE;
             continue;
         }
+        request->rebounds |= node->rebounds;
         request->work += sn_wide_work(survey, job->plan, i);
         if (!sn_node_mechanism(job->plan, i)) neighbours += 0.5f * (float)node->contact_ends;
     }
