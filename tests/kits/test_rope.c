@@ -109,6 +109,20 @@ static sn_rope hang_ball(scene *s, double mass, sn_body *ball) {
     return sn_rope_create(s->world, &def);
 }
 
+static void buried_links_push_nothing_when_one_mask_is_enough(void **state) {
+    scene s;
+    sn_body ball;
+    sn_world_def def;
+    open_world(&s, VARIANT(state));
+    assert_ok(sn_world_get(s.world, &def, sizeof def));
+    def.mask_rule = SN_MASKS_EITHER;
+    assert_ok(sn_world_set(s.world, &def));
+    sn_rope rope = hang_ball(&s, 1, &ball);
+    run_for(&s, 0.5);
+    assert_within(scene_rope_info(&s, rope).peak_tension, 1.4 * GRAVITY, 0.002);
+    close_world(&s);
+}
+
 static void tension_is_the_weight_below(void **state) {
     scene s;
     sn_body ball;
@@ -351,6 +365,7 @@ int main(int argc, char **argv) {
         TEST_ON(starts_moving_with_its_ends, slant),
         TEST_ON(follows_its_via_points, slant),
         TEST_ON(tension_is_the_weight_below, slant),
+        TEST_ON(buried_links_push_nothing_when_one_mask_is_enough, slant),
         TEST_ON(a_cut_drops_the_load, auto),
         TEST_ON(a_winch_has_a_real_force, auto),
         TEST_ON(reels_right_in_and_out_again, auto),

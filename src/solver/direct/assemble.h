@@ -21,7 +21,7 @@ SN_INLINE void start_gains(link *joined, const group_state *point) {
     joined->gains[SN_LINEAR] = point ? point->gain : ws_zero();
     joined->gains[SN_ANGULAR] = ws_zero();
     joined->has_gain[SN_LINEAR] = point != NULL;
-    joined->has_gain[SN_ANGULAR] = false;
+    joined->has_gain[SN_ANGULAR] = joined->holds = joined->coupled = false;
 }
 
 static void find_joint_gains(pass *at, uint32_t begin, uint32_t end) {
@@ -52,7 +52,7 @@ SN_INLINE void add_patch_gain(block_contact *contact) {
     add_gain(contact->link, true, &axes, &row->gain, 1);
     contact->twist_coupling =
         wv_scale(rows_apply(axes, ws_full(row->gain).x, 6), contact->rows.twist_arm);
-    contact->coupled = any(is_nonzero(contact->twist_coupling));
+    contact->link->coupled = any(is_nonzero(contact->twist_coupling));
 }
 
 static void find_contact_gains(pass *at, uint32_t begin, uint32_t end) {
@@ -60,8 +60,9 @@ static void find_contact_gains(pass *at, uint32_t begin, uint32_t end) {
          contact++) {
         link *joined = contact->link;
         start_gains(joined, NULL);
-        contact->coupled = false;
         if (joined->idle) continue;
+        for (uint32_t i = 0; i < contact->rows.count; i++)
+            joined->holds |= any(contact->stops[i].held);
         add_patch_gain(contact);
         if (contact->friction_count == 1) continue;
         add_gain(joined, true, &contact->rows.axes, &contact->frictions[TWISTING].gain, 1);
@@ -99,19 +100,19 @@ SN_INLINE link_block block_between(const link *joined, uint32_t a, uint32_t b) {
     }
     if (joined->has_gain[SN_ANGULAR])
         sum.angular = wmat_add(sum.angular, ws_full(joined->gains[SN_ANGULAR]));
-    const block_contact *contact = joined->contact;
-    if (!contact) return sum;
-    wf gain;
-    wv arms[2], normal = contact->rows.axes.x;
-    sum_points(contact, &gain, arms);
-    if (contact->coupled) {
-        wv coupling = contact->twist_coupling;
+    if (joined->coupled) {
+        wv coupling = joined->contact->twist_coupling, normal = joined->contact->rows.axes.x;
         sum.angular_linear = wmat_add(sum.angular_linear, wmat_outer(normal, coupling));
         sum.linear_angular = wmat_add(sum.linear_angular, wmat_outer(coupling, normal));
         sum.angular =
             wmat_add(sum.angular, wmat_add(wmat_outer(cross(joined->levers[a], coupling), normal),
                                            wmat_outer(normal, cross(joined->levers[b], coupling))));
     }
+    if (!joined->holds) return sum;
+    const block_contact *contact = joined->contact;
+    wf gain;
+    wv arms[2], normal = contact->rows.axes.x;
+    sum_points(contact, &gain, arms);
     sum.linear = ws_add(sum.linear, ws_outer(normal, gain));
     sum.angular_linear = wmat_add(sum.angular_linear, wmat_outer(arms[a], normal));
     sum.linear_angular = wmat_add(sum.linear_angular, wmat_outer(normal, arms[b]));
@@ -135,14 +136,10 @@ static void couple_bodies(const block *self, const link *joined) {
 }
 
 SN_INLINE bool adds_gain(const link *joined) {
-    bool adds = !joined->idle && (joined->has_gain[SN_LINEAR] || joined->has_gain[SN_ANGULAR]);
-    for (uint32_t i = 0; !adds && joined->contact && i < joined->contact->rows.count; i++)
-        adds = any(joined->contact->stops[i].held);
-    return adds;
+    return joined->has_gain[SN_LINEAR] || joined->has_gain[SN_ANGULAR] || joined->holds;
 }
 
 SN_INLINE void assemble_links(block *self, uint32_t place) {
-
     spatial *matrix = &self->matrix.nodes[place].diagonal;
     clear_column(&self->matrix, place);
     for (uint32_t e = self->link_ends.first[place]; e != SN_NONE; e = self->link_ends.next[e]) {

@@ -129,6 +129,8 @@ typedef struct {
     /* By SN_LINEAR and SN_ANGULAR. A plain pin has no rows of either. */
     bool has_rows[2];
     bool has_gain[2]; /* in any lane */
+    bool holds;       /* a point of its contact does, in any lane; set with the gains */
+    bool coupled;     /* its contact has a twist_coupling, likewise */
     bool idle;        /* it has no impulse and no gain, in any lane */
     ws gains[2];
     wv force, torques[2]; /* the impulse on the second body, and its moment about each centre */
@@ -197,7 +199,6 @@ struct block_contact {
     cap *frictions;
     wv friction_spent[FRICTION_GROUPS];
     wv twist_coupling; /* the gain of sliding's impulse on the speed of twisting */
-    bool coupled;      /* it is not zero in every lane */
 
     rebound rebounds[SN_MANIFOLD_POINTS];
     wf pull; /* see rebound_of */
