@@ -39,6 +39,7 @@ typedef struct {
     wf stiffness_size; /* the largest that it can be in any direction */
     wf strain, new_strain, growth;
     wv slow_spin, steady_spin;
+    ws moving_stiffness; /* `stiffness`, set aside during a projection */
 
     lane_velocity before;   /* `free` at the start of the substep */
     lane_velocity moved_by; /* `applied` before the move */
@@ -49,6 +50,7 @@ typedef struct {
     bool locked; /* in any lane */
 
     wv push, twist; /* of gravity and forces in a substep: a velocity, and an angular impulse */
+    wf axial_twist; /* see follow_length */
     wf kept[2];     /* by damping */
     wv offset;      /* from the first body, when the step began */
 
@@ -128,6 +130,7 @@ typedef struct {
     bool has_rows[2];
     bool has_gain[2]; /* in any lane */
     bool holds;       /* a point of its contact does, in any lane; set with the gains */
+    bool coupled;     /* its contact has a twist_coupling, likewise */
     bool idle;        /* it has no impulse and no gain, in any lane */
     ws gains[2];
     wv force, torques[2]; /* the impulse on the second body, and its moment about each centre */
@@ -154,7 +157,8 @@ typedef struct {
     /* A step's solves see between half and all of a centripetal force. Inertia that followed them
      * would pump a rotor, so the load that the step began with is a floor. */
     wf first_pull;
-    wf pull, bend;                    /* the sizes of its impulses */
+    wf pull, bend;    /* the sizes of its impulses */
+    wf rim_curvature; /* of its cone, where the swing points; set only if it has one */
     wf leverage[2], bend_leverage[2]; /* the strain that a unit of each gives */
     wf per_tolerance;                 /* h over the error in length that is worth correcting */
     wf error;
@@ -181,6 +185,8 @@ typedef struct {
     wm waits; /* see must_wait */
 } point_model;
 
+/* The first holds the patch's twisting too, as a force on its arm in row X. The other two are
+ * rolling resistance. */
 enum { SLIDING, TWISTING, ROLLING, FRICTION_GROUPS };
 
 struct block_contact {
@@ -192,6 +198,7 @@ struct block_contact {
     stop *stops;
     cap *frictions;
     wv friction_spent[FRICTION_GROUPS];
+    wv twist_coupling; /* the gain of sliding's impulse on the speed of twisting */
 
     rebound rebounds[SN_MANIFOLD_POINTS];
     wf pull; /* see rebound_of */
@@ -277,8 +284,8 @@ typedef struct {
     double overlap_time; /* for which the projection at hand pushes overlap out */
     bool closing;        /* it leaves the contacts out: see close_joints */
     bool measured; /* the trial poses, and block_joint.measured, are for the present velocities */
-    wm rough; /* in this substep, a solve ran out of rounds, met a sudden load, or could not follow
-                 its arcs */
+    wm rough; /* in this substep, a solve ran out of rounds, met a sudden load or turn, or could not
+                 follow its arcs */
     wm relaxes;          /* see substep.h */
     wm floating, leaked; /* see momentum.h */
     wv lost_momentum;

@@ -1,6 +1,7 @@
 /* The wide kernels that integrate bodies. */
 #pragma once
 
+#include "solver/plan/ballast.h"
 #include "solver/rows/body_io.h"
 #include "solver/rows/levers.h"
 #include "solver/rows/locks.h"
@@ -17,6 +18,7 @@ typedef struct {
     bool uneven, twisted; /* whether any lane has an uneven inertia, or has a torque */
     bool locked;          /* or an axis lock */
     twist_rule twisting;  /* only if some lane is uneven or has a torque */
+    wf axial_twist;       /* see follow_length; only if some lane has a torque */
     turn_tracker tracker; /* only if some lane is uneven, and the tile has contacts */
     body_locks locks;     /* only if some lane is locked */
 } wide_bodies;
@@ -114,6 +116,22 @@ SN_INLINE void publish_place(const sn_sweep *sweep, uint32_t bundle, const wide_
     if (sweep->counts[SN_CONTACTS]) publish_travel(sweep, bundle, bodies, axes, first);
 }
 
+/* The `lanes` get their ballast, which has no weight. */
+static void add_ballast(const sn_sweep *sweep, uint32_t bundle, unsigned lanes,
+                        body_inputs *inputs) {
+    wf rates[2] = {zero(), zero()};
+    EACH_LANE (lane) {
+        if (!(lanes >> lane & 1)) continue;
+        sn_ballast ballast = sn_ballast_of(sweep->model, slot_in(sweep, bundle, lane));
+        put(&rates[SN_LINEAR], lane, ballast.linear);
+        put(&rates[SN_ANGULAR], lane, ballast.angular);
+    }
+    wf mass = maximum(inputs->mass, times(rates[SN_LINEAR], sweep->tick->h));
+    inputs->gravity_scale = mul(inputs->gravity_scale, quot(inputs->mass, mass));
+    inputs->mass = mass;
+    inputs->moments = wv_max(inputs->moments, wv_all(times(rates[SN_ANGULAR], sweep->tick->h)));
+}
+
 static void load_bodies(const sn_sweep *sweep, uint32_t begin, uint32_t end) {
     sn_vec3 gravity = sweep->model->settings.gravity;
     wf h = splat(sweep->tick->h);
@@ -121,8 +139,11 @@ static void load_bodies(const sn_sweep *sweep, uint32_t begin, uint32_t end) {
         wide_bodies *bodies = bodies_at(sweep, bundle);
         prefetch_bodies(sweep, bundle + 1);
         lane_rows records, velocities = OWN_ROWS(sweep->velocities, bundle);
+        unsigned tethered = 0;
         EACH_LANE (lane) {
-            sn_body_data *body = &sweep->model->bodies.data[slot_in(sweep, bundle, lane)];
+            uint32_t slot = slot_in(sweep, bundle, lane);
+            sn_body_data *body = &sweep->model->bodies.data[slot];
+            tethered |= (unsigned)sn_bits_has(&sweep->plan->tethered, slot) << lane;
             sweep->centers[own_entry(bundle, lane)] = body->center;
             records.of[lane] = (float *)body;
         }
@@ -130,6 +151,12 @@ static void load_bodies(const sn_sweep *sweep, uint32_t begin, uint32_t end) {
         lane_velocity v;
         load_body_states(&records, &bodies->pose.q, &v, &inputs);
         scatter_motion(&velocities, v);
+        if (tethered) {
+            /* A copy, so that other bundles' inputs can stay in registers. */
+            body_inputs weighted = inputs;
+            add_ballast(sweep, bundle, tethered, &weighted);
+            inputs = weighted;
+        }
         unsigned kinematic =
             ~lanes_from(bundle, sweep->first_dynamic) | lanes_from(bundle, sweep->first_copy);
         wm dynamic = but_not(all_lanes(), lanes_in(kinematic & ~(~0u << LANES)));
@@ -149,6 +176,9 @@ static void load_bodies(const sn_sweep *sweep, uint32_t begin, uint32_t end) {
             bodies->twisting =
                 twist_rule_of(bodies->locked ? twisting_moments(&bodies->locks, moments) : moments,
                               sweep->tick->h);
+        if (bodies->twisted)
+            bodies->axial_twist =
+                dot(length_axis(&bodies->twisting, wq_matrix(bodies->pose.q)), bodies->twist);
         if (bodies->uneven && sweep->counts[SN_CONTACTS])
             bodies->tracker =
                 start_tracking(moments, bodies->inverse_mass, wq_matrix(bodies->pose.q));
@@ -171,7 +201,7 @@ SN_INLINE wv locked_spin_change(const wide_bodies *bodies, wmat axes, wv spin, w
 
 static void push_bodies(const sn_sweep *sweep, uint32_t begin, uint32_t end) {
     for (uint32_t bundle = begin; bundle < end; bundle++) {
-        const wide_bodies *bodies = bodies_at(sweep, bundle);
+        wide_bodies *bodies = bodies_at(sweep, bundle);
         lane_velocity v = own_velocity(sweep, bundle);
         v.linear = wv_plus(bodies->push, v.linear, bodies->kept[0]);
         v.angular = wv_scale(v.angular, bodies->kept[1]);
@@ -180,9 +210,12 @@ static void push_bodies(const sn_sweep *sweep, uint32_t begin, uint32_t end) {
             wv change = precession(&bodies->twisting, wmat_project(axes, v.angular),
                                    bodies->moments, bodies->inverse_moments, sweep->tick->h);
             const wv gyroscopic = change, spin = v.angular;
-            if (bodies->twisted)
+            if (bodies->twisted) {
+                bodies->twist =
+                    follow_length(&bodies->twisting, axes, bodies->twist, bodies->axial_twist);
                 change = wv_add(change,
                                 wv_mul(wmat_project(axes, bodies->twist), bodies->inverse_moments));
+            }
             change = wmat_apply(axes, change);
             if (bodies->locked)
                 change = wv_pick(has_spin_lock(&bodies->locks),
