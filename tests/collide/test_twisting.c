@@ -24,8 +24,8 @@ static sn_body open_disc(scene *s, scene_variant variant, double speed, double s
 static double time_to_stop(double speed, double spin) {
     enum { RINGS = 12, SECTORS = 24 };
     const double dt = 0.002, slowing = FRICTION * GRAVITY * dt;
-    double time = 0;
-    for (; hypot(speed, spin * RADIUS) > 2 * slowing; time += dt) {
+    int steps = 0;
+    for (; hypot(speed, spin * RADIUS) > 2 * slowing; steps++) {
         double force = 0, torque = 0;
         for (int ring = 0; ring < RINGS; ring++) {
             double r = RADIUS * sqrt((ring + 0.5) / RINGS);
@@ -39,7 +39,7 @@ static double time_to_stop(double speed, double spin) {
         speed -= slowing * force;
         spin -= slowing * torque / (RADIUS * RADIUS / 2);
     }
-    return time;
+    return steps * dt;
 }
 
 /* The torque is (2 / 3) mu m g R, and the inertia m R^2 / 2. */
@@ -54,7 +54,7 @@ static void a_disc_that_only_spins_slows_steadily(void **state) {
     close_world(&s);
 }
 
-/* With friction at full strength against each, they would stop after 0.2 to 1 s, and far apart. */
+/* With friction at full strength against each, one would stop long before the other. */
 static void a_disc_stops_sliding_and_spinning_together(void **state) {
     const double starts[][2] = {{4, 5}, {3, 20}, {1, 25}};
     for (size_t i = 0; i < COUNT_OF(starts); i++) {
