@@ -277,7 +277,8 @@ SN_API sn_status sn_world_def_init(sn_world_def *def, size_t size);
 SN_API sn_world *sn_world_create(const sn_world_def *def);
 SN_API void sn_world_destroy(sn_world *world);
 
-/* All of the def can be changed live, except the memory hooks. */
+/* All of the def can be changed live, except the memory hooks. A change that could move a sleeping
+ * body wakes the world; one of threads, hooks or instruction set does not. */
 SN_API sn_status sn_world_get(const sn_world *world, sn_world_def *def, size_t size);
 SN_API sn_status sn_world_set(sn_world *world, const sn_world_def *def);
 

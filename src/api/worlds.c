@@ -134,6 +134,15 @@ sn_status sn_world_get(const sn_world *world, sn_world_def *def, size_t size) {
     return sn_end(&call);
 }
 
+/* Whether a body that came to rest under the old settings might not have under the new. */
+static bool unsettles(const sn_world_def *old, const sn_world_def *def) {
+    bool solved_alike = def->solver == old->solver && def->substeps == old->substeps &&
+                        def->tolerance == old->tolerance && def->budget == old->budget;
+    bool sleeps_as_readily = def->sleep >= old->sleep && def->sleep_speed >= old->sleep_speed &&
+                             def->sleep_time <= old->sleep_time;
+    return !SN_SAME_BITS(def->gravity, old->gravity) || !solved_alike || !sleeps_as_readily;
+}
+
 static void set(sn_call *call, sn_world *world, const sn_world_def *given) {
     const sn_world_def old = describe(world);
     sn_world_def def = old;
@@ -157,8 +166,7 @@ static void set(sn_call *call, sn_world *world, const sn_world_def *given) {
     }
     store(world, &def);
     if (!same_rules) sn_world_rules_changed(world);
-    if (!SN_SAME_BITS(def.gravity, old.gravity) || def.sleep < old.sleep)
-        sn_wake_all(&world->model);
+    if (!same_rules || unsettles(&old, &def)) sn_wake_all(&world->model);
 }
 
 sn_status sn_world_set(sn_world *world, const sn_world_def *def) {

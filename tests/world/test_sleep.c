@@ -107,6 +107,55 @@ static void a_pile_falls_at_once_however_its_support_goes(void **state) {
     }
 }
 
+static void ignore_contact(void *context, sn_contact_edit *contact) {
+    (void)context;
+    (void)contact;
+}
+
+static void expect_setting(pile *p, const sn_world_def *def, bool wakes, const char *change) {
+    assert_ok(sn_world_set(p->s.world, def));
+    for (int step = 0; step < 2; step++, run_step(&p->s))
+        for (int i = 0; i < 3; i++)
+            if (is_awake(&p->s, p->cubes[i]) != wakes) fail_msg("%s, at step %d", change, step);
+    close_world(&p->s);
+}
+
+#define EXPECT_SETTING(change, wakes)                                                              \
+    do {                                                                                           \
+        pile p;                                                                                    \
+        sn_world_def def;                                                                          \
+        open_pile(&p);                                                                             \
+        assert_ok(sn_world_get(p.s.world, &def, sizeof def));                                      \
+        def.change;                                                                                \
+        expect_setting(&p, &def, wakes, #change);                                                  \
+    } while (0)
+
+static void a_setting_that_could_move_a_sleeper_wakes_the_world(void **state) {
+    (void)state;
+    EXPECT_SETTING(gravity.x = 1, true);
+    EXPECT_SETTING(solver = SN_SOLVER_WIDE, true);
+    EXPECT_SETTING(substeps = 2, true);
+    EXPECT_SETTING(tolerance *= 2, true);
+    EXPECT_SETTING(budget /= 2, true);
+    EXPECT_SETTING(mask_rule = SN_MASKS_EITHER, true);
+    EXPECT_SETTING(friction_rule = SN_MIX_PRODUCT, true);
+    EXPECT_SETTING(restitution_rule = SN_MIX_SUM, true);
+    EXPECT_SETTING(sleep = 0, true);
+    EXPECT_SETTING(sleep_speed /= 2, true);
+    EXPECT_SETTING(sleep_time *= 2, true);
+}
+
+static void the_other_settings_leave_it_asleep(void **state) {
+    EXPECT_SETTING(threads = 2, false);
+    EXPECT_SETTING(simd = SN_SIMD_PORTABLE, false);
+    EXPECT_SETTING(on_contact = ignore_contact, false);
+    EXPECT_SETTING(on_error = NULL, false);
+    EXPECT_SETTING(user_context = state, false);
+    EXPECT_SETTING(bounce_speed *= 2, false);
+    EXPECT_SETTING(sleep_speed *= 2, false);
+    EXPECT_SETTING(sleep_time /= 2, false);
+}
+
 static void a_struck_pile_takes_the_blow_in_the_same_step(void **state) {
     (void)state;
     pile p;
@@ -340,6 +389,8 @@ int main(int argc, char **argv) {
         cmocka_unit_test(an_island_sleeps_as_one_after_the_sleep_time),
         cmocka_unit_test(a_body_sleeps_soon_after_a_restless_neighbour_leaves),
         cmocka_unit_test(a_pile_falls_at_once_however_its_support_goes),
+        cmocka_unit_test(a_setting_that_could_move_a_sleeper_wakes_the_world),
+        cmocka_unit_test(the_other_settings_leave_it_asleep),
         cmocka_unit_test(a_struck_pile_takes_the_blow_in_the_same_step),
         cmocka_unit_test(forced_sleep_and_waking_take_the_whole_island),
         cmocka_unit_test(a_shape_put_beside_a_sleeper_leaves_it_and_one_put_into_it_does_not),
