@@ -10,7 +10,7 @@ typedef struct {
     scene scene;
     int number;
     const exhibit *exhibit; /* NULL for a measured scene */
-    bool disturbed;         /* by the user, so that its figures no longer count */
+    bool disturbed;         /* by the user before its end, so that its figures do not count */
     sn_joint drag;          /* null unless the mouse holds a body */
 } showing;
 
@@ -19,6 +19,9 @@ extern showing current;
 /* Scenes are numbered through the exhibits, and on through the scenes that have figures. Returns
  * NULL past the last. */
 const scene_def *scene_numbered(int number, const exhibit **shown);
+
+/* Whether a measured scene has run for as long as it is measured. */
+bool has_ended(void);
 
 /* Bytes for the page, which it must read before its next call. Their size comes first. */
 typedef struct {
@@ -47,9 +50,10 @@ void EXPORT(open_scene)(int number, uint32_t solver);
 void EXPORT(step)(void);
 void EXPORT(set_solver)(uint32_t solver);
 void EXPORT(turn_knob)(int knob, double value);
-void EXPORT(steer)(double throttle, double steering, int brake);
+void EXPORT(steer)(double throttle, double steering, int action, double ahead_x, double ahead_z);
 
-/* Takes hold of the first dynamic body on a ray, and returns its distance as a fraction, or -1. */
+/* Takes hold of a handle on a ray, or else of its first body if that is dynamic. Returns the
+ * distance as a fraction, or -1. */
 double EXPORT(grab)(double x, double y, double z, float dx, float dy, float dz);
 void EXPORT(pull)(float x, float y, float z, float force);
 void EXPORT(release)(void);

@@ -48,6 +48,10 @@ static void put_number(const char *key, double value) {
     }
 }
 
+static void put_flag(const char *key, bool value) {
+    put("\"%s\":%s,", key, value ? "true" : "false");
+}
+
 static void put_numbers(const char *key, const double *values, int count) {
     put("\"%s\":[", key);
     for (int i = 0; i < count; i++) put_number(NULL, values[i]);
@@ -68,6 +72,7 @@ static void begin_quantity(const char *name, const char *unit, double lower, dou
 static void put_exhibit(const exhibit *e) {
     put("\"exhibit\":{");
     put_text("title", e->title);
+    put_text("action", e->action);
     put_point("eye", e->eye);
     put_point("target", e->target);
     put_number("pull", e->pull);
@@ -75,6 +80,7 @@ static void put_exhibit(const exhibit *e) {
     put("\"knobs\":[");
     for (const exhibit_knob *knob = e->knobs; knob < e->knobs + EXHIBIT_KNOBS; knob++) {
         begin_quantity(knob->name, knob->unit, knob->lower, knob->upper);
+        put_flag("endsRigid", knob->ends_rigid);
         end('}');
     }
     end(']');
@@ -91,17 +97,26 @@ const parcel *describe_scenes(void) {
         put_text("name", def->name);
         put_text("summary", def->summary);
         put_number("seconds", def->seconds);
+        put_flag("hasWideBounds", def->kind == SCENE_JOINT);
         if (shown) put_exhibit(shown);
         end('}');
     }
     return finish(']');
 }
 
+/* Breaking switches a joint off, but so may a scene. */
+static bool is_breakable(const scene *s, sn_joint joint) {
+    sn_joint_def def = scene_get_joint(s, joint);
+    return isfinite(def.break_force) || isfinite(def.break_torque);
+}
+
 static void put_joint_loads(const scene *s) {
     LIST(sn_joint, joints, count, sn_world_joints, s->world);
     double force = 0, torque = 0, gap = 0, angle = 0;
+    int broken = 0;
     for (size_t i = 0; i < count; i++) {
         sn_joint_state state = scene_joint_state(s, joints[i]);
+        broken += state.flags & SN_JOINT_OFF && is_breakable(s, joints[i]);
         if (joints[i].id == current.drag.id || state.flags & SN_JOINT_OFF) continue;
         force = worse(force, dv_length(dv_from(state.force)));
         torque = worse(torque, dv_length(dv_from(state.torque)));
@@ -109,6 +124,8 @@ static void put_joint_loads(const scene *s) {
         angle = worse(angle, state.angular_error);
     }
     free(joints);
+    put_number("joints", (double)count - sn_joint_exists(s->world, current.drag));
+    put_number("broken", broken);
     put_number("force", force);
     put_number("torque", torque);
     put_number("gap", gap);
@@ -126,20 +143,29 @@ static void put_figures(const scene *s) {
     end(']');
 }
 
+static void put_followed(const scene *s, sn_body body) {
+    dvec forward = current.exhibit->forward;
+    put_point("followed", scene_center(s, body));
+    put_number("speed", dv_length(scene_velocity(s, body)));
+    if (dv_length(forward) > 0) put_point("heading", dq_rotate(scene_pose(s, body).q, forward));
+}
+
 const parcel *describe_status(void) {
     const scene *s = &current.scene;
     sn_stats stats = {0};
     sn_world_stats(s->world, &stats, sizeof stats);
     out.size = 0;
-    put("{\"disturbed\":%s,", current.disturbed ? "true" : "false");
+    put("{");
+    put_flag("disturbed", current.disturbed);
+    put_flag("ended", has_ended());
     put_number("scene", current.number);
     put_number("solver", s->variant.solver);
+    put_number("substeps", s->variant.substeps);
     put_number("time", s->time);
     put_number("dt", s->dt);
     put_text("error", s->error);
     put_number("simd", stats.simd);
     put_number("bodies", stats.bodies);
-    put_number("joints", stats.joints);
     put_number("awake", stats.awake_bodies);
     put_number("wide", stats.wide_joints);
     put_number("direct", stats.direct_joints);
@@ -147,9 +173,6 @@ const parcel *describe_status(void) {
     put_figures(s);
     const exhibit_controls *controls = current.exhibit ? s->state : NULL;
     put_numbers("knobs", controls ? controls->knobs : NULL, controls ? EXHIBIT_KNOBS : 0);
-    if (controls && controls->followed.id) {
-        put_point("followed", scene_pose(s, controls->followed).p);
-        put_point("heading", dq_rotate(scene_pose(s, controls->followed).q, dv(0, 0, 1)));
-    }
+    if (controls && controls->followed.id) put_followed(s, controls->followed);
     return finish('}');
 }

@@ -4,9 +4,11 @@
 double grab(double x, double y, double z, float dx, float dy, float dz) {
     sn_world *world = current.scene.world;
     release();
+    sn_filter handles = {.mask = EXHIBIT_HANDLE};
     sn_filter all = {.mask = UINT32_MAX, .flags = SN_FILTER_SENSORS};
     sn_hit hit = {0};
-    sn_world_cast_ray(world, dv(x, y, z), (sn_vec3){dx, dy, dz}, &all, &hit);
+    sn_world_cast_ray(world, dv(x, y, z), (sn_vec3){dx, dy, dz}, &handles, &hit);
+    if (!hit.body.id) sn_world_cast_ray(world, dv(x, y, z), (sn_vec3){dx, dy, dz}, &all, &hit);
     if (!hit.body.id) return -1;
     sn_body_def body = {0};
     sn_body_info info = {0};
@@ -22,7 +24,7 @@ double grab(double x, double y, double z, float dx, float dy, float dz) {
     /* A little friction against turning, or what is held would spin for ever. */
     def.angular.motor_cap = 3 * (info.mass.inertia.x + info.mass.inertia.y + info.mass.inertia.z);
     current.drag = sn_joint_create(world, &def);
-    current.disturbed = true;
+    if (!has_ended()) current.disturbed = true;
     return hit.fraction;
 }
 

@@ -1,4 +1,6 @@
 /* Opening, stepping and steering the scene. */
+#include <string.h>
+
 #include "bridge.h"
 #include "catalog.h"
 #include "everything/everything.h"
@@ -26,7 +28,20 @@ void open_scene(int number, uint32_t solver) {
     }
 }
 
-void step(void) { scene_step(&current.scene); }
+bool has_ended(void) {
+    return !current.exhibit && scene_after(&current.scene, current.scene.def->seconds);
+}
+
+/* A scene's bounds say nothing of what comes after its end, so its figures stay as they were. */
+void step(void) {
+    scene *s = &current.scene;
+    const scene before = *s;
+    bool had_ended = has_ended();
+    scene_step(s);
+    if (!had_ended) return;
+    memcpy(s->values, before.values, sizeof s->values);
+    memcpy(s->measured, before.measured, sizeof s->measured);
+}
 
 void set_solver(uint32_t solver) {
     sn_world_def def = {0};
@@ -40,12 +55,13 @@ void turn_knob(int knob, double value) {
     if (current.exhibit) exhibit_turn(&current.scene, current.exhibit, knob, value);
 }
 
-void steer(double throttle, double steering, int brake) {
+void steer(double throttle, double steering, int action, double ahead_x, double ahead_z) {
     if (!current.exhibit) return;
     exhibit_controls *controls = current.scene.state;
     controls->throttle = throttle;
     controls->steering = steering;
-    controls->brake = brake;
+    controls->action = action;
+    controls->ahead = dv(ahead_x, 0, ahead_z);
 }
 
 uint64_t determinism_hash(uint32_t simd) {

@@ -58,6 +58,7 @@ export const glass = new THREE.MeshStandardMaterial({
   roughness: 0.1,
   transparent: true,
   opacity: 0.3,
+  depthTest: false,
   depthWrite: false,
 });
 
@@ -76,6 +77,8 @@ export const paints = [
   solid(0x6f7b89, 0.38, 0.6),
   solid(0x77828f, 0.32, 0.7),
   solid(0xe0182d, 0.25),
+  glass,
+  solid(0x5f9a3a, 0.6),
 ];
 
 /** @param {number} radius */

@@ -1,13 +1,13 @@
 // Connects the page's controls to the player.
-import { usesKeys } from './input.js';
 import { SIMD } from './simulation.js';
-import { buttonsIn, byId, element, notify, setPressed, slider } from './widgets.js';
+import { Slider } from './slider.js';
+import { buttonsIn, byId, element, notify, setPressed } from './widgets.js';
 
 /** @typedef {import('./player.js').Player} Player */
 
 const SLOW = 0.2;
 const LARGEST_FILE = 64e6;
-const MOUSE = { name: 'Mouse strength', unit: 'N', lower: 1, upper: 1e5 };
+const PULL = { name: 'Drag strength', unit: 'N', lower: 1, upper: 1e5 };
 
 const measured = /** @type {HTMLSelectElement} */ (byId('measured'));
 
@@ -15,30 +15,19 @@ const measured = /** @type {HTMLSelectElement} */ (byId('measured'));
 function connectScenes(player) {
   player.simulation.scenes.forEach(({ name, exhibit }, scene) => {
     if (exhibit) {
-      const onclick = () => start(scene);
+      const onclick = () => player.open(scene);
       byId('exhibits').append(element('button', { textContent: exhibit.title, onclick }));
     } else {
       measured.append(element('option', { textContent: name, value: String(scene) }));
     }
   });
-  measured.onchange = () => {
-    start(Number(measured.value));
-    measured.blur();
-  };
-  /** @param {number} scene */
-  function start(scene) {
-    if (player.ended) player.paused = false;
-    player.open(scene);
-  }
+  measured.onchange = () => player.open(Number(measured.value));
 }
 
 /** @param {Player} player */
 function connectSwitches(player) {
   buttonsIn('solvers').forEach((button, solver) => {
-    button.onclick = () => {
-      player.simulation.setSolver(solver);
-      player.changed();
-    };
+    button.onclick = () => player.setSolver(solver);
   });
   for (const button of buttonsIn('overlays')) {
     button.onclick = () => {
@@ -58,25 +47,11 @@ function connectTransport(player) {
     player.step();
     player.setPaused(true);
   };
-  byId('reset').onclick = () => {
-    if (player.ended) player.paused = false;
-    player.reset();
-  };
+  byId('reset').onclick = () => player.reset();
   byId('slow').onclick = () => {
     player.speed = player.speed === 1 ? SLOW : 1;
     player.changed();
   };
-  const shortcuts = new Map([
-    ['Space', 'pause'],
-    ['Period', 'step'],
-    ['KeyR', 'reset'],
-  ]);
-  addEventListener('keydown', (event) => {
-    const id = shortcuts.get(event.code);
-    if (!id || event.ctrlKey || event.metaKey || event.altKey || usesKeys(event.target)) return;
-    event.preventDefault();
-    byId(id).click();
-  });
 }
 
 /** @param {Player} player */
@@ -86,6 +61,7 @@ function connectSaves(player) {
   const load = (file) => {
     const refusal = player.load(file);
     notify(refusal ? `Not loaded: ${refusal}` : `Loaded, at ${player.status.time.toFixed(2)} s`);
+    return !refusal;
   };
   byId('save').onclick = () => {
     const file = player.simulation.save();
@@ -101,14 +77,35 @@ function connectSaves(player) {
   picker.onchange = async () => {
     const file = picker.files?.[0];
     if (file && file.size > LARGEST_FILE) notify('Not loaded: the file is too large for a scene');
-    else if (file) load(await file.arrayBuffer());
+    else if (file && load(await file.arrayBuffer())) player.setPaused(true);
     picker.value = '';
   };
 }
 
+/** Sliders last as long as their scene is open, so that one can keep the focus.
+ * @param {Player} player */
+function connectSliders(player) {
+  const { simulation, dragger } = player;
+  const strength = new Slider(PULL, (value) => (dragger.strength = value));
+  /** @type {Slider[]} */
+  let knobs = [];
+  let scene = -1;
+  player.addEventListener('change', () => {
+    if (scene !== player.status.scene) {
+      scene = player.status.scene;
+      knobs = (player.info.exhibit?.knobs ?? []).map(
+        (knob, i) => new Slider(knob, (value) => simulation.turnKnob(i, value)),
+      );
+      byId('knobs').replaceChildren(...[...knobs, strength].map(({ label }) => label));
+    }
+    knobs.forEach((knob, i) => knob.show(player.status.knobs[i]));
+    strength.show(dragger.strength);
+  });
+}
+
 /** @param {Player} player */
 function refresh(player) {
-  const { info, status, simulation, dragger } = player;
+  const { info, status } = player;
   buttonsIn('exhibits').forEach((button, i) => setPressed(button, i === status.scene));
   buttonsIn('solvers').forEach((button, i) => setPressed(button, i === status.solver));
   for (const button of buttonsIn('overlays')) {
@@ -117,12 +114,15 @@ function refresh(player) {
   setPressed(byId('slow'), player.speed !== 1);
   measured.value = info.exhibit ? '' : String(status.scene);
   byId('pause').textContent = player.paused ? 'Run' : 'Pause';
-  byId('summary').textContent = info.summary;
-  const knobs = (info.exhibit?.knobs ?? []).map((knob, i) =>
-    slider(knob, status.knobs[i], (value) => simulation.turnKnob(i, value)),
-  );
-  const strength = slider(MOUSE, dragger.strength, (value) => (dragger.strength = value));
-  byId('knobs').replaceChildren(...knobs, strength);
+  if (byId('summary').textContent !== info.summary) {
+    byId('summary').textContent = info.summary;
+    // On a phone the exhibits are one row, which scrolls.
+    buttonsIn('exhibits')[status.scene]?.scrollIntoView({ block: 'nearest', inline: 'center' });
+  }
+  const action = info.exhibit?.action ?? '';
+  document.body.classList.toggle('steered', player.steered);
+  byId('action').textContent = action;
+  byId('action-hint').textContent = action.toLowerCase();
   history.replaceState(null, '', `#${info.name}`);
   if (status.error) notify(`The scene has stopped: ${status.error}`);
 }
@@ -133,6 +133,7 @@ export function connectPanel(player) {
   connectSwitches(player);
   connectTransport(player);
   connectSaves(player);
+  connectSliders(player);
   player.addEventListener('change', () => refresh(player));
-  refresh(player);
+  player.changed();
 }

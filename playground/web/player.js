@@ -1,7 +1,9 @@
 // Runs the open scene in real time and keeps the picture up with it.
-import { Dragger, Driver } from './input.js';
+import { Dragger } from './dragger.js';
+import { Driver } from './driver.js';
 import { Readout } from './readout.js';
 import { DRAW } from './simulation.js';
+import { notify } from './widgets.js';
 
 /** After a longer frame the simulation slows down rather than fall ever further behind. */
 const LONGEST_FRAME = 0.1;
@@ -15,8 +17,11 @@ export class Player extends EventTarget {
   /** SN_DRAW_ bits. */
   overlays = 0;
 
+  driver = new Driver();
+
   #readout = new Readout();
-  #driver = new Driver();
+  #pausedAtEnd = false;
+  #steppedSinceFrame = false;
   #owed = 0;
   #lineScale = 0.2;
 
@@ -40,15 +45,17 @@ export class Player extends EventTarget {
     return this.simulation.scenes[this.status.scene];
   }
 
-  /** Whether a measured scene has run for as long as it is measured. */
-  get ended() {
-    return !this.info.exhibit && this.status.time > this.info.seconds - this.status.dt / 2;
+  /** Whether the keys and the pad steer something. */
+  get steered() {
+    return Boolean(this.info.exhibit?.action);
   }
 
   /** Takes up a world that has just been opened or loaded. @param {boolean} isNewScene */
   #adopt(isNewScene) {
     this.status = this.simulation.status();
+    notify('');
     this.#readout.clear();
+    this.driver.forgetTaps();
     this.stage.cast.forget();
     this.stage.cast.follow(this.simulation, 0);
     const { exhibit } = this.info;
@@ -69,18 +76,35 @@ export class Player extends EventTarget {
     this.dispatchEvent(new Event('change'));
   }
 
+  /** A pause at the end of a measured scene is not the user's, so it does not carry over. */
+  #leaveEnd() {
+    if (this.#pausedAtEnd) this.paused = this.#pausedAtEnd = false;
+  }
+
   /** @param {number} scene */
   open(scene) {
+    this.#leaveEnd();
     this.simulation.open(scene, this.status.solver);
     this.#adopt(true);
   }
 
   /** Starts again, with an exhibit's knobs and camera where they are. */
-  reset() {
-    const { scene, solver, knobs } = this.simulation.status();
+  reset(solver = this.status.solver) {
+    const { scene, knobs } = this.simulation.status();
+    this.#leaveEnd();
     this.simulation.open(scene, solver);
     knobs.forEach((value, i) => this.simulation.turnKnob(i, value));
     this.#adopt(!this.info.exhibit);
+  }
+
+  /** A measured scene starts again, since it is judged on one solver. @param {number} solver */
+  setSolver(solver) {
+    if (this.info.exhibit) {
+      this.simulation.setSolver(solver);
+      this.changed();
+    } else if (solver !== this.status.solver) {
+      this.reset(solver);
+    }
   }
 
   /** @param {ArrayBuffer} file @returns {string} why it was refused, or nothing */
@@ -93,21 +117,29 @@ export class Player extends EventTarget {
   /** @param {boolean} paused */
   setPaused(paused) {
     this.paused = paused;
+    this.#pausedAtEnd = false;
     this.changed();
   }
 
   step() {
-    const hadEnded = this.ended;
+    const before = this.status;
     this.dragger.pull();
-    this.#driver.steer(this.simulation);
+    this.driver.steer(this.simulation, this.stage.ahead);
     const start = performance.now();
     this.simulation.step();
     const cost = performance.now() - start;
     this.status = this.simulation.status();
     this.#readout.record(this.status, cost);
+    this.#steppedSinceFrame = true;
     this.stage.stale = true;
-    if (this.status.error || (this.ended && !hadEnded && !this.status.disturbed))
+    const { broken, error, ended, disturbed, time } = this.status;
+    if (broken && !before.broken) notify(`A joint broke at ${time.toFixed(2)} s`);
+    if (error) {
       this.setPaused(true);
+    } else if (ended && !before.ended && !disturbed && !this.paused) {
+      this.setPaused(true);
+      this.#pausedAtEnd = true;
+    }
   }
 
   /** @param {number} seconds since the last frame */
@@ -121,10 +153,12 @@ export class Player extends EventTarget {
     const { followed, heading } = this.status;
     this.stage.cast.follow(this.simulation, this.stage.distance);
     // A camera that followed what the mouse holds would carry the mouse along, without end.
-    if (!this.paused && !this.dragger.holding && !this.info.exhibit) this.stage.keepCastInView();
-    if (followed && heading && !this.dragger.holding) this.stage.chase(followed, heading);
+    if (this.#steppedSinceFrame && !this.dragger.holding && !this.info.exhibit)
+      this.stage.keepCastInView();
+    this.#steppedSinceFrame = false;
+    if (followed && !this.dragger.holding) this.stage.chase(followed, heading);
     this.stage.overlay.show(this.simulation.lines(this.overlays, this.#lineScale));
     this.stage.render();
-    this.#readout.show(this.status, this.ended);
+    this.#readout.show(this.info, this.status);
   }
 }

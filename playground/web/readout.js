@@ -1,12 +1,10 @@
 // The live figures.
+import { showVerdict } from './verdict.js';
 import { byId, element, rounded, withPrefix } from './widgets.js';
 
 /** @typedef {import('./simulation.js').Status} Status */
 
 const HISTORY = 220;
-
-/** Rounding noise shows as 0. @param {number} value */
-const figureText = (value) => rounded(Number(value.toFixed(5)));
 
 class Chart {
   /** @type {number[]} */
@@ -42,16 +40,12 @@ class Chart {
   }
 }
 
-/** Green within its bounds and red outside, once the scene has run undisturbed to its end.
- * @param {import('./simulation.js').Quantity} figure @param {boolean} judged */
-function figureRow({ name, unit, lower, upper, value }, judged) {
-  const met = value !== undefined && value >= lower && value <= upper;
-  const textContent = value === undefined ? '…' : `${figureText(value)} ${unit}`;
-  return element(
-    'div',
-    { className: 'small' },
-    element('span', { textContent: name }),
-    element('output', { textContent, className: judged ? (met ? 'met' : 'missed') : '' }),
+/** What an exhibit measures, and the speed of what it follows. @param {Status} status */
+function gauges({ figures, speed }) {
+  const texts = figures.map(({ name, unit, value }) => [name, withPrefix(value ?? 0, unit)]);
+  if (speed !== undefined) texts.push(['Speed', `${speed.toFixed(1)} m/s`]);
+  return texts.map(([name, text]) =>
+    element('div', {}, element('span', { textContent: name }), element('b', { textContent: text })),
   );
 }
 
@@ -74,22 +68,26 @@ export class Readout {
     this.#cost += (milliseconds - this.#cost) / Math.min(this.#force.values.length, 60);
   }
 
-  /** @param {Status} status @param {boolean} ended */
-  show(status, ended) {
+  /** @param {import('./simulation.js').SceneInfo} info @param {Status} status */
+  show(info, status) {
+    const degrees = (status.angle * 180) / Math.PI;
     const solved = status.direct + status.wide > 0;
     const texts = {
       force: withPrefix(status.force, 'N'),
       gap: withPrefix(status.gap, 'm'),
       torque: withPrefix(status.torque, 'N m'),
-      angle: `${figureText((status.angle * 180) / Math.PI)}°`,
+      angle: `${rounded(Number(degrees.toFixed(5)))}°`,
       paths: solved ? `${status.direct} direct, ${status.wide} wide` : `${status.joints} at rest`,
+      broken: `${status.broken} of ${status.joints}`,
       awake: `${status.awake} of ${status.bodies}`,
       cost: `${this.#cost.toFixed(2)} ms`,
       time: `${status.time.toFixed(2)} s`,
     };
     for (const [id, text] of Object.entries(texts)) byId(id).textContent = text;
-    const judged = ended && !status.disturbed;
-    byId('figures').replaceChildren(...status.figures.map((figure) => figureRow(figure, judged)));
+    byId('joints').hidden = status.joints === 0;
+    byId('breaks').hidden = status.broken === 0;
+    byId('gauges').replaceChildren(...(info.exhibit ? gauges(status) : []));
+    showVerdict(info, status);
     this.#force.draw();
     this.#gap.draw();
   }

@@ -1,19 +1,38 @@
 // The WebAssembly module behind plain JavaScript. bridge/bridge.h is the other side.
 
 /**
- * @typedef {{name: string, unit: string, lower: number, upper: number, value?: number}} Quantity
- * @typedef {{title: string, eye: number[], target: number[], pull: number, limitScale: number,
- *   knobs: Quantity[]}} Exhibit
- * @typedef {{name: string, summary: string, seconds: number, exhibit?: Exhibit}} SceneInfo
- * @typedef {{scene: number, solver: number, time: number, dt: number, error: string,
- *   disturbed: boolean, simd: number, bodies: number, joints: number, awake: number, wide: number,
- *   direct: number, force: number, torque: number, gap: number, angle: number, knobs: number[],
- *   figures: Quantity[], followed?: number[], heading?: number[]}} Status
+ * @typedef {{name: string, unit: string, lower: number, upper: number, value?: number,
+ *   endsRigid?: boolean}} Quantity
+ * @typedef {{title: string, action: string, eye: number[], target: number[], pull: number,
+ *   limitScale: number, knobs: Quantity[]}} Exhibit
+ * @typedef {{name: string, summary: string, seconds: number, hasWideBounds: boolean,
+ *   exhibit?: Exhibit}} SceneInfo
+ * @typedef {{scene: number, solver: number, substeps: number, time: number, dt: number,
+ *   error: string, disturbed: boolean, ended: boolean, simd: number, bodies: number,
+ *   joints: number, broken: number, awake: number, wide: number, direct: number, force: number,
+ *   torque: number, gap: number, angle: number, knobs: number[], figures: Quantity[],
+ *   followed?: number[], speed?: number, heading?: number[]}} Status
  * @typedef {{x: number, y: number, z: number}} Vector
  */
 
 export const DRAW = { joints: 4, limits: 8 };
 export const SIMD = { best: 0, portable: 1, wasm: 5 };
+export const SOLVER = { auto: 0, wide: 1, direct: 2 };
+
+/** Fails with a message for the user. @param {string} url */
+async function compile(url) {
+  const bytes = await fetch(url)
+    .then((response) => {
+      if (!response.ok) throw new Error(`the server answered ${response.status}`);
+      return response.arrayBuffer();
+    })
+    .catch((cause) => {
+      throw new Error(`${url} could not be fetched: ${cause.message}.`, { cause });
+    });
+  return WebAssembly.compile(bytes).catch((cause) => {
+    throw new Error(`${url} is damaged, or this browser lacks WebAssembly SIMD.`, { cause });
+  });
+}
 
 /** @param {string} url */
 export async function loadSimulation(url) {
@@ -29,10 +48,10 @@ export async function loadSimulation(url) {
     },
   };
   const imports = new Proxy({}, { get: (_, name) => system[name] ?? notSupported });
-  const module = await WebAssembly.instantiateStreaming(fetch(url), {
+  const instance = await WebAssembly.instantiate(await compile(url), {
     wasi_snapshot_preview1: imports,
   });
-  const simulation = new Simulation(module.instance.exports);
+  const simulation = new Simulation(instance.exports);
   return simulation;
 }
 
@@ -84,9 +103,12 @@ export class Simulation {
     this.#call.turn_knob(knob, value);
   }
 
-  /** @param {number} throttle @param {number} steering @param {boolean} brake */
-  steer(throttle, steering, brake) {
-    this.#call.steer(throttle, steering, brake);
+  /**
+   * @param {number} throttle @param {number} steering @param {boolean} action
+   * @param {Vector} ahead the level direction in which the camera looks
+   */
+  steer(throttle, steering, action, ahead) {
+    this.#call.steer(throttle, steering, action, ahead.x, ahead.z);
   }
 
   /**

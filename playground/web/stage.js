@@ -10,6 +10,18 @@ import { SKY } from './paints.js';
 const TO_SUN = new THREE.Vector3(-0.3, 1, 0.6).normalize();
 const UP = new THREE.Vector3(0, 1, 0);
 
+/** A narrower view than this is zoomed out, so that it shows as much from side to side. */
+const LEAST_ASPECT = 1.1;
+
+/** Fails with a message for the user. @param {HTMLCanvasElement} canvas */
+function makeRenderer(canvas) {
+  try {
+    return new THREE.WebGLRenderer({ canvas, antialias: true });
+  } catch (cause) {
+    throw new Error('It needs WebGL 2, which this browser lacks or has turned off.', { cause });
+  }
+}
+
 export class Stage {
   camera = new THREE.PerspectiveCamera(38);
   cast = new Cast();
@@ -28,7 +40,7 @@ export class Stage {
   /** @param {HTMLCanvasElement} canvas */
   constructor(canvas) {
     this.canvas = canvas;
-    this.#renderer = new THREE.WebGLRenderer({ canvas, antialias: true });
+    this.#renderer = makeRenderer(canvas);
     this.#renderer.setPixelRatio(Math.min(devicePixelRatio, 2));
     this.#renderer.shadowMap.enabled = true;
     this.#renderer.toneMapping = THREE.NeutralToneMapping;
@@ -61,14 +73,27 @@ export class Stage {
   #fit() {
     const { clientWidth: width, clientHeight: height } = this.canvas;
     this.#renderer.setSize(width, height, false);
-    // Looks a little aside, so that the read-out does not hide the scene.
-    this.camera.setViewOffset(width, height, width > 720 ? 70 : 0, 10, width, height);
+    this.camera.zoom = Math.min(width / height / LEAST_ASPECT, 1);
+    // Looks a little aside in a large view, so that the read-out does not hide the scene.
+    this.camera.setViewOffset(
+      width,
+      height,
+      width > 580 && height > 520 ? 70 : 0,
+      10,
+      width,
+      height,
+    );
     this.stale = true;
   }
 
   /** From the camera to what it looks at. */
   get distance() {
     return this.camera.position.distanceTo(this.orbit.target);
+  }
+
+  /** The level direction in which the camera looks. */
+  get ahead() {
+    return new THREE.Vector3(0, 0, -1).applyAxisAngle(UP, this.orbit.getAzimuthalAngle());
   }
 
   /** The sun goes over the viewer's shoulder. @param {number[]} eye @param {number[]} target */
@@ -106,15 +131,17 @@ export class Stage {
   }
 
   /**
-   * Keeps up with a moving point, and swings in behind its heading as it travels.
-   * @param {number[]} point @param {number[]} heading
+   * Keeps up with a moving point, and swings in behind its heading, if any, as it travels.
+   * @param {number[]} point @param {number[]} [heading]
    */
   chase(point, heading) {
     const travel = new THREE.Vector3().fromArray(point).sub(this.orbit.target);
     const arm = this.camera.position.clone().sub(this.orbit.target);
-    const turn = Math.atan2(-heading[0], -heading[2]) - Math.atan2(arm.x, arm.z);
-    const share = 1 - Math.exp(-0.12 * Math.hypot(travel.x, travel.z));
-    arm.applyAxisAngle(UP, share * Math.atan2(Math.sin(turn), Math.cos(turn)));
+    if (heading) {
+      const turn = Math.atan2(-heading[0], -heading[2]) - Math.atan2(arm.x, arm.z);
+      const share = 1 - Math.exp(-0.12 * Math.hypot(travel.x, travel.z));
+      arm.applyAxisAngle(UP, share * Math.atan2(Math.sin(turn), Math.cos(turn)));
+    }
     this.camera.position.copy(this.orbit.target.add(travel)).add(arm);
     this.orbit.update();
   }

@@ -1,7 +1,5 @@
 // Small pieces of the page.
 
-/** @typedef {import('./simulation.js').Quantity} Quantity */
-
 /** @param {string} id */
 export const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
@@ -29,36 +27,9 @@ export const rounded = (value) =>
 
 /** Such as "4.91 kN". @param {number} value @param {string} unit */
 export function withPrefix(value, unit) {
-  if (value < 1e-9) return `0 ${unit}`;
-  const thousands = Math.min(Math.floor(Math.log10(value) / 3), 3);
+  if (Math.abs(value) < 1e-9) return `0 ${unit}`;
+  const thousands = Math.min(Math.floor(Math.log10(Math.abs(value)) / 3), 3);
   return `${rounded(value / 1000 ** thousands)} ${['n', 'µ', 'm', '', 'k', 'M', 'G'][thousands + 3]}${unit}`;
-}
-
-/**
- * The scale is logarithmic, or quadratic if it starts at 0.
- * @param {Quantity} quantity @param {number} value @param {(value: number) => void} changed
- */
-export function slider({ name, unit, lower, upper }, value, changed) {
-  const place =
-    lower > 0 ? Math.log(value / lower) / Math.log(upper / lower) : Math.sqrt(value / upper);
-  const input = element('input', { type: 'range', max: '200', value: String(200 * place) });
-  const output = element('output', {});
-  /** @param {number} shown */
-  const label = (shown) => {
-    output.value = shown === 0 && unit === 'Hz' ? 'rigid' : `${rounded(shown)} ${unit}`;
-  };
-  input.addEventListener('input', () => {
-    const share = input.valueAsNumber / 200;
-    const next = Number(
-      (lower > 0 ? lower * (upper / lower) ** share : upper * share ** 2).toPrecision(2),
-    );
-    label(next);
-    changed(next);
-  });
-  // Hands the arrow keys back to the car.
-  input.addEventListener('pointerup', () => input.blur());
-  label(value);
-  return element('label', {}, element('span', { textContent: name }), input, output);
 }
 
 let noticeTimer = 0;

@@ -1,4 +1,6 @@
-/* An 8 t tank on two tracks of hinged links, which its sprockets drive by friction. */
+/* The tank, and a scene that drives it over rough ground. */
+#include "tank.h"
+
 #include "games.h"
 #include "machines/machines.h"
 
@@ -20,7 +22,7 @@
 enum { SIDES = 2, ROAD_WHEELS = 4, TERRAIN_SAMPLES = 257 };
 
 typedef struct {
-    sn_joint sprockets[SIDES];
+    tank_parts parts;
     float heights[TERRAIN_SAMPLES * TERRAIN_SAMPLES];
 } tank;
 
@@ -99,27 +101,34 @@ static sn_joint add_running_gear(scene *s, sn_body hull, dvec middle) {
     return sprocket;
 }
 
-static void build(scene *s) {
-    tank *t = s->state;
+tank_parts add_tank(scene *s) {
     double axle_height = CLEARANCE + belt_radius(PITCH);
-    s->shape.friction = 0.9f;
-    add_hummocks(s, t->heights);
-    sn_body hull = scene_box(s, dp_at(0, axle_height + 0.28, 0), dv(4, 0.6, 1.6), 8000);
+    tank_parts parts = {scene_box(s, dp_at(0, axle_height + 0.28, 0), dv(4, 0.6, 1.6), 8000)};
     for (uint32_t side = 0; side < SIDES; side++) {
         dpose middle = dp_at(0, axle_height, side ? HALF_TRACK : -HALF_TRACK);
         s->shape.group = 2 + side;
         add_track(s, middle);
         s->shape.group = 1;
-        t->sprockets[side] = add_running_gear(s, hull, middle.p);
+        parts.sprockets[side] = add_running_gear(s, parts.hull, middle.p);
     }
+    return parts;
+}
+
+double tank_sprocket_spin(double speed) { return -speed / belt_radius(PITCH); }
+
+static void build(scene *s) {
+    tank *t = s->state;
+    s->shape.friction = 0.9f;
+    add_hummocks(s, t->heights);
+    t->parts = add_tank(s);
 }
 
 static void control(scene *s) {
     const tank *t = s->state;
     if (!scene_after(s, START_TIME)) return;
-    double spin = -TOP_SPEED * fmin((s->time - START_TIME) / RUN_UP_TIME, 1) / belt_radius(PITCH);
+    double spin = tank_sprocket_spin(TOP_SPEED * fmin((s->time - START_TIME) / RUN_UP_TIME, 1));
     for (int side = 0; side < SIDES; side++)
-        scene_set_motor(s, t->sprockets[side], SN_ANGULAR,
+        scene_set_motor(s, t->parts.sprockets[side], SN_ANGULAR,
                         side && scene_after(s, TURNING_TIME) ? 0.4 * spin : spin, SPROCKET_TORQUE);
 }
 

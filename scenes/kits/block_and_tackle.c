@@ -1,4 +1,6 @@
 /* A loaded rope that runs over sheaves, held to them by contact alone. */
+#include "block_and_tackle.h"
+
 #include "catalog.h"
 #include "kits.h"
 
@@ -20,8 +22,7 @@ enum { SHEAVES = 4, WRAP_POINTS = 9 };
 #define STEADY_FROM 1.5
 
 typedef struct {
-    sn_rope rope;
-    sn_joint winch;
+    tackle_parts parts;
     double start_height, pull;
     int pulls;
 } tackle;
@@ -42,8 +43,7 @@ static void add_sheave(scene *s, sn_body carrier, dvec center) {
     scene_join(s, SN_HINGE, carrier, sheave, axle);
 }
 
-static void build(scene *s) {
-    tackle *t = s->state;
+tackle_parts add_block_and_tackle(scene *s) {
     sn_body block =
         scene_box(s, dp_at(2 * PITCH_RADIUS, BLOCK_HEIGHT - 0.6, 0), dv(0.6, 0.2, 0.2), LOAD);
     sn_point via[SHEAVES * WRAP_POINTS];
@@ -57,16 +57,22 @@ static void build(scene *s) {
     }
     dvec grip = dv(sheave_center(SHEAVES - 1).x + PITCH_RADIUS, 3.5, 0);
     sn_body handle = scene_sphere(s, grip, 0.03, HANDLE_MASS);
-    t->winch = scene_join(s, SN_SLIDER, SN_WORLD, handle, dp_along(grip, dv(0, -1, 0)));
+    sn_joint winch = scene_join(s, SN_SLIDER, SN_WORLD, handle, dp_along(grip, dv(0, -1, 0)));
     sn_rope_def def = scene_rope_def(s, SN_WORLD, dv(-PITCH_RADIUS, BEAM_HEIGHT, 0), handle, grip);
     def.via = via;
     def.via_count = COUNT_OF(via);
-    t->rope = sn_rope_create(s->world, &def);
+    return (tackle_parts){block, handle, winch, sn_rope_create(s->world, &def)};
 }
+
+double tackle_pull(const scene *s, const tackle_parts *parts) {
+    return scene_joint_state(s, parts->winch).motor[SN_LINEAR].x + HANDLE_MASS * GRAVITY;
+}
+
+static void build(scene *s) { ((tackle *)s->state)->parts = add_block_and_tackle(s); }
 
 static void control(scene *s) {
     const tackle *t = s->state;
-    scene_set_motor(s, t->winch, SN_LINEAR, scene_after(s, HAUL_START) ? HAUL_SPEED : 0, 1e5);
+    scene_set_motor(s, t->parts.winch, SN_LINEAR, scene_after(s, HAUL_START) ? HAUL_SPEED : 0, 1e5);
 }
 
 /* As many falls of rope carry the block as there are sheaves. */
@@ -74,10 +80,10 @@ static void measure(scene *s) {
     tackle *t = s->state;
     double height = scene_center(s, s->bodies[0]).y;
     scene_peak(s, 2, scene_top_speed(s));
-    scene_peak(s, 3, scene_rope_stretch(s, t->rope) / PERCENT);
+    scene_peak(s, 3, scene_rope_stretch(s, t->parts.rope) / PERCENT);
     if (scene_at(s, STEADY_FROM)) t->start_height = height;
     if (!scene_after(s, STEADY_FROM + s->dt)) return;
-    t->pull += scene_joint_state(s, t->winch).motor[SN_LINEAR].x + HANDLE_MASS * GRAVITY;
+    t->pull += tackle_pull(s, &t->parts);
     t->pulls++;
     if (!scene_at(s, s->def->seconds)) return;
     double rise = HAUL_SPEED * (s->time - STEADY_FROM) / SHEAVES;

@@ -1,4 +1,6 @@
 /* Characters on the kit's defaults, each in a lane of its own that runs along X. */
+#include "walk_course.h"
+
 #include "catalog.h"
 #include "characters.h"
 #include "speed/props.h"
@@ -50,16 +52,16 @@ typedef struct {
 
 static dvec in_lane(int lane, double x, double y) { return dv(x, y, LANE_WIDTH * lane); }
 
-static sn_body add_block(scene *s, int lane, double from, double to, double top) {
-    return scene_box(s, (dpose){in_lane(lane, (from + to) / 2, top / 2), dq_identity()},
-                     dv(to - from, top, 2), 0);
+static void add_slab(scene *s, double z, double from, double to, double top) {
+    scene_box(s, dp_at((from + to) / 2, top / 2, z), dv(to - from, top, 2), 0);
 }
 
-/* Ten steps up, a landing and ten down, and then a kerb that is higher than the capsule's radius.
- */
-static void add_stairs(scene *s) {
-    for (int i = 0; i < 10; i++) add_block(s, STAIRS, 1 + 0.28 * i, 8 - 0.28 * i, 0.18 * (i + 1));
-    add_block(s, STAIRS, 10, 11, 0.33);
+static void add_block(scene *s, int lane, double from, double to, double top) {
+    add_slab(s, LANE_WIDTH * lane, from, to, top);
+}
+
+void add_stairs(scene *s, double z) {
+    for (int i = 0; i < 10; i++) add_slab(s, z, 1 + 0.28 * i, 8 - 0.28 * i, 0.18 * (i + 1));
 }
 
 /* Up to 38 degrees. */
@@ -87,30 +89,30 @@ static sn_body add_machine(scene *s, dvec center, dvec sides) {
     return body;
 }
 
-/* It starts in an arc, from a tower at x = 1. The planks have gaps between them. */
-static void add_bridge(scene *s, course *c) {
-    add_block(s, BRIDGE, -1, 1, DECK_HEIGHT);
+dvec add_plank_bridge(scene *s, dvec from, sn_joint anchors[2]) {
     sn_body last = SN_WORLD;
-    dvec at = in_lane(BRIDGE, 1, DECK_HEIGHT - 0.025);
+    dvec at = dv_sub(from, dv(0, 0.025, 0));
     s->body.linear_damping = s->body.angular_damping = 3;
     for (int i = 0; i < PLANKS; i++) {
         dvec along = unit_circle(0.6 * ((i + 0.5) / PLANKS - 0.5));
         sn_body plank = scene_box(s, dp_along(dv_step(at, along, PLANK_PITCH / 2), along),
                                   dv(PLANK_PITCH - 0.05, 0.05, 1), PLANK_MASS);
         sn_joint hinge = scene_join(s, SN_HINGE, last, plank, dp_along(at, dv(0, 0, 1)));
-        if (i == 0) c->anchors[0] = hinge;
+        if (i == 0) anchors[0] = hinge;
         at = dv_step(at, along, PLANK_PITCH);
         last = plank;
     }
     s->body.linear_damping = s->body.angular_damping = 0;
-    c->anchors[1] = scene_join(s, SN_HINGE, SN_WORLD, last, dp_along(at, dv(0, 0, 1)));
+    anchors[1] = scene_join(s, SN_HINGE, SN_WORLD, last, dp_along(at, dv(0, 0, 1)));
+    return at;
 }
 
 static void build(scene *s) {
     course *c = s->state;
     s->shape.friction = (float)CRATE_FRICTION;
     add_floor(s, 150);
-    add_stairs(s);
+    add_stairs(s, LANE_WIDTH * STAIRS);
+    add_block(s, STAIRS, 10, 11, 0.33); /* a kerb that is higher than the capsule's radius */
     add_mesh_body(s, add_surface(s, 80, 8, hill_vertex), dp_at(0, 0, 0));
     add_block(s, LEDGE, WALL_X, WALL_X + 1, 0.4);
     add_cliff(s);
@@ -120,7 +122,8 @@ static void build(scene *s) {
                          dv(1.5, 0.6, 1.5), CRATE_MASS);
     c->piston = add_machine(s, in_lane(PISTON, -1.5, 1.1), dv(1, 2, 2));
     scene_set_motion(s, c->piston, dv(PISTON_SPEED, 0, 0), dv(0, 0, 0));
-    add_bridge(s, c);
+    add_block(s, BRIDGE, -1, 1, DECK_HEIGHT);
+    add_plank_bridge(s, in_lane(BRIDGE, 1, DECK_HEIGHT), c->anchors);
     for (int i = -2; i < 2; i++) add_block(s, BURIED, 0.5 * i, 0.5 * i + 0.5, 0.8);
 
     /* The hills' first facet rises by this much for each metre. */

@@ -22,14 +22,16 @@ dpose belt_link_pose(int link, double pitch) {
 
 /* The block car -------------------------------------------------------------------------------- */
 
-#define BLOCK_PITCH 0.25
 #define BLOCK_MASS 5.0
-#define WHEEL_RADIUS 0.5
 
 /* In N. It is what breaks a weld in tension, and on a lever of one block in bending. */
 #define WELD_STRENGTH 3e4
 
-static void weld_blocks(scene *s, sn_body a, sn_body b) {
+sn_body add_car_block(scene *s, dvec center) {
+    return scene_cube(s, center, BLOCK_PITCH - 2 * MM, BLOCK_MASS);
+}
+
+void weld_blocks(scene *s, sn_body a, sn_body b) {
     dvec middle = dv_scale(dv_add(scene_pose(s, a).p, scene_pose(s, b).p), 0.5);
     sn_joint_def def = scene_joint_def(s, SN_WELD, a, b, (dpose){middle, dq_identity()});
     def.break_force = (float)WELD_STRENGTH;
@@ -43,8 +45,7 @@ void add_block_car(scene *s, block_car_spec spec) {
     for (int i = 0; i < spec.length * slice; i++) {
         int x = i / slice, y = i % slice / spec.width, z = i % spec.width;
         dvec at = dv_scale(dv(x + 0.5 - spec.length, y, z + 0.5 - 0.5 * spec.width), BLOCK_PITCH);
-        sn_body block =
-            scene_cube(s, dv_add(at, dv(0, WHEEL_RADIUS, 0)), BLOCK_PITCH - 2 * MM, BLOCK_MASS);
+        sn_body block = add_car_block(s, dv_add(at, dv(0, BLOCK_WHEEL_RADIUS, 0)));
         scene_set_motion(s, block, velocity, dv(0, 0, 0));
         if (x) weld_blocks(s, s->bodies[first + i - slice], block);
         if (y) weld_blocks(s, s->bodies[first + i - spec.width], block);
@@ -56,8 +57,8 @@ void add_block_car(scene *s, block_car_spec spec) {
         sn_body hub =
             s->bodies[first + (i & 1 ? spec.length - 2 : 1) * slice + (i & 2 ? spec.width - 1 : 0)];
         dpose axle = about_z(dv_add(scene_pose(s, hub).p, dv(0, 0, i & 2 ? 0.27 : -0.27)));
-        sn_body wheel = scene_cylinder(s, axle, 0.24, WHEEL_RADIUS, 30);
-        scene_set_motion(s, wheel, velocity, dv(0, 0, -spec.speed / WHEEL_RADIUS));
+        sn_body wheel = scene_cylinder(s, axle, 0.24, BLOCK_WHEEL_RADIUS, 30);
+        scene_set_motion(s, wheel, velocity, dv(0, 0, -spec.speed / BLOCK_WHEEL_RADIUS));
         scene_join(s, SN_HINGE, hub, wheel, axle);
     }
     s->shape.friction = friction;
@@ -66,7 +67,7 @@ void add_block_car(scene *s, block_car_spec spec) {
 /* The four motors together can push with about four fifths of its weight. */
 void drive_block_car(scene *s, double speed) {
     for (int i = s->joint_count - 4; i < s->joint_count; i++)
-        scene_set_motor(s, s->joints[i], SN_ANGULAR, -speed / WHEEL_RADIUS,
+        scene_set_motor(s, s->joints[i], SN_ANGULAR, -speed / BLOCK_WHEEL_RADIUS,
                         BLOCK_MASS * s->body_count);
 }
 

@@ -29,8 +29,15 @@ typedef struct {
     double speed;
 } block_car_spec;
 
+#define BLOCK_PITCH 0.25
+#define BLOCK_WHEEL_RADIUS 0.5
+
 void add_block_car(scene *s, block_car_spec spec);
 void drive_block_car(scene *s, double speed);
+
+/* For building on to it. */
+sn_body add_car_block(scene *s, dvec center);
+void weld_blocks(scene *s, sn_body a, sn_body b);
 
 /* A wall that the car's front meets with one corner, after about this distance. */
 void add_crash_wall(scene *s, double distance);

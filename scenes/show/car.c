@@ -10,10 +10,10 @@ typedef struct {
     sn_body cargo;
 } course;
 
-#define SAMPLES 97
-#define SPACING 2.5
 #define CHASSIS_MASS 1000
-#define TOP_SPIN 55 /* rad/s */
+#define TOP_SPIN 55       /* rad/s */
+#define FULL_LOCK 0.4     /* rad */
+#define STEERING_RATE 1.5 /* rad/s. A key is all or nothing, so the wheels ease over. */
 
 static sn_shape add_geometry(scene *s, sn_body body, uint32_t type, sn_geometry geometry,
                              uint64_t paint) {
@@ -23,24 +23,6 @@ static sn_shape add_geometry(scene *s, sn_body body, uint32_t type, sn_geometry 
     def.density = 10;
     def.user_data = paint;
     return sn_shape_create(s->world, body, &def);
-}
-
-/* Level in the middle, rolling further out, and rising all round into a bowl too deep to leave. */
-static void add_hills(scene *s) {
-    float heights[SAMPLES * SAMPLES];
-    const double reach = SPACING * (SAMPLES - 1) / 2;
-    for (int row = 0; row < SAMPLES; row++) {
-        for (int column = 0; column < SAMPLES; column++) {
-            double x = column * SPACING - reach, z = row * SPACING - reach;
-            double out = fmax(dv_length(dv(x, 0, z)) - 30, 0) / (reach - 30);
-            double roll = unit_circle(x / 7).y * unit_circle(z / 9).x + unit_circle((x + z) / 17).y;
-            heights[row * SAMPLES + column] =
-                (float)(fmin(4 * out, 1) * 1.3 * roll + 100 * out * out * out * out * out);
-        }
-    }
-    sn_geometry hills =
-        sn_height_field_create(s->world, heights, SAMPLES, SAMPLES, (sn_vec3){SPACING, 1, SPACING});
-    add_geometry(s, scene_body(s, dp_at(-reach, 0, -reach)), SN_HEIGHT_FIELD, hills, PAINT_PLAIN);
 }
 
 /* A side view of four (y, z) corners, made solid, and narrower at the top. */
@@ -57,17 +39,14 @@ static void add_scenery(scene *s) {
     sn_shape_def usual = s->shape;
     s->shape.group = 0;
     s->body.type = SN_STATIC;
-    add_hills(s);
+    exhibit_hills(s);
     sn_geometry ramp = wedge(s, slope, 5, 4.6f);
     add_geometry(s, scene_body(s, dp_at(0, 0, 2)), SN_HULL, ramp, PAINT_BLUE);
     add_geometry(s, scene_body(s, (dpose){{-14, 0, 6}, dq_about(dv(0, PI, 0))}), SN_HULL, ramp,
                  PAINT_BLUE);
     s->body.type = SN_DYNAMIC;
     s->shape.friction = 0.15f;
-    s->shape.user_data = PAINT_WOOD;
-    for (int row = 0; row < 4; row++)
-        for (int i = 0; i < 4 - row; i++)
-            scene_cube(s, dv(0.95 * (i - (3 - row) / 2.0), 0.45 + 0.9 * row, 24), 0.9, 12);
+    exhibit_crates(s, dp_at(0, 0, 24), 4, 0.9, 12);
     s->shape.user_data = PAINT_BLUE;
     for (int i = 0; i < 6; i++)
         scene_cylinder(s, dp_along(dv(7, 0.45, 5 * i - 10), dv(0, 1, 0)), 0.9, 0.3, 15);
@@ -137,23 +116,27 @@ static void tune(scene *s, const double *knobs) {
 static void drive(scene *s) {
     const course *state = s->state;
     const exhibit_controls *controls = &state->controls;
-    double throttle = controls->brake ? 0 : controls->throttle;
-    double torque = throttle != 0 ? controls->knobs[TORQUE] : controls->brake ? 2000 : 40;
+    double throttle = controls->action ? 0 : controls->throttle;
+    double torque = throttle != 0 ? controls->knobs[TORQUE] : controls->action ? 2000 : 40;
     sn_vec3 spin = {(float)(TOP_SPIN * throttle), 0, 0};
     float cap = (float)torque;
     for (int i = 0; i < 4; i++) {
         sn_joint_set_velocities(s->world, SN_ANGULAR, &state->car.axles[i], 1, &spin);
         sn_joint_set_motor_caps(s->world, SN_ANGULAR, &state->car.axles[i], 1, &cap);
     }
-    for (int i = 0; i < 2; i++)
-        scene_set_target(s, state->car.steering[i], SN_ANGULAR, dv(0.4 * controls->steering, 0, 0));
+    for (int i = 0; i < 2; i++) {
+        sn_joint knuckle = state->car.steering[i];
+        double angle = approach(scene_get_joint(s, knuckle).angular.target.x,
+                                FULL_LOCK * controls->steering, STEERING_RATE * s->dt);
+        scene_set_target(s, knuckle, SN_ANGULAR, dv(angle, 0, 0));
+    }
 }
 
 const exhibit car_exhibit = {
     .title = "Car",
     .def = {.name = "drive-a-car",
-            .summary = "Bodies and joints alone, on true cylinders. Drive with the arrow keys or "
-                       "W A S D, and brake with Shift.",
+            .summary = "Bodies and joints alone, on true cylinders. Take the ramp, and then the "
+                       "crates behind it.",
             .kind = SCENE_SHOW,
             .state_size = sizeof(course),
             .build = build,
@@ -162,6 +145,8 @@ const exhibit car_exhibit = {
               {"Suspension", "Hz", 0.8, 8, 1.5},
               {"Cargo", "kg", 1, 3000, 100}},
     .tune = tune,
+    .action = "Brake",
+    .forward = {0, 0, 1},
     .eye = {3.6, 3.2, -23.5},
     .target = {0, 0.6, -14},
     .pull = 25000,

@@ -12,7 +12,10 @@ typedef struct {
     sn_hand hand;
 } wielder;
 
-/* A sensor that floats where it is left, and stands for a tracked controller. */
+enum { FLOOR_CATEGORY = 2 };
+
+/* A ball that floats where it is left, and stands for a tracked controller. It passes through all
+ * but the floor. */
 static sn_body add_tracker(scene *s, dpose at) {
     sn_body_def body = s->body;
     s->body.gravity_scale = 0;
@@ -20,7 +23,10 @@ static sn_body add_tracker(scene *s, dpose at) {
     sn_body tracker = scene_lump(s, at, 1, dv(1, 1, 1));
     s->body = body;
     sn_shape_def shape = s->shape;
-    shape.flags = SN_SHAPE_SENSOR;
+    shape.category = EXHIBIT_HANDLE;
+    shape.mask = FLOOR_CATEGORY;
+    shape.friction = 0;
+    shape.user_data = PAINT_GLASS;
     shape.radius = 0.11f;
     sn_shape_create(s->world, tracker, &shape);
     return tracker;
@@ -29,7 +35,9 @@ static sn_body add_tracker(scene *s, dpose at) {
 static void build_hammer(scene *s) {
     wielder *state = s->state;
     dpose grip = dp_at(-0.45, 1.2, 0);
+    s->shape.category |= FLOOR_CATEGORY;
     scene_ground(s, dp_at(0, 0, 0));
+    s->shape.category ^= FLOOR_CATEGORY;
     exhibit_block(s, dv(0.35, 0.4, 0), dv(0.9, 0.8, 0.9), PAINT_STONE);
     state->tracker = add_tracker(s, grip);
 
@@ -88,7 +96,7 @@ const exhibit hammer_exhibit = {
             .build = build_hammer,
             .control = swing_hammer},
     .knobs = {{"Hand's cap", "N", 10, 2000, 400},
-              {"Grip softness", "Hz", 0, 60, 0},
+              {"Grip stiffness", "Hz", 1, 60, 0, true},
               {"Hammer head", "kg", 0.1, 50, 2}},
     .tune = tune_hammer,
     .eye = {-1.9, 1.9, 3.2},

@@ -28,7 +28,7 @@ static void set_load(scene *s, sn_body load) {
 
 #define LOADED_KNOBS(mass)                                                                         \
     {                                                                                              \
-        {"Load", "kg", 1, 2000, mass}, {"Joint softness", "Hz", 0, 60, 0},                         \
+        {"Load", "kg", 1, 2000, mass}, {"Joint stiffness", "Hz", 1, 60, 0, true},                  \
             {"Joints break at", "kN", 0.1, 1000, 1000},                                            \
     }
 

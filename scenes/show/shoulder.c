@@ -55,7 +55,7 @@ const exhibit shoulder_exhibit = {
             .build = build_shoulder,
             .control = circle_arm},
     .knobs = {{"Muscle cap", "N m", 0, 100, 30},
-              {"Limit softness", "Hz", 0, 60, 0},
+              {"Limit stiffness", "Hz", 1, 60, 0, true},
               {"Load", "kg", 0.1, 50, 1}},
     .tune = tune_shoulder,
     .eye = {2.1, 0.75, 0.05},

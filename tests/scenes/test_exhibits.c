@@ -78,7 +78,7 @@ static void the_car_drives_turns_left_and_brakes(void **state) {
     run_for(&s, 1.5);
     assert_at_least(scene_velocity(&s, controls->followed).z, 4);
     assert_at_least(scene_velocity(&s, controls->followed).x, 0.5);
-    controls->brake = true;
+    controls->action = true;
     run_for(&s, 2.5);
     assert_at_most(dv_length(scene_velocity(&s, controls->followed)), 0.05);
     close_world(&s);
@@ -98,6 +98,7 @@ int main(int argc, char **argv) {
         JOINTS_HOLD(bridge),
         JOINTS_HOLD(gearbox),
         JOINTS_HOLD(car),
+        JOINTS_HOLD(character),
         cmocka_unit_test(the_gearbox_stalls_at_its_stated_load),
         cmocka_unit_test(the_car_drives_turns_left_and_brakes),
     };

@@ -1,4 +1,4 @@
-// Dragging bodies with the pointer, and driving with the keys.
+// Dragging bodies with the pointer.
 import * as THREE from 'three';
 
 /** @typedef {import('./simulation.js').Simulation} Simulation */
@@ -72,36 +72,4 @@ export class Dragger {
     const to = this.#plane && this.#ray().intersectPlane(this.#plane, new THREE.Vector3());
     if (to) this.#simulation.pull(to, this.strength);
   }
-}
-
-export class Driver {
-  /** @type {Set<string>} */
-  #down = new Set();
-  #steering = 0;
-
-  constructor() {
-    addEventListener('keydown', (event) => {
-      if (!usesKeys(event.target)) this.#down.add(event.code);
-    });
-    addEventListener('keyup', (event) => this.#down.delete(event.code));
-    addEventListener('blur', () => this.#down.clear());
-  }
-
-  /** @param {string[]} codes */
-  #held(...codes) {
-    return Number(codes.some((code) => this.#down.has(code)));
-  }
-
-  /** Comes before each step. Keys are all or nothing, so the wheel eases over. @param {Simulation} simulation */
-  steer(simulation) {
-    const wanted = this.#held('ArrowLeft', 'KeyA') - this.#held('ArrowRight', 'KeyD');
-    this.#steering += THREE.MathUtils.clamp(wanted - this.#steering, -0.06, 0.06);
-    const throttle = this.#held('ArrowUp', 'KeyW') - this.#held('ArrowDown', 'KeyS');
-    simulation.steer(throttle, this.#steering, this.#held('ShiftLeft', 'ShiftRight') > 0);
-  }
-}
-
-/** Whether keys pressed on this control are its own. @param {EventTarget | null} target */
-export function usesKeys(target) {
-  return target instanceof HTMLInputElement || target instanceof HTMLSelectElement;
 }
