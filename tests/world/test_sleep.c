@@ -182,6 +182,42 @@ static void forced_sleep_and_waking_take_the_whole_island(void **state) {
     close_world(&p.s);
 }
 
+static void a_sleeper_falls_through_a_floor_that_it_gets_an_exception_with(void **state) {
+    (void)state;
+    for (int floor_first = 0; floor_first < 2; floor_first++) {
+        scene s;
+        open_sleepy(&s, on_auto);
+        sn_body pair[2] = {scene_ground(&s, ORIGIN), scene_cube(&s, dv(0, 0.25, 0), 0.5, 1)};
+        run_for(&s, 1);
+        assert_false(is_awake(&s, pair[1]));
+        assert_ok(sn_body_set_exception(s.world, pair[!floor_first], pair[floor_first], 1));
+        run_for(&s, 0.5);
+        assert_true(fabs(scene_velocity(&s, pair[1]).y + 0.5 * 9.81) < 0.01);
+        close_world(&s);
+    }
+}
+
+static void a_field_force_moves_a_body_but_lets_it_sleep(void **state) {
+    (void)state;
+    pile p;
+    open_pile(&p);
+    sn_body top = p.cubes[2], loose = scene_cube(&p.s, dv(9, 50, 0), 0.5, 2);
+    assert_ok(sn_body_apply_field_force(p.s.world, top, (sn_vec3){0, 1000, 0}, (sn_vec3){0}));
+    assert_false(is_awake(&p.s, top));
+    /* That force is not kept for when it wakes, and one that presses it down lets it sleep again.
+     */
+    assert_ok(sn_body_set_awake(p.s.world, top, 1));
+    for (int i = 0; i < 60; i++) {
+        assert_ok(sn_body_apply_field_force(p.s.world, top, (sn_vec3){0, -1, 0}, (sn_vec3){0}));
+        assert_ok(sn_body_apply_field_force(p.s.world, loose, (sn_vec3){6, 0, 0}, (sn_vec3){0}));
+        assert_ok(sn_world_step(p.s.world, 1.0f / 60));
+        assert_true(scene_velocity(&p.s, top).y < 0.01);
+    }
+    assert_false(is_awake(&p.s, top));
+    assert_true(fabs(scene_velocity(&p.s, loose).x - 6.0 / 2) < 1e-3);
+    close_world(&p.s);
+}
+
 static void a_shape_put_beside_a_sleeper_leaves_it_and_one_put_into_it_does_not(void **state) {
     (void)state;
     pile p;
@@ -393,6 +429,8 @@ int main(int argc, char **argv) {
         cmocka_unit_test(the_other_settings_leave_it_asleep),
         cmocka_unit_test(a_struck_pile_takes_the_blow_in_the_same_step),
         cmocka_unit_test(forced_sleep_and_waking_take_the_whole_island),
+        cmocka_unit_test(a_sleeper_falls_through_a_floor_that_it_gets_an_exception_with),
+        cmocka_unit_test(a_field_force_moves_a_body_but_lets_it_sleep),
         cmocka_unit_test(a_shape_put_beside_a_sleeper_leaves_it_and_one_put_into_it_does_not),
         cmocka_unit_test(a_frozen_body_bears_its_load_and_falls_when_let_go),
         TEST_ON_BOTH(a_slow_motor_command_is_never_lost_to_sleep),
