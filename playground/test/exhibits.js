@@ -163,9 +163,11 @@ test('the Grab target stops at the floor, and can be taken from inside the bench
     return target();
   };
   await press('Grab');
-  const [x, y, z] = await dragTo([0.35, 0.4, 0.2]);
-  assert.ok(Math.abs(x - 0.35) < 0.45 && y < 0.69 && Math.abs(z) < 0.45, `at ${[x, y, z]}`);
-  assertNear((await dragTo([-0.8, -0.6, 0]))[1], 0.11, 0.005);
+  // From square on, the target moves in the plane z = 0, which runs through the bench.
+  await player.evaluate(({ stage }) => stage.lookFrom([0, 0.6, 5], [0, 0.6, 0]));
+  const [x, y, z] = await dragTo([0.35, 0.4, 0]);
+  assertNear(Math.hypot(x - 0.35, y - 0.4, z), 0, 0.1);
+  assertNear((await dragTo([-0.8, -0.3, 0]))[1], 0.11, 0.005);
 });
 
 test('the keys drive the car', async () => {
@@ -190,13 +192,20 @@ test('the character jumps, and climbs the stairs', async () => {
   assertNear(z, 2 - (3.5 * 110) / 60, 0.25);
 });
 
-test('the tank drives on its tracks, and turns left', async () => {
+test('the tank drives on its tracks, and turns left on the spot', async () => {
   await press('Tank');
   await runHolding(['w'], 60);
   assert.ok((await followed())[0] > 1.5);
-  await runHolding(['w', 'a'], 60);
-  const { followed: [, , z] = [], gap } = await status();
-  assert.ok(z < -0.3 && gap < 0.01, `at ${z}, with a gap of ${gap} m`);
+  await press('Reset');
+  const bearing = async () => {
+    const [x, , z] = (await status()).heading ?? [];
+    return Math.atan2(-z, x);
+  };
+  const start = await bearing();
+  await runHolding(['a'], 70);
+  assert.ok((await bearing()) - start > 0.2);
+  const [x, , z] = await followed();
+  assertNear(Math.hypot(x, z), 0, 0.5);
 });
 
 test('the block car holds together until it meets the wall', async () => {
@@ -213,6 +222,13 @@ test('the tackle lifts its load with a quarter of its weight', async () => {
   assertNear((await gauge('Pull on the rope')) / (200 * 9.81), 1 / 4, 0.04);
   await show();
   assert.match(await text('#gauges'), /Load's weight\s+1.96 kN\s+Pull on the rope\s+\d+ N/);
+
+  // Too weak a winch lets the load down, and the rope stays on its sheaves.
+  await slider('Winch cap').fill('0');
+  await run(110);
+  await slider('Winch cap').fill('200');
+  await run(50);
+  assertNear((await gauge('Pull on the rope')) / (200 * 9.81), 1 / 4, 0.04);
 });
 
 test('the stack bears a tonne, which sinks into it on Wide', async () => {

@@ -18,6 +18,10 @@ function chooseMaterial([type, paint, ink, radius], index) {
   return paints[ink === INK.fixed ? PAINT.stone : index % 2 ? PAINT.orange : PAINT.plain];
 }
 
+/** A fixed box over 40 m wide each way. @param {Float32Array} shape */
+const isFloor = ([type, , ink, x, , z]) =>
+  type === TYPE.box && ink === INK.fixed && Math.min(x, z) > 20;
+
 /** Adds or removes meshes until there are `count`. @param {THREE.Group} group @param {number} count */
 function meshesOf(group, count) {
   while (group.children.length < count) {
@@ -78,7 +82,7 @@ export class Cast extends THREE.Group {
       this.#solids.set(key, solid);
       mesh.geometry = solid;
       mesh.material = chooseMaterial(shape, i);
-      mesh.castShadow = mesh.material !== ground && mesh.material !== glass;
+      mesh.castShadow = mesh.material !== ground && mesh.material !== glass && !isFloor(shape);
       mesh.position.fromArray(shape, 6);
       mesh.quaternion.fromArray(shape, 9);
       if (paint === PAINT.link && i % 2) mesh.rotateY(Math.PI / 2);

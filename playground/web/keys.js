@@ -70,8 +70,10 @@ export function connectKeys(player) {
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     if (take(player, event)) event.preventDefault();
   });
-  // Whoever presses a button with the mouse expects Space to pause, not to press it again.
+  // After the mouse presses a button, Space should pause and not press it again. The view lets go
+  // of the focus too, or the next key would light its focus ring.
   addEventListener('click', ({ target, detail }) => {
-    if (detail > 0 && target instanceof HTMLButtonElement) target.blur();
+    const letsGo = target instanceof HTMLButtonElement || target instanceof HTMLCanvasElement;
+    if (detail > 0 && letsGo) target.blur();
   });
 }

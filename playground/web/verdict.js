@@ -54,7 +54,7 @@ function forcedSolverNote({ hasWideBounds }, { solver, substeps }) {
   if (solver === SOLVER.direct) return 'Direct is forced, and may miss bounds that are for Auto.';
   return hasWideBounds
     ? `Wide is forced, on ${substeps} substeps and against bounds of its own.`
-    : 'Wide is forced. These bounds are for Auto, so misses are expected.';
+    : 'Wide is forced. These bounds are for Auto, and under load misses are expected.';
 }
 
 /** @param {SceneInfo} info @param {Status} status */

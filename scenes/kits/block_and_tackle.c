@@ -14,7 +14,6 @@ enum { SHEAVES = 4, WRAP_POINTS = 9 };
 
 #define LOAD 200.0
 #define SHEAVE_MASS 3.0
-#define HANDLE_MASS 2.0
 #define HAUL_SPEED 0.5
 
 /* In s. The rope has settled by the first, and is running steadily by the second. */
@@ -56,16 +55,12 @@ tackle_parts add_block_and_tackle(scene *s) {
         }
     }
     dvec grip = dv(sheave_center(SHEAVES - 1).x + PITCH_RADIUS, 3.5, 0);
-    sn_body handle = scene_sphere(s, grip, 0.03, HANDLE_MASS);
+    sn_body handle = scene_sphere(s, grip, 0.03, TACKLE_HANDLE_MASS);
     sn_joint winch = scene_join(s, SN_SLIDER, SN_WORLD, handle, dp_along(grip, dv(0, -1, 0)));
     sn_rope_def def = scene_rope_def(s, SN_WORLD, dv(-PITCH_RADIUS, BEAM_HEIGHT, 0), handle, grip);
     def.via = via;
     def.via_count = COUNT_OF(via);
     return (tackle_parts){block, handle, winch, sn_rope_create(s->world, &def)};
-}
-
-double tackle_pull(const scene *s, const tackle_parts *parts) {
-    return scene_joint_state(s, parts->winch).motor[SN_LINEAR].x + HANDLE_MASS * GRAVITY;
 }
 
 static void build(scene *s) { ((tackle *)s->state)->parts = add_block_and_tackle(s); }
@@ -83,7 +78,8 @@ static void measure(scene *s) {
     scene_peak(s, 3, scene_rope_stretch(s, t->parts.rope) / PERCENT);
     if (scene_at(s, STEADY_FROM)) t->start_height = height;
     if (!scene_after(s, STEADY_FROM + s->dt)) return;
-    t->pull += tackle_pull(s, &t->parts);
+    t->pull +=
+        scene_joint_state(s, t->parts.winch).motor[SN_LINEAR].x + TACKLE_HANDLE_MASS * GRAVITY;
     t->pulls++;
     if (!scene_at(s, s->def->seconds)) return;
     double rise = HAUL_SPEED * (s->time - STEADY_FROM) / SHEAVES;

@@ -13,6 +13,7 @@ typedef struct {
 
 #define FLOOR 1.28 /* just under the block */
 #define HAUL_SPEED 0.5
+#define RUN_BACK_SPEED 0.6
 
 static void add_gantry(scene *s) {
     const double top = 5.35;
@@ -56,10 +57,20 @@ static void tune(scene *s, const double *knobs) {
     scene_set_joint(s, state->tackle.winch, def);
 }
 
+/* A load that is too heavy for the winch would fall, fling the handle up and throw the rope off the
+ * sheaves. So a limit follows the handle, and lets it run back only slowly. */
+static void govern(scene *s) {
+    sn_joint winch = ((const hoist *)s->state)->tackle.winch;
+    sn_joint_def def = scene_get_joint(s, winch);
+    def.x.lower = (float)(scene_joint_pose(s, winch).p.x - RUN_BACK_SPEED * s->dt);
+    scene_set_joint(s, winch, def);
+}
+
 static void measure(scene *s) {
     const hoist *state = s->state;
     scene_record(s, 0, state->controls.knobs[LOAD] * GRAVITY);
-    scene_record(s, 1, tackle_pull(s, &state->tackle));
+    scene_record(s, 1,
+                 TACKLE_HANDLE_MASS * GRAVITY - scene_joint_state(s, state->tackle.winch).force.y);
 }
 
 const exhibit tackle_exhibit = {
@@ -70,6 +81,7 @@ const exhibit tackle_exhibit = {
             .kind = SCENE_SHOW,
             .state_size = sizeof(hoist),
             .build = build,
+            .control = govern,
             .measure = measure,
             .figures = {{"Load's weight", "N"}, {"Pull on the rope", "N"}}},
     .knobs = {{"Load", "kg", 20, 500, 200},
