@@ -253,14 +253,14 @@ static void a_few_on_muscles_are_direct_and_stay_up_when_more_arrive(void **stat
     sn_quat pose[SN_HUMANOID_BONES];
     open_on_ground(&s);
     add_standing_people(&s, few, 2, pose);
-    run_for(&s, 0.5);
+    run_for(&s, 2); /* until the first has stopped rocking, which triples its loads at times */
     assert_int_equal(stats_of(&s).wide_joints, 0);
     dvec head = scene_center(&s, few[1].bodies[SN_HEAD]);
     dpose place = s.place;
     s.place = dp_mul(place, dp_at(0, 0, 3));
     add_standing_people(&s, more, 5, pose);
     s.place = place;
-    while (!scene_after(&s, 1.5)) {
+    while (!scene_after(&s, 3)) {
         run_step(&s);
         assert_true(stats_of(&s).direct_joints == 0 && stats_of(&s).finest_substeps <= 32);
         assert_at_most(dv_distance(scene_center(&s, few[1].bodies[SN_HEAD]), head), 10 * MM);
