@@ -6,6 +6,11 @@
 /* In m/s or rad/s: a servo or spring that moves its joint faster than this has not arrived. */
 #define CREEP_RATE 1e-3f
 
+/* In 1/s. On the wide path a loaded servo gives, and its joint has a rate even at rest. One with
+ * this gain arrives sooner than its bodies fall asleep, so there it counts only near its top speed.
+ */
+#define BRISK_GAIN 10
+
 static float fastest_axis(sn_vec3 rates, uint32_t axes) {
     float fastest = 0;
     for (int axis = 0; axis < 3; axis++)
@@ -46,9 +51,9 @@ static bool is_at_work(const sn_joint_data *joint, const sn_drive *drive, uint32
         return !is_capped(joint, drive, which, state) ||
                rate > (state->limits ? CREEP_RATE : 1e-5f);
     /* A gentle servo is still far from its target at the usual rate. */
-    if (is_servo(drive) &&
-        rate > sn_min(CREEP_RATE * sn_min(drive->servo_gain, 1), 0.5f * drive->servo_speed))
-        return true;
+    float creep = CREEP_RATE * sn_min(drive->servo_gain, 1);
+    if (joint->path == SN_SOLVER_WIDE && drive->servo_gain >= BRISK_GAIN) creep = INFINITY;
+    if (is_servo(drive) && rate > sn_min(creep, 0.5f * drive->servo_speed)) return true;
     return drive->spring_cap > 0 && fastest_axis(rates, drive->spring_axes) > CREEP_RATE;
 }
 

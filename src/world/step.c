@@ -4,6 +4,7 @@
 #include "base/clock.h"
 
 #include "model/stale.h"
+#include "narrow_phase/held_overlaps.h"
 #include "validate/validate.h"
 #include "world/stages.h"
 
@@ -39,6 +40,7 @@ static bool find_contacts(step_run *run) {
             return false;
         lap(run, &run->stats.narrow_phase_time);
     } while (sn_wake_touched_islands(&world->narrow));
+    sn_drop_held_overlaps(&world->model, &world->narrow.contacts);
     return true;
 }
 

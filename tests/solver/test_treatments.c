@@ -268,6 +268,110 @@ static void a_few_on_muscles_are_direct_and_stay_up_when_more_arrive(void **stat
     close_world(&s);
 }
 
+static sn_joint join_at(scene *s, uint32_t type, sn_body a, sn_body b, sn_pose at, float gain) {
+    sn_joint_def def;
+    sn_joint_def_init(&def, sizeof def, s->world, type, a, b, &at, NULL);
+    def.angular.servo_gain = gain;
+    def.angular.motor_cap = gain > 0 ? 2000 : 0;
+    return sn_joint_create(s->world, &def);
+}
+
+static sn_body_state state_of_body(const scene *s, sn_body body) {
+    sn_body_state found;
+    assert_ok(sn_body_states(s->world, &body, 1, &found));
+    return found;
+}
+
+/* The wrist bears a 2 kg block and a hand of under 1 kg, on either path. */
+static void a_block_held_in_the_forearm_loads_the_wrist_with_its_weight(void **state) {
+    (void)state;
+    for (int count = 1; count <= 6; count += 5) {
+        scene s;
+        scene_person people[6];
+        open_on_ground(&s);
+        for (int i = 0; i < count; i++) {
+            sn_ragdoll_def def = scene_ragdoll_def(&s, dp_at(3 * i, 0.2, 0));
+            scene_add_person(&s, &def, &people[i]);
+            sn_body hand = people[i].bodies[SN_RIGHT_HAND], pelvis = people[i].bodies[0];
+            sn_pose wrist = state_of_body(&s, hand).pose;
+            sn_body block = scene_cube(&s, ZERO, 0.04, 2);
+            sn_body_state held = {.pose = wrist};
+            held.pose.p.y -= 0.03;
+            assert_ok(sn_body_set_states(s.world, &block, 1, &held));
+            join_at(&s, SN_WELD, hand, block, wrist, 0);
+            join_at(&s, SN_WELD, SN_WORLD, pelvis, state_of_body(&s, pelvis).pose, 0);
+        }
+        run_for(&s, 0.5);
+        sn_joint_state wrist;
+        assert_ok(
+            sn_joint_states(s.world, &people->joints[SN_RIGHT_HAND], 1, &wrist, sizeof wrist));
+        assert_at_most(2 * 9.8, dv_length(dv_from(wrist.force)));
+        assert_at_most(dv_length(dv_from(wrist.force)), 3 * 9.8);
+        close_world(&s);
+    }
+}
+
+static void a_servo_arm_holds_its_tip_beside_a_crowd(void **state) {
+    (void)state;
+    for (int arms = 1; arms <= 7; arms += 6) {
+        scene s;
+        scene_person people[6];
+        sn_quat pose[SN_HUMANOID_BONES];
+        open_on_ground(&s);
+        add_standing_people(&s, people, 6, pose);
+        sn_body last = SN_WORLD;
+        for (int i = 0; i < 12 * arms; i++) {
+            int arm = i / 12;
+            sn_body link = scene_cube(&s, dv(0.15 * (i % 12), 3, 5 + arm), 0.12, 3);
+            last = i % 12 ? last : SN_WORLD;
+            join_at(&s, SN_BALL, last, link, state_of_body(&s, link).pose, 20);
+            last = link;
+        }
+        dvec tip = scene_center(&s, last);
+        run_for(&s, 0.5);
+        assert_at_most(dv_distance(scene_center(&s, last), tip), 1 * MM);
+        close_world(&s);
+    }
+}
+
+static void those_who_are_left_of_a_crowd_do_not_twitch(void **state) {
+    (void)state;
+    scene s;
+    scene_person people[6];
+    sn_quat pose[SN_HUMANOID_BONES];
+    open_on_ground(&s);
+    add_standing_people(&s, people, 6, pose);
+    run_for(&s, 1);
+    dvec head = scene_center(&s, people[1].bodies[SN_HEAD]);
+    for (int i = 3; i < 6; i++) assert_ok(sn_ragdoll_destroy(s.world, people[i].ragdoll));
+    for (int i = 0; i < 6; i++) sn_world_step(s.world, 1.0f / 60);
+    assert_at_most(dv_distance(scene_center(&s, people[1].bodies[SN_HEAD]), head), 1 * MM);
+    scene_set_motion(&s, people[1].bodies[SN_CHEST], dv(0, 0, -0.4), ZERO);
+    sn_world_step(s.world, 1.0f / 60);
+    assert_true(stats_of(&s).direct_joints >= SN_HUMANOID_BONES - 1);
+    close_world(&s);
+}
+
+static void a_fallen_crowd_on_muscles_sleeps(void **state) {
+    (void)state;
+    scene s;
+    scene_person people[8];
+    open_on_ground(&s);
+    sn_world_def world;
+    assert_ok(sn_world_get(s.world, &world, sizeof world));
+    world.sleep = 1;
+    assert_ok(sn_world_set(s.world, &world));
+    for (int i = 0; i < 8; i++) {
+        sn_ragdoll_def def = scene_ragdoll_def(&s, dp_at(0.1 * i, 0, 0.6 * i));
+        scene_add_person(&s, &def, &people[i]);
+        scene_set_motion(&s, people[i].bodies[SN_CHEST], dv(0, 0, 6), ZERO);
+    }
+    do run_step(&s);
+    while (stats_of(&s).awake_bodies && !scene_after(&s, 8));
+    assert_int_equal(stats_of(&s).awake_bodies, 0);
+    close_world(&s);
+}
+
 /* No motor runs in its first second, so only the weight that it was built with can tell. */
 static void a_new_mechanism_is_treated_for_its_weight_at_once(void **state) {
     (void)state;
@@ -472,6 +576,10 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_crowd_of_ragdolls_lands_within_the_peak_tolerance),
         cmocka_unit_test(a_crowd_on_muscles_stands_on_the_wide_path),
         cmocka_unit_test(a_few_on_muscles_are_direct_and_stay_up_when_more_arrive),
+        cmocka_unit_test(a_block_held_in_the_forearm_loads_the_wrist_with_its_weight),
+        cmocka_unit_test(a_servo_arm_holds_its_tip_beside_a_crowd),
+        cmocka_unit_test(those_who_are_left_of_a_crowd_do_not_twitch),
+        cmocka_unit_test(a_fallen_crowd_on_muscles_sleeps),
         cmocka_unit_test(a_new_mechanism_is_treated_for_its_weight_at_once),
         cmocka_unit_test(an_island_that_is_mostly_direct_is_solved_whole),
         cmocka_unit_test(a_heap_at_rest_keeps_the_worlds_substeps),

@@ -14,7 +14,6 @@ typedef struct {
     sn_survey *survey;
     const sn_plan *plan;
     const sn_model *model;
-    bool few_posed; /* see are_few_posed */
 } choosing;
 
 #define EACH_NODE(i, job, first)                                                                   \
@@ -44,22 +43,53 @@ static float demand_in(const sn_request *request, const sn_node *node, uint32_t 
 
 static bool is_exacting(const choosing *job, uint32_t node) {
     const sn_mechanism *mechanism = sn_node_mechanism(job->plan, node);
-    return mechanism && (mechanism->exacting || (mechanism->posed && job->few_posed));
+    return mechanism && (mechanism->exacting || sn_bits_has(&job->choice->few, node));
 }
 
-/* A few posed mechanisms would leave most of the wide path's lanes empty, and at the level that
- * they need would cost nearly as much there. So they are treated as exacting. */
-static bool are_few_posed(const sn_survey *survey, const sn_plan *plan, float funds) {
+/* The direct path would take up the give of such a mechanism's motors at once, which would show. */
+static bool is_still_and_wide(const choosing *job, const sn_mechanism *mechanism) {
+    const sn_model *model = job->model;
+    if (model->joints.data[job->plan->joints.data[mechanism->joints.first]].path != SN_SOLVER_WIDE)
+        return false;
+    for (uint32_t i = 0; i < mechanism->bodies.count; i++) {
+        uint32_t body = job->plan->bodies.data[mechanism->bodies.first + i];
+        if (v3_length(model->bodies.data[body].velocity) > SN_HIDING_SPEED) return false;
+    }
+    return true;
+}
+
+/* `keys` end in the indices of posed mechanisms that are alike. */
+static bool are_few(const choosing *job, const uint64_t *keys, uint32_t count, float funds) {
     float sum = 0, largest = 0;
-    for (uint32_t i = 0; i < plan->mechanisms.count; i++) {
-        const sn_node *node = &survey->nodes.data[i];
-        if (!plan->mechanisms.data[i].posed || node->direct) continue;
-        float work = plan->mechanisms.data[i].direct_work /
-                     (node->history.treatment & SN_WAS_CHOSEN ? SN_HYSTERESIS : 1);
+    for (uint32_t k = 0; k < count; k++) {
+        uint32_t i = (uint32_t)keys[k];
+        bool chosen = job->survey->nodes.data[i].history.treatment & SN_WAS_CHOSEN;
+        float work = job->plan->mechanisms.data[i].direct_work / (chosen ? SN_HYSTERESIS : 1);
         sum += work;
         largest = sn_max(work, largest);
     }
     return sum - largest <= SN_POSED_SHARE * funds;
+}
+
+/* A few posed mechanisms of one make would leave most of the wide path's lanes empty, and at the
+ * level that they need would cost nearly as much there. So they are treated as exacting. Those with
+ * as many joints count as one make. */
+static void find_few_posed(const choosing *job, float funds) {
+    const sn_mechanisms *mechanisms = &job->plan->mechanisms;
+    uint64_t *keys = job->choice->keys.data;
+    uint32_t count = 0;
+    sn_bits_clear(&job->choice->few);
+    for (uint32_t i = 0; i < mechanisms->count; i++)
+        if (mechanisms->data[i].posed && !job->survey->nodes.data[i].direct)
+            keys[count++] = (uint64_t)mechanisms->data[i].joints.count << 32 | i;
+    sn_sort_keys(keys, count);
+    for (uint32_t first = 0, end = 0; first < count; first = end) {
+        while (end < count && keys[end] >> 32 == keys[first] >> 32) end++;
+        if (!are_few(job, keys + first, end - first, funds)) continue;
+        for (uint32_t k = first; k < end; k++)
+            if (!is_still_and_wide(job, &mechanisms->data[(uint32_t)keys[k]]))
+                sn_bits_add(&job->choice->few, (uint32_t)keys[k]);
+    }
 }
 
 static bool is_bulky_body(const choosing *job, uint32_t node) {
@@ -323,10 +353,12 @@ static void list_requests(const choosing *job, float funds) {
 bool sn_choose_treatments(sn_choice *choice, sn_survey *survey, const sn_plan *plan,
                           sn_model *model) {
     if (!SN_RESERVE(&model->memory, choice->requests, survey->islands.count) ||
-        !SN_RESERVE(&model->memory, choice->keys, survey->islands.count))
+        !SN_RESERVE(&model->memory, choice->keys, survey->nodes.count) ||
+        !sn_bits_cover(&model->memory, &choice->few, plan->mechanisms.count))
         return false;
     float funds = model->settings.budget / (float)model->settings.substeps;
-    choosing job = {choice, survey, plan, model, are_few_posed(survey, plan, funds)};
+    choosing job = {choice, survey, plan, model};
+    find_few_posed(&job, funds);
     list_requests(&job, funds);
     float spent = share_out(&job, SN_URGENT, funds);
     share_out(&job, SN_ROUTINE, sn_min(SN_ROUTINE_SHARE * funds, funds - spent));
@@ -347,4 +379,5 @@ bool sn_choose_treatments(sn_choice *choice, sn_survey *survey, const sn_plan *p
 void sn_choice_free(sn_choice *choice, sn_memory *memory) {
     SN_FREE_ARRAY(memory, choice->requests);
     SN_FREE_ARRAY(memory, choice->keys);
+    SN_FREE_ARRAY(memory, choice->few);
 }

@@ -30,6 +30,7 @@ typedef struct {
     SN_ARRAY(sn_request) requests;
     SN_ARRAY(uint64_t) keys;
     uint32_t over_budget; /* islands */
+    sn_bits few;          /* the posed mechanisms that count as exacting */
 } sn_choice;
 
 /* Sets the nodes' `level`, `direct` and `chosen`. False if memory runs out. */

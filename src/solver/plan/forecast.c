@@ -3,6 +3,7 @@
 #include "math/angles.h"
 #include "solver/plan/policy.h"
 #include "solver/plan/springs.h"
+#include "solver/plan/traits.h"
 
 /* How many records ahead a loop asks for. */
 enum { LOOKAHEAD = 16 };
@@ -182,10 +183,18 @@ static float squared_motor_load(const sn_drive_data *drive) {
     return sn_min(squared_length(drive->load[SN_MOTOR]), squared_length(drive->mean[SN_MOTOR]));
 }
 
+/* How far a unit of torque on a joint's motor moves its load, times omega^2. The load is taken to
+ * be where the joint's force would make its torque. */
+static float yield_at_load(const sn_model *model, const sn_joint_data *joint, float torque) {
+    float force = v3_length(joint->force);
+    float arm = torque < SN_LONGEST_ARM * force ? torque / force : SN_LONGEST_ARM;
+    return arm * sn_inverse_masses_of(model, joint).angular;
+}
+
 /* The square of how far a joint's motors give, for a unit compliance. `weight` is 0, or what a new
  * joint may have to bear. */
 static float squared_motor_sag(const sn_model *model, const sn_joint_data *joint,
-                               const sn_yield *yield, float weight) {
+                               const sn_yield *yield, float weight, bool anchored) {
     float most = 0;
     for (int which = 0; which < 3; which++) {
         if (joint->drives[which] == SN_NONE) continue;
@@ -194,6 +203,8 @@ static float squared_motor_sag(const sn_model *model, const sn_joint_data *joint
         float guess = sn_min(drive->def.motor_cap, angular ? weight * SN_HOLDING_LEVER : weight);
         float load = sn_max(squared_motor_load(drive), squared(guess));
         most = sn_max(load * squared(angular ? yield->angular : yield->linear), most);
+        if (angular && anchored)
+            most = sn_max(load * squared(yield_at_load(model, joint, sqrtf(load))), most);
     }
     return most * squared(SN_SERVO_GIVE / sn_wide_compliance(1));
 }
@@ -210,6 +221,8 @@ static void forecast_joints(const sn_forecast *forecast, const sn_mechanism *mec
      * direct. */
     bool guessing = mechanism->path == SN_SOLVER_AUTO && mechanism->pattern != SN_NONE;
     float weight = v3_length(forecast->model->settings.gravity) * mechanism->mass;
+    bool anchored = mechanism->posed &&
+                    sn_pattern_at(&forecast->plan->patterns, mechanism->pattern).outside_ends;
     for (uint32_t i = 0; i < mechanism->joints.count; i++) {
         if (i + LOOKAHEAD < mechanism->joints.count)
             sn_fetch(&forecast->model->joints.data[slots[i + LOOKAHEAD]],
@@ -230,7 +243,9 @@ static void forecast_joints(const sn_forecast *forecast, const sn_mechanism *mec
             sag = sn_max(twist * squared(yield->angular), sag);
         }
         if (mechanism->posed)
-            sag = sn_max(squared_motor_sag(forecast->model, joint, yield, fresh ? weight : 0), sag);
+            sag = sn_max(
+                squared_motor_sag(forecast->model, joint, yield, fresh ? weight : 0, anchored),
+                sag);
         strain = sn_max(sag * squared(yield->strictness), strain);
         if (sag > most) most = sag, culprit = slots[i];
     }

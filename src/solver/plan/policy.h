@@ -68,9 +68,16 @@ enum { SN_PILE_CONTACTS = 192 };
  * impacts and overloads, so that the usual step stays well under the worst one. */
 #define SN_ROUTINE_SHARE 0.25f
 
-/* Posed mechanisms are solved directly whatever their loads, as long as all but the largest take
- * no more than this share of the budget. By default that makes four humanoids. */
+/* Posed mechanisms are solved directly whatever their loads, as long as all but the largest of one
+ * make take no more than this share of the budget. By default that makes four humanoids. */
 #define SN_POSED_SHARE 0.14f
+
+/* In m/s. One that is already wide waits until a part of it moves this fast, which hides the change
+ * of its pose. */
+#define SN_HIDING_SPEED 0.25f
+
+/* In m. The give of an anchored mechanism's servo counts at the arm of its load, up to this. */
+#define SN_LONGEST_ARM 2.0f
 
 /* A finer level is paid for the whole island, so one struck limb could double the work of a heap.
  * An island's demands are urgent only past 1 + this times the share of the budget that doubling its

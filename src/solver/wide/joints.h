@@ -96,7 +96,7 @@ SN_INLINE void load_eases(const sn_sweep *sweep, wide_joints *joints,
 }
 
 /* A leak costs a steady error. Only a posed mechanism's level makes up for that, so only its servos
- * leak. */
+ * leak. That error is eased from level to level as a lock's is. */
 SN_INLINE void load_leaks(const sn_sweep *sweep, wide_joints *joints,
                           sn_joint_data *const data[LANES]) {
     joint_rows rows = rows_of(joints);
@@ -107,8 +107,9 @@ SN_INLINE void load_leaks(const sn_sweep *sweep, wide_joints *joints,
     EACH_LANE (lane) {
         const uint32_t *ends = data[lane]->bodies;
         uint32_t body = ends[!sn_is_moved_by_forces(sweep->model, ends[0])];
-        if (sweep->plan->mechanisms.data[sweep->survey->members.data[body].node].posed)
-            put(leak, lane, SN_SERVO_GIVE * sweep->tick->h);
+        uint32_t node = sweep->survey->members.data[body].node;
+        if (sweep->plan->mechanisms.data[node].posed)
+            put(leak, lane, SN_SERVO_GIVE * sweep->tick->h / sweep->survey->nodes.data[node].ease);
     }
 }
 
