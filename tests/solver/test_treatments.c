@@ -273,6 +273,7 @@ static sn_joint join_at(scene *s, uint32_t type, sn_body a, sn_body b, sn_pose a
     sn_joint_def_init(&def, sizeof def, s->world, type, a, b, &at, NULL);
     def.angular.servo_gain = gain;
     def.angular.motor_cap = gain > 0 ? 2000 : 0;
+    if (type == SN_HINGE) def.twist = (sn_range){-2, 2};
     return sn_joint_create(s->world, &def);
 }
 
@@ -324,7 +325,9 @@ static void a_servo_arm_holds_its_tip_beside_a_crowd(void **state) {
             int arm = i / 12;
             sn_body link = scene_cube(&s, dv(0.15 * (i % 12), 3, 5 + arm), 0.12, 3);
             last = i % 12 ? last : SN_WORLD;
-            join_at(&s, SN_BALL, last, link, state_of_body(&s, link).pose, 20);
+            sn_pose at = state_of_body(&s, link).pose;
+            at.q = sn_quat_mul(at.q, sn_quat_from_axis((sn_vec3){0, 0, 1}));
+            join_at(&s, SN_HINGE, last, link, at, 20);
             last = link;
         }
         dvec tip = scene_center(&s, last);
@@ -352,6 +355,7 @@ static void those_who_are_left_of_a_crowd_do_not_twitch(void **state) {
     close_world(&s);
 }
 
+/* They fall across each other, so that their muscles stay loaded. */
 static void a_fallen_crowd_on_muscles_sleeps(void **state) {
     (void)state;
     scene s;
@@ -362,9 +366,9 @@ static void a_fallen_crowd_on_muscles_sleeps(void **state) {
     world.sleep = 1;
     assert_ok(sn_world_set(s.world, &world));
     for (int i = 0; i < 8; i++) {
-        sn_ragdoll_def def = scene_ragdoll_def(&s, dp_at(0.1 * i, 0, 0.6 * i));
+        sn_ragdoll_def def = scene_ragdoll_def(&s, dp_at(0.1 * i, 0, 0.3 * i));
         scene_add_person(&s, &def, &people[i]);
-        scene_set_motion(&s, people[i].bodies[SN_CHEST], dv(0, 0, 6), ZERO);
+        scene_set_motion(&s, people[i].bodies[SN_CHEST], dv(0, 0, 3), ZERO);
     }
     do run_step(&s);
     while (stats_of(&s).awake_bodies && !scene_after(&s, 8));
