@@ -2,6 +2,7 @@
 ## held. It is only so strong, so a wall stops it and a heavy thing drags it down.
 extends RigidBody3D
 
+const Keys := preload("res://keys.gd")
 const Parts := preload("res://parts.gd")
 
 const FORCE := 600.0
@@ -41,7 +42,7 @@ func _attach_to(player: PhysicsBody3D) -> void:
 
 
 func _physics_process(delta: float) -> void:
-	var lift := float(Input.is_physical_key_pressed(KEY_R)) - float(Input.is_physical_key_pressed(KEY_F))
+	var lift := Keys.axis(KEY_F, KEY_R)
 	_height = clampf(_height + lift * delta, -1.0, 1.0)
 	SinewServer.joint_set(_drive.get_rid(), "linear_target", Vector3.UP * _height)
 	var gripping := Input.is_physical_key_pressed(KEY_E)

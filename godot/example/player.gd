@@ -1,6 +1,7 @@
 ## An ordinary CharacterBody3D. W and S walk, A and D turn, and Space jumps.
 extends CharacterBody3D
 
+const Keys := preload("res://keys.gd")
 const Parts := preload("res://parts.gd")
 
 const SPEED := 3.0
@@ -13,13 +14,9 @@ func _ready() -> void:
 
 
 func _physics_process(delta: float) -> void:
-	rotate_y(key_axis(KEY_D, KEY_A) * TURN_RATE * delta)
-	var forward := -basis.z * key_axis(KEY_S, KEY_W) * SPEED
+	rotate_y(Keys.axis(KEY_D, KEY_A) * TURN_RATE * delta)
+	var forward := -basis.z * Keys.axis(KEY_S, KEY_W) * SPEED
 	velocity = forward + Vector3.UP * velocity.y + get_gravity() * delta
 	if is_on_floor() and Input.is_physical_key_pressed(KEY_SPACE):
 		velocity.y = JUMP_SPEED
 	move_and_slide()
-
-
-func key_axis(negative: Key, positive: Key) -> float:
-	return float(Input.is_physical_key_pressed(positive)) - float(Input.is_physical_key_pressed(negative))

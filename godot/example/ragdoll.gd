@@ -21,12 +21,14 @@ func _ready() -> void:
 		_hinge(arm, _limb(Vector3(0.22 * side, 1.2, 0), 0.34, 0.04, 1.5), 1.2, 0.22 * side, 0, 2.4)
 		var thigh := _limb(Vector3(0.1 * side, 0.93, 0), 0.45, 0.075, 8)
 		_socket(torso, thigh, 0.93, 0.1 * side, 1.1)
-		_hinge(thigh, _limb(Vector3(0.1 * side, 0.48, 0), 0.46, 0.055, 4), 0.48, 0.1 * side, -2.4, 0)
+		var shin := _limb(Vector3(0.1 * side, 0.48, 0), 0.46, 0.055, 4)
+		_hinge(thigh, shin, 0.48, 0.1 * side, -2.4, 0)
 	set_tense(false)
 
 
 func _unhandled_key_input(event: InputEvent) -> void:
-	if event.is_pressed() and not event.is_echo() and (event as InputEventKey).physical_keycode == KEY_M:
+	var key := event as InputEventKey
+	if key.pressed and not key.echo and key.physical_keycode == KEY_M:
 		set_tense(not _tense)
 
 
@@ -54,7 +56,8 @@ func _socket(parent: RigidBody3D, limb: RigidBody3D, y: float, x: float, swing: 
 	var joint := ConeTwistJoint3D.new()
 	joint.swing_span = swing
 	joint.twist_span = 0.6
-	Parts.join(self, joint, parent, limb, Transform3D(Basis(Vector3.BACK, -PI / 2), Vector3(x, y, 0)))
+	var at := Transform3D(Basis(Vector3.BACK, -PI / 2), Vector3(x, y, 0))
+	Parts.join(self, joint, parent, limb, at)
 	_muscles[joint] = limb.mass
 
 

@@ -97,5 +97,6 @@ func measure(label: String) -> void:
 			rest.append(ticks[-1] / steps[-1] - 1)
 	var line := "%s: a tick takes %.2f ms" % [label, median(ticks)]
 	if not steps.is_empty():
-		line += "; the library's step %.2f ms, and all else %.0f%% more" % [median(steps), 100 * median(rest)]
+		line += "; the library's step %.2f ms" % median(steps)
+		line += ", and all else %.0f%% more" % (100 * median(rest))
 	print(line)

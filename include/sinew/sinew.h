@@ -259,7 +259,8 @@ typedef struct {
     void *user_context; /* NULL; yours, and not saved */
 
     /* 0.001 m: how far a joint or contact may give under load, and a tenth of how far in a blow.
-     * An island that would give more gets finer substeps or the direct solver. */
+     * An island that would give more gets finer substeps or the direct solver. Loose bodies in a
+     * pile that is tumbling may give by up to a quarter of their girth, until it settles. */
     float tolerance;
     /* 640000: the most work that this may add to a step, in the units of sn_stats.work. */
     float budget;

@@ -79,7 +79,8 @@ func test_a_differential_shares_the_turn() -> void:
 
 func test_a_gear_slips_and_breaks() -> void:
 	var driven := wheel(X)
-	var gear := own(SinewServer.gear_create(axle(wheel(ZERO), 50).get_rid(), axle(driven).get_rid(), 1))
+	var driving := axle(wheel(ZERO), 50).get_rid()
+	var gear := own(SinewServer.gear_create(driving, axle(driven).get_rid(), 1))
 	var events := record(SinewServer, ["gear_broken"])
 	SinewServer.gear_set(gear, "slip_torque", 0.1)
 	await ticks(30)

@@ -56,7 +56,8 @@ func test_it_is_cut_in_two() -> void:
 	var rope := await loaded_rope()
 	var lower := rope.cut(0.5) as SinewRope3D
 	await ticks(30)
-	near("lengths", Vector3(rope.get_present_length(), lower.get_present_length(), 0), Vector3(0.5, 1.5, 0))
+	near("the near length", rope.get_present_length(), 0.5)
+	near("the far length", lower.get_present_length(), 1.5)
 	near("the load falls", weight.linear_velocity.y, -0.5 * G, 0.1)
 	near("with its part", lower.get_points()[-1], weight.position + 0.2 * Y, 0.01)
 	check("which is drawn", lower.mesh.get_surface_count() == 1)
