@@ -167,24 +167,46 @@ static void a_raft_holds_against_a_push_and_a_twist(void **state) {
     close_world(&s);
 }
 
-/* Only the half at z > 0 grips. Its friction acts a quarter of the width from the middle. */
+/* Only the half at z > 0 grips. Its friction acts a quarter of the width from the middle. The raft
+ * is thin, so that braking does not move its load. */
 static void a_raft_that_is_half_slippery_slews(void **state) {
-    enum { SIDE = 16 };
-    scene s;
-    open_ground(&s, VARIANT(state));
-    sn_body raft = scene_body(&s, dp_at(0, TILE / 2, 0));
-    for (int i = 0; i < SIDE * SIDE; i++) {
-        s.shape.friction = i % SIDE < SIDE / 2 ? 0 : (float)FRICTION;
-        add_tile(&s, raft, tile_place(i / SIDE, i % SIDE, SIDE, SIDE));
+    for (int side = 10; side <= 16; side += 6) {
+        scene s;
+        open_ground(&s, VARIANT(state));
+        sn_body raft = scene_body(&s, dp_at(0, 0.01, 0));
+        for (int i = 0; i < side * side; i++) {
+            s.shape.friction = i % side < side / 2 ? 0 : (float)FRICTION;
+            dpose at = {tile_place(i / side, i % side, side, side), dq_identity()};
+            scene_attach_box(&s, raft, at, dv(TILE, 0.02, TILE), MASS);
+        }
+        run_for(&s, 0.2);
+        scene_set_motion(&s, raft, dv(5, 0, 0), ZERO);
+        run_for(&s, 0.2);
+        double slowing = 0.5 * FRICTION * GRAVITY * 0.2, width = side * TILE;
+        assert_within(5 - scene_velocity(&s, raft).x, slowing, 0.05);
+        assert_within(-scene_spin(&s, raft).y, slowing * 0.25 * width / (width * width / 6), 0.1);
+        close_world(&s);
     }
-    run_for(&s, 0.2);
-    scene_set_motion(&s, raft, dv(5, 0, 0), ZERO);
-    run_for(&s, 0.2);
-    double slowing = 0.5 * FRICTION * GRAVITY * 0.2, width = SIDE * TILE;
-    assert_within(5 - scene_velocity(&s, raft).x, slowing, 0.1);
-    assert_between(-scene_spin(&s, raft).y / (slowing * 0.25 * width / (width * width / 6)), 0.4,
-                   1.05);
-    close_world(&s);
+}
+
+/* The rim bears its tiles' share of the weight, and only it has friction. */
+static void a_raft_with_a_grippy_rim_slides_on_that(void **state) {
+    for (int side = 8; side <= 10; side += 2) {
+        scene s;
+        open_ground(&s, VARIANT(state));
+        sn_body raft = scene_body(&s, dp_at(0, TILE / 2, 0));
+        for (int i = 0; i < side * side; i++) {
+            bool rim = i / side % (side - 1) == 0 || i % side % (side - 1) == 0;
+            s.shape.friction = rim ? (float)FRICTION : 0;
+            add_tile(&s, raft, tile_place(i / side, i % side, side, side));
+        }
+        run_for(&s, 0.2);
+        scene_set_motion(&s, raft, dv(5, 0, 0), ZERO);
+        run_for(&s, 0.2);
+        double share = 4.0 * (side - 1) / (side * side);
+        assert_within(5 - scene_velocity(&s, raft).x, share * FRICTION * GRAVITY * 0.2, 0.1);
+        close_world(&s);
+    }
 }
 
 /* A disc of tiles is pressed at 95% of its radius, in directions that are no corner's. */
@@ -256,6 +278,7 @@ int main(int argc, char **argv) {
         TEST_ON_ALL(a_sliding_raft_reports_friction_at_every_point),
         TEST_ON_ALL(a_raft_holds_against_a_push_and_a_twist),
         TEST_ON(a_raft_that_is_half_slippery_slews, auto),
+        TEST_ON(a_raft_with_a_grippy_rim_slides_on_that, auto),
         TEST_ON(a_round_raft_does_not_tip_early, auto),
         TEST_ON_ALL(the_solver_sees_only_the_outline),
         TEST_ON(patches_depend_on_the_saved_state_alone, auto),

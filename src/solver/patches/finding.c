@@ -155,11 +155,12 @@ static void add_cells(finding *job, sn_span span, uint32_t cuts) {
 }
 
 /* A patch has one friction, at its centre of pressure. That cannot follow a slip which varies from
- * place to place, nor unlike materials, so for those the plane is cut into several. */
+ * place to place, so a plane that slides is cut into several. One of unlike materials is left as it
+ * is: its friction depends on each material's share of the load, which outlines do not keep. */
 static void add_patches(finding *job, sn_span span) {
-    if (span.count < SN_FEWEST_PATCH_CONTACTS) return;
+    if (span.count < SN_FEWEST_PATCH_CONTACTS || !is_of_one_material(job, span)) return;
     uint32_t cuts = 0;
-    if (job->slides || !is_of_one_material(job, span))
+    if (job->slides)
         while (cuts < SN_MOST_PATCH_CUTS && span.count >> (cuts + 1) >= SN_FEWEST_CELL_CONTACTS)
             cuts++;
     add_cells(job, span, cuts);

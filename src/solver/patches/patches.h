@@ -1,5 +1,5 @@
-/* Contacts that lie in one plane between the same two bodies are a patch, and are solved as the few
- * points of its outline.
+/* Contacts that lie in one plane between the same two bodies, and are of one material, are a patch.
+ * It is solved as the few points of its outline.
  *
  * On a rigid body the speed along the normal is linear over that plane, so if no point of the
  * outline closes then none within it does. The solver sees stand-ins with those points, which lie

@@ -126,7 +126,7 @@ static sn_spots spots_of(const sn_patch *patch, const sn_manifold *manifold) {
     return spots;
 }
 
-/* A contact with no points yet, and the mean of the members' materials. */
+/* A contact with no points yet, and the members' material. */
 static sn_contact_data blank_for(const sn_patches *patches, const sn_patch *patch,
                                  const sn_model *model, burden *sum) {
     const sn_patch_member *members = patches->members.data + patch->members.first;
@@ -134,21 +134,18 @@ static sn_contact_data blank_for(const sn_patches *patches, const sn_patch *patc
     sn_contact_data blank = {
         .bodies = {first->bodies[members->flipped], first->bodies[!members->flipped]},
         .manifold.normal = patch->axes.z,
+        .friction = first->friction,
+        .restitution = first->restitution,
+        .rolling_resistance = first->rolling_resistance,
         .radii = {INFINITY, INFINITY}};
-    sn_point material = d3(0, 0, 0);
     for (uint32_t i = 0; i < patch->members.count; i++) {
         const sn_contact_data *contact = &model->contacts.data[members[i].slot];
         add_burden(sum, patch, contact, &patches->spots.data[patch->members.first + i],
                    members[i].flipped);
-        material = d3_add(material,
-                          d3(contact->friction, contact->restitution, contact->rolling_resistance));
         for (int side = 0; side < 2; side++)
             blank.radii[side] =
                 sn_min(contact->radii[side != members[i].flipped], blank.radii[side]);
     }
-    blank.friction = (float)(material.x / patch->members.count);
-    blank.restitution = (float)(material.y / patch->members.count);
-    blank.rolling_resistance = (float)(material.z / patch->members.count);
     return blank;
 }
 

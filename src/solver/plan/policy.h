@@ -277,7 +277,7 @@ enum { SN_FEWEST_PATCH_CONTACTS = 8 };
 #define SN_PATCH_ANGLE 0.01f
 #define SN_PATCH_FLATNESS 0.2f
 
-/* A plane of unlike materials, or one that slips faster than this many m/s, is halved up to so many
+/* A plane that slips faster than this many m/s is halved up to so many
  * times, while the parts keep so many contacts. */
 #define SN_PATCH_SLIP 0.1f
 enum { SN_MOST_PATCH_CUTS = 6, SN_FEWEST_CELL_CONTACTS = 4 };
