@@ -95,6 +95,9 @@ static bool prepare(sn_breaking *breaking, sn_model *model, sn_solver_input inpu
     }
     input.contacts = breaking->contacts.data;
     input.contact_count = breaking->contacts.count;
+    /* What a broken lump's pieces bear from the ground decides which welds go next, and a patch's
+     * linear pressure is only an estimate of that. */
+    sn_solver_keep_fixed_contacts(breaking->solver);
     sn_solver_swap_scratch(breaking->first, breaking->solver);
     if (sn_solver_prepare(breaking->solver, model, &input)) return true;
     sn_solver_swap_scratch(breaking->first, breaking->solver);

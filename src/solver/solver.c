@@ -212,3 +212,5 @@ void sn_solver_run(sn_solver *solver, sn_model *model, sn_stats *stats) {
 const sn_indices *sn_solver_breakable_joints(const sn_solver *solver) {
     return &solver->plan.breakable;
 }
+
+void sn_solver_keep_fixed_contacts(sn_solver *solver) { solver->patches.moving_only = true; }

@@ -33,3 +33,6 @@ void sn_solver_run(sn_solver *solver, sn_model *model, sn_stats *stats);
 
 /* The awake joints that have a finite break threshold, in slot order, as of the last prepare. */
 const sn_indices *sn_solver_breakable_joints(const sn_solver *solver);
+
+/* From now on, contacts with fixed bodies form no patches. */
+void sn_solver_keep_fixed_contacts(sn_solver *solver);

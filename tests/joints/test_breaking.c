@@ -488,8 +488,53 @@ static void a_rotor_breaks_at_its_centripetal_load(void **state) {
     }
 }
 
+enum { MOST_BLOCKS = 75, SLAB_BLOCKS = 32 };
+
+/* Fills `blocks` with cubes of 0.25 m, each welded to its neighbours. */
+static void add_welded_blocks(scene *s, sn_body *blocks, dvec corner, int side, int layers,
+                              double mass, double force) {
+    const int strides[3] = {1, side, side * side};
+    for (int i = 0; i < side * side * layers; i++) {
+        const int place[3] = {i % side, i / side % side, i / (side * side)};
+        dvec at = dv_add(corner, dv_scale(dv(place[0], place[2], place[1]), 0.25));
+        blocks[i] = scene_cube(s, at, 0.25, mass);
+        for (int axis = 0; axis < 3; axis++) {
+            if (!place[axis]) continue;
+            sn_body other = blocks[i - strides[axis]];
+            dpose between = {dv_scale(dv_add(at, scene_center(s, other)), 0.5), dq_identity()};
+            sn_joint_def def = scene_joint_def(s, SN_WELD, other, blocks[i], between);
+            def.break_force = (float)force;
+            def.break_torque = (float)force / 4;
+            scene_add_joint(s, def);
+        }
+    }
+}
+
+/* The welds shatter, and leave a pile of light blocks to stop 6.4 t. Nothing has restitution, so
+ * the slab comes to rest on their three layers. */
+static void a_slab_stops_dead_on_the_blocks_that_it_shatters(void **state) {
+    (void)state;
+    for (int mass = 2; mass <= 10; mass += 8) {
+        scene s;
+        open_world(&s, on_auto);
+        s.shape.group = 0;
+        scene_ground(&s, ORIGIN);
+        sn_body blocks[MOST_BLOCKS], slab[SLAB_BLOCKS];
+        add_welded_blocks(&s, blocks, dv(0, 0.125, -0.5), 5, 3, mass, 3000);
+        add_welded_blocks(&s, slab, dv(0.1, 2, -0.375), 4, 2, 200, 1e7);
+        for (int i = 0; i < SLAB_BLOCKS; i++) scene_set_motion(&s, slab[i], dv(0, -15, 0), ZERO);
+        while (!scene_after(&s, 0.15)) {
+            run_step(&s);
+            assert_at_most(scene_velocity(&s, slab[0]).y, 0.1);
+        }
+        assert_near(scene_center(&s, slab[0]).y, 0.875, 10 * MM);
+        close_world(&s);
+    }
+}
+
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_slab_stops_dead_on_the_blocks_that_it_shatters),
         TEST_ON_ALL(a_joint_takes_its_threshold_times_the_step),
         TEST_ON_ALL(a_torque_threshold_takes_as_much_spin),
         TEST_ON_ALL(a_gear_passes_on_its_break_torque),

@@ -101,44 +101,16 @@ static bool any_undecided(const sn_lump *lump) {
     return false;
 }
 
-SN_INLINE bool is_far_over(const sn_lump *lump, sn_point load, double stiffness, float threshold) {
-    double least = SN_SHATTERING_OVERLOAD * threshold;
-    return d3_dot(load, load) > least * least &&
-           d3_length(load) - doubt_of(lump, stiffness) > least;
-}
-
-static bool is_shattering(const sn_lump *lump) {
-    for (uint32_t w = 0; w < lump->welds.count; w++) {
-        const sn_lump_weld *weld = &lump->welds.data[w];
-        if (weld->bridge) continue;
-        weld_load load = load_of(lump, weld);
-        if (is_far_over(lump, load.force, weld->linear, weld->break_force) ||
-            is_far_over(lump, load.torque, weld->angular, weld->break_torque))
-            return true;
-    }
-    return false;
-}
-
-static bool is_within(const sn_network *network, double share) {
-    return !(network->error > share * share * network->energy);
-}
-
-/* Returns whether the loads are only rough, because the lump is shattering. */
-static bool solve_network(sn_lump *lump, const sn_model *model) {
+static void solve_network(sn_lump *lump, const sn_model *model) {
     sn_network *network = &lump->network;
     start_network(lump, model);
     uint32_t usual = SN_LEAST_LOAD_ITERATIONS + SN_USUAL_LOAD_WORK / network->springs.count;
-    bool judged = false;
     for (uint32_t done = 1; done <= SN_MOST_LOAD_ITERATIONS; done++) {
         sn_network_iterate(network);
         lump->work += (uint64_t)SN_SPRING_WORK * network->springs.count;
-        bool enough = done >= usual || is_within(network, SN_LOAD_ACCURACY);
-        if (enough && !any_undecided(lump)) break;
-        if (judged || !is_within(network, SN_SHATTERING_ACCURACY)) continue;
-        if (is_shattering(lump)) return true;
-        judged = true;
+        bool accurate = !(network->error > SN_LOAD_ACCURACY * SN_LOAD_ACCURACY * network->energy);
+        if ((accurate || done >= usual) && !any_undecided(lump)) break;
     }
-    return false;
 }
 
 /* A load that is over its threshold by less than its doubt is reported as just under it. */
@@ -165,7 +137,7 @@ SN_INLINE void blend_into(float three[3], sn_point load, float weight) {
 
 void sn_load_welds(sn_lump *lump, const sn_lump_step *step, sn_placement middle) {
     load_bridges(lump);
-    bool rough = lump->network.levels && solve_network(lump, step->model);
+    if (lump->network.levels) solve_network(lump, step->model);
     sn_placement end = placement_of(d3(0, 0, 0), lump->stand_in.orientation);
     uint32_t root = lump->root == SN_NONE ? SN_NONE : lump->ends.data[lump->root].end / 2;
     for (uint32_t w = 0; w < lump->welds.count; w++) {
@@ -180,7 +152,7 @@ void sn_load_welds(sn_lump *lump, const sn_lump_step *step, sn_placement middle)
             blend_into(joint->load + SN_TWIST, d3_unrotate(weld->axes, load.torque),
                        step->load_weight);
         }
-        if (!weld->bridge && !rough)
+        if (!weld->bridge)
             load = (weld_load){sure_part(lump, load.force, weld->linear, weld->break_force),
                                sure_part(lump, load.torque, weld->angular, weld->break_torque)};
         joint->force = blend(joint->force, placement_rotate(middle, load.force), step->freshness);

@@ -83,6 +83,7 @@ static bool list_candidates(sn_patches *patches, sn_model *model, const sn_indic
             !is_plain(model, contact))
             continue;
         meeting met = meeting_of(model, contact);
+        if (patches->moving_only && met.bodies[0] == SN_NONE) continue;
         uint32_t hash = met.bodies[0] * 0x9e3779b1u + met.bodies[1];
         patches->keys.data[patches->keys.count++] = (uint64_t)hash << 32 | i;
     }

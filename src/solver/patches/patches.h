@@ -31,6 +31,7 @@ typedef struct {
 
 typedef struct {
     sn_bits compounds; /* the awake dynamic bodies that have shapes enough for a patch */
+    bool moving_only;  /* contacts with fixed bodies are left as they are */
 
     /* In a step. */
     SN_ARRAY(sn_patch) list;

@@ -150,18 +150,20 @@ static appraisal appraise(const choosing *job, const sn_request *request, uint32
     sum.contacts = 0.5f * (float)contact_ends;
     float inner = 0.5f * (float)moving_ends;
     sum.every += SN_FILL_WORK * inner * inner;
-    if (inner > SN_MOST_BLOCK_CONTACTS || is_crash(request)) sum.every = INFINITY;
+    if (inner > SN_MOST_BLOCK_CONTACTS || (is_crash(request) && !request->crushed))
+        sum.every = INFINITY;
     return sum;
 }
 
 /* `added` is the work of the nodes that it takes to the direct path. A pile in which something may
- * break pays for being solved twice. */
+ * break pays for being solved twice, but not if that could deny it the only cure for a crush. */
 static sn_treatment priced(const sn_request *request, uint32_t level, uint32_t which, float most,
                            float added) {
     if (request->pile && most != EVERY_NODE) added *= SN_BORDERED_PENALTY;
     float charge = multiple_of(level) * (request->work + added) - request->work;
     if (added > 0) charge = sn_max(charge - SN_FREE_DIRECT_WORK, 0);
-    if (request->pile && request->may_break) charge *= 2;
+    if (request->pile && request->may_break && !(request->crushed && most == EVERY_NODE))
+        charge *= 2;
     return (sn_treatment){(uint8_t)level, (uint8_t)level, (uint8_t)which, most, charge};
 }
 
@@ -187,6 +189,8 @@ static sn_treatment cheapest(const sn_request *request, const appraisal *sum, ui
     if (sum->alike) free = sum->rebounds ? sn_min(free, SN_FREE_LIKE_CONTACTS) : 0;
     float granted = (SN_DIRECT_CONTACT_WORK + SN_FILL_WORK * free) * free;
     float worth = sn_min(SN_DIRECT_WORTH * least, least + SN_MOST_DIRECT_PREMIUM);
+    /* No level meets such a crash's demand, so the cost of one is no measure. */
+    if (is_crash(request) && request->crushed && whole < INFINITY) worth = whole;
     if ((sum->most > 1 || sum->exacting || sum->rebounds) && whole <= granted + worth)
         return priced(request, turning, which, EVERY_NODE, sum->every);
     return best;
@@ -291,6 +295,7 @@ static void count_work(const choosing *job, sn_request *request) {
             continue;
         }
         request->rebounds |= node->rebounds;
+        request->crushed |= demand_of(node, SN_URGENT) > multiple_of(SN_FINEST_WIDE_LEVEL);
         request->work += sn_wide_work(survey, job->plan, i);
         if (!sn_node_mechanism(job->plan, i)) neighbours += 0.5f * (float)node->contact_ends;
     }

@@ -23,6 +23,7 @@ typedef struct {
     float patience; /* its urgent demands are divided by this */
     sn_treatment given, wanted;
     bool pile, may_break;
+    bool crushed;  /* an urgent demand is beyond the finest wide level */
     bool rebounds; /* a node that is not yet direct does */
 } sn_request;
 

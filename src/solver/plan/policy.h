@@ -252,12 +252,6 @@ enum { SN_MOST_OPEN_WELDS = 32 };
 /* A weld's load is known well enough to break it when the error is this share of its threshold. */
 #define SN_BREAK_ACCURACY 0.02
 
-/* A lump shatters if some weld surely bears this many times its threshold. The others' loads will
- * change far more when that breaks, so they are taken as they are at this error in the mean square.
- */
-#define SN_SHATTERING_OVERLOAD 2.0
-#define SN_SHATTERING_ACCURACY 0.02
-
 /* The iterations for a lump's weld loads in one step. While no weld may be at its threshold it gets
  * the usual work, counted in springs, but never fewer than the least. The next step goes on from
  * there. */
