@@ -259,12 +259,6 @@ enum { SN_MOST_OPEN_WELDS = 32 };
 /* A weld's load is known well enough to break it when the error is this share of its threshold. */
 #define SN_BREAK_ACCURACY 0.02
 
-/* A lump shatters if some weld surely bears this many times its threshold. The others' loads will
- * change far more when that breaks, so they are taken as they are at this error in the mean square.
- */
-#define SN_SHATTERING_OVERLOAD 2.0
-#define SN_SHATTERING_ACCURACY 0.02
-
 /* The iterations for a lump's weld loads in one step. While no weld may be at its threshold it gets
  * the usual work, counted in springs, but never fewer than the least. The next step goes on from
  * there. */
@@ -284,7 +278,7 @@ enum { SN_FEWEST_PATCH_CONTACTS = 8 };
 #define SN_PATCH_ANGLE 0.01f
 #define SN_PATCH_FLATNESS 0.2f
 
-/* A plane of unlike materials, or one that slips faster than this many m/s, is halved up to so many
+/* A plane that slips faster than this many m/s is halved up to so many
  * times, while the parts keep so many contacts. */
 #define SN_PATCH_SLIP 0.1f
 enum { SN_MOST_PATCH_CUTS = 6, SN_FEWEST_CELL_CONTACTS = 4 };
