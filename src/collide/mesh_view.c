@@ -101,8 +101,8 @@ bool sn_mesh_view_stays_apart(const sn_mesh_view *view, float time, float first,
     bool apart = false;
     for (int side = 0; side < 2; side++) {
         for (int axis = 0; axis < 3; axis++)
-            apart |= (v3_at(before[side], axis) > sn_max(first, least)) &
-                     (v3_at(after[side], axis) > least);
+            apart |= v3_at(before[side], axis) > sn_max(first, least) &&
+                     v3_at(after[side], axis) > least;
     }
     return apart;
 }
