@@ -16,3 +16,6 @@
 
 /* A hand that was forced wide dragged foam through water. */
 1000000094,
+
+/* Wind pressed a needle of a tenth of a milligram into a corner, on the wide path. */
+1000902946,

@@ -2,6 +2,7 @@
 
 #include "model/drives.h"
 #include "model/joints.h"
+#include "model/pairs.h"
 #include "solver/plan/plan.h"
 
 static bool has_stiffness(const sn_model *model, const sn_joint_data *joint, uint32_t which) {
@@ -26,6 +27,13 @@ static float least_damping(const sn_model *model, const sn_joint_data *joint, ui
     return least;
 }
 
+static bool is_touching(const sn_model *model, uint32_t body) {
+    SN_EACH_PAIR_END (end, model, body) {
+        if (model->pairs.data[end / 2].flags & SN_PAIR_TOUCHING) return true;
+    }
+    return false;
+}
+
 sn_ballast sn_ballast_of(const sn_model *model, uint32_t body) {
     sn_ballast sum = {0, 0};
     bool jointed = false;
@@ -39,5 +47,5 @@ sn_ballast sn_ballast_of(const sn_model *model, uint32_t body) {
         sum.linear += least_damping(model, joint, SN_LINEAR);
         sum.angular += least_damping(model, joint, SN_ANGULAR);
     }
-    return jointed ? sum : (sn_ballast){0, 0};
+    return jointed || is_touching(model, body) ? sum : (sn_ballast){0, 0};
 }
