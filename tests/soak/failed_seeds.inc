@@ -19,3 +19,6 @@
 
 /* Wind pressed a needle of a tenth of a milligram into a corner, on the wide path. */
 1000902946,
+
+/* A needle under a million times its mass was rigid, in an island that was direct as a whole. */
+1001202798,

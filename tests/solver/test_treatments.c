@@ -75,6 +75,26 @@ static void only_the_overloaded_part_of_a_pile_is_direct(void **state) {
     close_world(&s);
 }
 
+/* The pile has too many contacts for one block. Its five layers may each give as a blow allows. */
+static void a_blow_does_not_crush_the_layers_under_the_one_that_it_meets(void **state) {
+    (void)state;
+    enum { SIDE = 6, LAYERS = 5 };
+    scene s;
+    open_on_ground(&s);
+    for (int i = 0; i < SIDE * SIDE * LAYERS; i++) {
+        int row = i / SIDE % SIDE, layer = i / (SIDE * SIDE);
+        scene_cube(&s, dv(0.26 * (i % SIDE), 0.125 + 0.25 * layer, 0.26 * row), 0.25, 10);
+    }
+    double resting = 0.25 * LAYERS + 0.7;
+    sn_body heavy = scene_cube(&s, dv(0.65, resting + 0.3, 0.65), 1.4, 6400);
+    scene_set_motion(&s, heavy, dv(0, -10, 0), dv(0, 0, 0));
+    while (!scene_after(&s, 0.2)) {
+        run_step(&s);
+        assert_at_most(resting - scene_center(&s, heavy).y, LAYERS * 10 * MM);
+    }
+    close_world(&s);
+}
+
 /* Forty 1 kg beads on limited joints, which are dear to solve directly, float in a line. */
 static void add_beads(scene *s, double z, float tolerance) {
     for (int i = 0; i < 40; i++) {
@@ -572,6 +592,7 @@ int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_tonne_stops_on_a_kilogram),
         cmocka_unit_test(a_heavy_body_does_not_rebound_from_a_light_one),
+        cmocka_unit_test(a_blow_does_not_crush_the_layers_under_the_one_that_it_meets),
         cmocka_unit_test(only_the_overloaded_part_of_a_pile_is_direct),
         cmocka_unit_test(a_growing_load_takes_an_island_through_every_treatment_quietly),
         cmocka_unit_test(a_joint_can_have_its_own_tolerance),

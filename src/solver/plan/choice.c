@@ -130,12 +130,24 @@ static bool goes_direct(const choosing *job, const sn_request *request, uint32_t
            (demand_in(request, node, treatment.demand) > treatment.most || is_exacting(job, index));
 }
 
+/* A loose body in a pile that is struck, or driven along, passes its load to the bodies behind it
+ * before they have asked for anything, unless it rests on something fixed. Returns the demand that
+ * this makes on the pile's usual body, over the body's own. */
+static float share_passed_on(const choosing *job, const sn_request *request, uint32_t index) {
+    const sn_node *node = &job->survey->nodes.data[index];
+    bool grounded = node->contact_ends > node->contacts;
+    if (!request->pile || grounded || sn_node_mechanism(job->plan, index)) return 0;
+    bool driven = v3_length(job->model->bodies.data[node->body].velocity) > SN_DRIVEN_SPEED;
+    return node->rebounds || driven ? sqrtf(node->mass) * request->lightness : 0;
+}
+
 /* What an island's nodes demand, and what it would add to a substep's work to solve them directly.
  */
 typedef struct {
     float most, turning;
-    uint32_t least_level; /* for the nodes that cannot go direct */
-    uint32_t barred;      /* see levels_too_near */
+    uint32_t least_level;  /* for the nodes that cannot go direct */
+    uint32_t border_level; /* see share_passed_on */
+    uint32_t barred;       /* see levels_too_near */
     /* For those that each level would not satisfy. */
     float beyond[SN_FINEST_WIDE_LEVEL + 1];
     uint8_t floors[SN_FINEST_WIDE_LEVEL + 1]; /* the least level that easing allows the others */
@@ -148,7 +160,7 @@ typedef struct {
 static appraisal appraise(const choosing *job, const sn_request *request, uint32_t which) {
     appraisal sum = {.every = -request->taken_in, .rebounds = request->rebounds};
     uint32_t contact_ends = 0, moving_ends = 0;
-    float lightest = INFINITY, heaviest = 0;
+    float lightest = INFINITY, heaviest = 0, passed_on = 0;
     EACH_NODE (i, job, request->first) {
         const sn_node *node = &job->survey->nodes.data[i];
         sum.turning = sn_max(demand_of(node, SN_TURNING), sum.turning);
@@ -170,12 +182,15 @@ static appraisal appraise(const choosing *job, const sn_request *request, uint32
             if (which == SN_ROUTINE && node->least_level > sum.floors[wide])
                 sum.floors[wide] = node->least_level;
         if (!sn_node_mechanism(job->plan, i) && demand > 1) sum.barred |= levels_too_near(demand);
+        if (demand > 1) passed_on = sn_max(demand * share_passed_on(job, request, i), passed_on);
         if (alone) {
             while (level-- > 0) sum.beyond[level] += added;
         } else if (level > sum.least_level) {
             sum.least_level = level > SN_FINEST_WIDE_LEVEL ? SN_FINEST_WIDE_LEVEL : level;
         }
     }
+    sum.border_level = level_for(passed_on, SN_FINEST_WIDE_LEVEL);
+    if (sum.border_level > sum.least_level) sum.least_level = sum.border_level;
     sum.alike = heaviest <= SN_LIKE_MASS_RATIO * lightest;
     sum.contacts = 0.5f * (float)contact_ends;
     float inner = 0.5f * (float)moving_ends;
@@ -235,7 +250,9 @@ static sn_treatment fall_back(const sn_request *request, const appraisal *sum, f
                           ? sum->every
                           : sum->beyond[level_for(wanted.most, SN_FINEST_WIDE_LEVEL)];
         for (uint32_t level = wanted.level; level-- > request->given.level;) {
-            if (request->pile && wanted.most != EVERY_NODE && sum->barred >> level & 1) continue;
+            if (request->pile && wanted.most != EVERY_NODE &&
+                (sum->barred >> level & 1 || level < sum->border_level))
+                continue;
             sn_treatment lower = priced(request, level, wanted.demand, wanted.most, added);
             if (lower.charge <= allowed) return lower;
         }
@@ -314,9 +331,12 @@ static float share_out(const choosing *job, uint32_t which, float funds) {
 static void count_work(const choosing *job, sn_request *request) {
     const sn_survey *survey = job->survey;
     float allowance = 0, neighbours = 0; /* in contacts */
+    float nodes = 0;
     request->pile = sn_is_in_pile(survey, request->first);
     EACH_NODE (i, job, request->first) {
         const sn_node *node = &survey->nodes.data[i];
+        request->lightness += 1 / sqrtf(node->mass);
+        nodes++;
         request->may_break |=
             i < job->plan->mechanisms.count && job->plan->mechanisms.data[i].may_break;
         if (node->direct) {
@@ -329,6 +349,7 @@ static void count_work(const choosing *job, sn_request *request) {
         request->work += sn_wide_work(survey, job->plan, i);
         if (!sn_node_mechanism(job->plan, i)) neighbours += 0.5f * (float)node->contact_ends;
     }
+    request->lightness /= nodes;
     request->taken_in =
         (SN_DIRECT_CONTACT_WORK - SN_WIDE_CONTACT_WORK) * sn_min(allowance, neighbours);
     request->work += request->taken_in;

@@ -20,6 +20,8 @@ typedef struct {
     uint32_t first; /* node */
     float work;     /* in a substep, as the survey left it */
     float taken_in; /* the part of that for the neighbours that its direct nodes take in */
+    /* The mean of 1 / sqrt(mass) over its nodes, to which a load's demand is in proportion. */
+    float lightness;
     float patience; /* its urgent demands are divided by this */
     sn_treatment given, wanted;
     bool pile, may_break;

@@ -136,6 +136,13 @@ static bool is_crushed(const sn_forecast *forecast, const sn_member ends[2], flo
     return heaviest > SN_CRUSHING_RATIO * lightest;
 }
 
+/* Whether `own` is a loose body that `other` could crush. Their contact must give even if the
+ * island is solved directly for other reasons. */
+static bool is_speck(const sn_forecast *forecast, sn_member own, sn_member other) {
+    return own.inverse_mass > SN_CRUSHING_RATIO * other.inverse_mass && other.node != SN_NONE &&
+           !sn_node_mechanism(forecast->plan, own.node);
+}
+
 void sn_forecast_contact(const sn_forecast *forecast, const sn_contact_data *contact,
                          sn_link *link) {
     sn_member ends[2] = {{.node = SN_NONE}, {.node = SN_NONE}};
@@ -145,10 +152,10 @@ void sn_forecast_contact(const sn_forecast *forecast, const sn_contact_data *con
             ends[side] = forecast->survey->members.data[body];
         link->nodes[side] = ends[side].node;
     }
-    link->wide_only = false;
+    link->wide_only = is_speck(forecast, ends[0], ends[1]) || is_speck(forecast, ends[1], ends[0]);
     if (contact->control != SN_NONE) {
         const sn_control_data *control = &forecast->model->controls.data[contact->control];
-        link->wide_only = sn_control_needs_wide(control);
+        link->wide_only |= sn_control_needs_wide(control);
         for (int side = 0; side < 2; side++)
             if (!(control->moves >> side & 1)) ends[side] = (sn_member){.node = SN_NONE};
     }

@@ -11,6 +11,10 @@
 /* In m/s: see tighten_contacts. */
 #define SETTLED_SPEED 2e-4
 
+/* In m/s^2 and m/s: see fastest_push. */
+#define HEAVY_LOAD 1000.0
+#define HEAVY_PUSH_OUT_SPEED 0.1
+
 /* The points of a manifold share a normal, so they are swept against each other through their small
  * mobility matrix without touching the bodies. That keeps tall stacks straight. */
 enum { POINT_SWEEPS = 2, TRADING_SWEEPS = 3 };
@@ -200,6 +204,17 @@ SN_INLINE void note_absorbed(wide_contacts *contacts, const lane_velocity v[2],
     contacts->absorbed = plus(contacts->absorbed, twice, splat(0.5));
 }
 
+/* The most bias that a point may have. Relaxing takes the speed of pushing out away from the
+ * point's own two bodies, but not from something much heavier behind them, which would be thrown.
+ * So the push slows as the load grows to HEAVY_LOAD times the point's mass. The part of the bias
+ * that only holds that load against the row's give is left whole. */
+SN_INLINE wf fastest_push(const wide_point *point, uint32_t i, const sn_tick *tick) {
+    wf load = mul(point->impulse, point->mobility[i]);
+    return maximum(
+        minus(splat(PUSH_OUT_SPEED), load, splat(PUSH_OUT_SPEED / HEAVY_LOAD * tick->inverse_h)),
+        plus(splat(HEAVY_PUSH_OUT_SPEED), load, splat(1 / tick->contact_scale - 1)));
+}
+
 /* Solves all lanes if `lanes` is NULL. Returns how much speed it changed, summed over the points.
  * Here and below, `controls` are the bundle's; a constant NULL compiles them away. */
 SN_INLINE wf solve_points(const sn_sweep *sweep, wide_contacts *contacts, lane_velocity v[2],
@@ -225,7 +240,8 @@ SN_INLINE wf solve_points(const sn_sweep *sweep, wide_contacts *contacts, lane_v
                             splat(HUGE_VALUE), bias);
             }
         } else {
-            bias = contact_bias(separation, contacts->push_rate, tick);
+            bias = maximum(contact_bias(separation, contacts->push_rate, tick),
+                           neg(fastest_push(point, i, tick)));
             if (controls) note_landing(controls, i, speed, bias);
             /* A soft point would creep through the dent, where nothing pushes it back. */
             wm rigid = controls ? either(apart, both(less(zero(), controls->dent),
