@@ -303,6 +303,49 @@ static void controls_are_saved_and_give_the_same_bits_everywhere(void **state) {
     close_world(&s);
 }
 
+/* An arm lies along X, with its wrist at the origin. A block that is welded to the hand is 10 mm
+ * into the arm's top, 0.3 m from the wrist. Returns how far it has come out after half a second. */
+static double lift_of_held_block(scene_variant variant, int32_t preset, sn_range range,
+                                 bool two_joints) {
+    scene s;
+    open_weightless(&s, variant);
+    s.shape.group = 0;
+    sn_body arm = scene_box(&s, dp_at(-0.2, 0, 0), dv(0.4, 0.08, 0.2), 2), base = arm;
+    sn_body hand = scene_cube(&s, dv(0.05, 0, 0), 0.08, 0.5),
+            block = scene_cube(&s, dv(-0.3, 0.06, 0), 0.06, 1);
+    scene_join(&s, SN_WELD, hand, block, dp_at(0, 0, 0));
+    if (two_joints) {
+        base = scene_cube(&s, dv(0.2, 0, 0), 0.04, 0.5);
+        scene_join(&s, SN_HINGE, arm, base, (dpose){dv(0, 0, 0), dq_about(dv(0, 0, PI / 2))});
+    }
+    /* A slider runs along Y, a hinge turns about Z, and a ball's swing_z is that turn. */
+    dvec turn = preset == SN_SLIDER ? dv(0, 0, PI / 2) : dv(0, preset == SN_HINGE ? -PI / 2 : 0, 0);
+    sn_joint_def def =
+        scene_joint_def(&s, preset, base, hand, (dpose){dv(0, 0, 0), dq_about(turn)});
+    *(preset == SN_SLIDER ? &def.x : preset == SN_HINGE ? &def.twist : &def.swing_z) = range;
+    if (preset == SN_BALL) def.twist = def.swing_y = (sn_range){-0.01f, 0.01f};
+    assert_true(sn_joint_create(s.world, &def).id != 0);
+    run_for(&s, 0.5);
+    dvec offset = dv_sub(scene_center(&s, block), scene_center(&s, arm));
+    double lift = dv_dot(dq_rotate(scene_pose(&s, arm).q, dv(0, 1, 0)), offset) - 0.06;
+    close_world(&s);
+    return lift;
+}
+
+/* A turn about -Z lifts the block, by 0.3 m for each radian. */
+static void an_overlap_is_left_alone_only_if_the_joints_cannot_part_it(void **state) {
+    const scene_variant variant = VARIANT(state);
+    const sn_range short_down = {-0.01f, 1}, short_up = {-1, 0.002f};
+    for (int two = 0; two < 2; two++) {
+        assert_near(lift_of_held_block(variant, SN_HINGE, short_down, two), 0, 1e-5);
+        assert_near(lift_of_held_block(variant, SN_BALL, short_down, two), 0, 1e-5);
+        assert_near(lift_of_held_block(variant, SN_SLIDER, short_up, two), 0, 1e-5);
+        assert_at_least(lift_of_held_block(variant, SN_HINGE, short_up, two), 0.009);
+        assert_at_least(lift_of_held_block(variant, SN_BALL, short_up, two), 0.009);
+        assert_at_least(lift_of_held_block(variant, SN_SLIDER, short_down, two), 0.009);
+    }
+}
+
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         TEST_ON_BOTH(a_mask_rule_decides_who_is_pushed),
@@ -313,6 +356,7 @@ int main(int argc, char **argv) {
         TEST_ON_BOTH(a_hook_vetoes_and_changes_contacts),
         cmocka_unit_test(a_bad_hook_is_reported_and_changes_nothing),
         TEST_ON_BOTH(controls_are_saved_and_give_the_same_bits_everywhere),
+        TEST_ON_BOTH(an_overlap_is_left_alone_only_if_the_joints_cannot_part_it),
     };
     return RUN_TESTS(tests, argc, argv);
 }
