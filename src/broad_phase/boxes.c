@@ -1,5 +1,6 @@
 /* The shapes' padded boxes. */
 #include "broad_phase/broad_phase.h"
+#include "model/mass.h"
 
 /* Static and disabled shapes do not pair with each other, as if they were all on one body. */
 #define STATIC_OWNER (SN_NONE - 1)
@@ -16,7 +17,8 @@ sn_leaf sn_describe_shape(const void *context, uint32_t shape) {
     if (broad->model->settings.mask_rule != SN_MASKS_BOTH)
         traits.category = traits.mask = UINT32_MAX;
     bool fresh = data->boxed_at == broad->model->searches || sn_bits_has(&broad->unsearched, shape);
-    return (sn_leaf){data->box, traits, data->group, fresh};
+    return (sn_leaf){data->box, traits, data->group, fresh,
+                     !broad->motions.data[data->body].dynamic};
 }
 
 uint32_t sn_tree_of_shape(const void *context, uint32_t shape) {
@@ -75,4 +77,75 @@ void sn_place_shape(sn_broad_phase *broad, uint32_t shape) {
     uint32_t tree = sn_tree_of_shape(broad, shape);
     if (changed || !was_fresh || !sn_bvh_suits(&broad->bvh, tree, shape, &leaf))
         sn_bvh_put(&broad->bvh, tree, shape);
+}
+
+/* Large compounds ------------------------------------------------------------------------------ */
+
+/* Whether a shape's leaf needs nothing but its new box. */
+static bool keeps_leaf(const sn_broad_phase *broad, uint32_t tree, uint32_t shape) {
+    sn_leaf leaf = sn_describe_shape(broad, shape);
+    return broad->model->shapes.data[shape].type != SN_PLANE &&
+           sn_bvh_suits(&broad->bvh, tree, shape, &leaf);
+}
+
+static void stage_boxes(sn_broad_phase *broad, const sn_broad_kernels *kernels,
+                        const sn_cover_task *tasks, uint32_t count) {
+    (void)kernels->cover(broad->model, tasks, count);
+    for (const sn_cover_task *task = tasks; task < tasks + count; task++) {
+        sn_shape_data *data = &broad->model->shapes.data[task->shape];
+        data->boxed_at = broad->model->searches;
+        sn_bvh_stage_path(&broad->bvh, task->shape, data->box);
+    }
+}
+
+/* Moves the leaves where they are, and refits the nodes over them once. False if some shape needs
+ * more than that. */
+static bool move_leaves(sn_broad_phase *broad, const sn_broad_kernels *kernels, uint32_t body,
+                        uint32_t tree) {
+    sn_motion still;
+    sn_motion_reset(&still, &broad->model->bodies.data[body]);
+    sn_cover_task tasks[SN_KERNEL_BATCH];
+    uint32_t count = 0;
+    bool all = true;
+    SN_EACH_SHAPE (shape, broad->model, body) {
+        if (keeps_leaf(broad, tree, shape))
+            tasks[count++] = (sn_cover_task){shape, true, &still};
+        else
+            all = false;
+        if (count < SN_KERNEL_BATCH) continue;
+        stage_boxes(broad, kernels, tasks, count);
+        count = 0;
+    }
+    stage_boxes(broad, kernels, tasks, count);
+    sn_bvh_refit_paths(&broad->bvh, tree);
+    return all;
+}
+
+/* A compound's shapes mostly share their nodes with each other. Those that have been carried away
+ * from other bodies' are put in again. All are taken first, or they would go back to those nodes.
+ */
+static void put_back_strays(sn_broad_phase *broad, uint32_t body, uint32_t tree) {
+    sn_bvh *bvh = &broad->bvh;
+    uint32_t strays = 0;
+    SN_EACH_SHAPE (shape, broad->model, body) {
+        if (bvh->places.data[shape] == SN_NONE || !sn_bvh_is_astray(bvh, shape)) continue;
+        sn_bvh_take(bvh, shape);
+        strays++;
+    }
+    if (!strays) return;
+    SN_EACH_SHAPE (shape, broad->model, body) {
+        if (bvh->places.data[shape] == SN_NONE && sn_tree_of_shape(broad, shape) == tree)
+            sn_bvh_put(bvh, tree, shape);
+    }
+}
+
+void sn_place_body(sn_broad_phase *broad, const sn_broad_kernels *kernels, uint32_t body) {
+    uint32_t tree = sn_bits_has(&broad->tracked, body) ? SN_MOVING : SN_RESTING;
+    bool large = sn_is_large_compound(broad->model, body);
+    if (!large || !move_leaves(broad, kernels, body, tree)) {
+        SN_EACH_SHAPE (shape, broad->model, body) {
+            sn_place_shape(broad, shape);
+        }
+    }
+    if (large) put_back_strays(broad, body, tree);
 }

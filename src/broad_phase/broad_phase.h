@@ -80,6 +80,9 @@ uint32_t sn_tree_of_shape(const void *context, uint32_t shape);
 /* Fits a shape's box to its present place, and has its neighbours found again. */
 void sn_place_shape(sn_broad_phase *broad, uint32_t shape);
 
+/* The same for all of a body's shapes. */
+void sn_place_body(sn_broad_phase *broad, const sn_broad_kernels *kernels, uint32_t body);
+
 /* Has its neighbours found again. */
 void sn_freshen_shape(sn_broad_phase *broad, uint32_t shape);
 void sn_unplace_shape(sn_broad_phase *broad, uint32_t shape);

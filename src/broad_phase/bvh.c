@@ -30,7 +30,7 @@ static void clear_lanes(sn_node *node) {
     for (uint32_t lane = 0; lane < LANES; lane++) lanes_set(&node->boxes, lane, sn_aabb_empty());
     memset(node->groups, 0, sizeof node->groups);
     memset(node->staged, 0, sizeof node->staged);
-    node->count = node->branches = node->fresh = 0;
+    node->count = node->branches = node->fresh = node->fixed = 0;
 }
 
 uint32_t sn_node_open(sn_bvh *bvh, uint32_t tree) {
@@ -71,6 +71,7 @@ void sn_node_write(sn_bvh *bvh, uint32_t node, uint32_t lane, const sn_lane *con
     to->children[lane] = contents->child;
     to->branches = with_bit(to->branches, lane, contents->is_branch);
     to->fresh = with_bit(to->fresh, lane, contents->leaf.fresh);
+    to->fixed = with_bit(to->fixed, lane, contents->leaf.fixed);
     if (contents->is_branch) {
         bvh->nodes.data[contents->child].parent = node * LANES + lane;
     } else {
@@ -81,7 +82,7 @@ void sn_node_write(sn_bvh *bvh, uint32_t node, uint32_t lane, const sn_lane *con
 /* A lane keeps no traits of its own; its node's cover them. */
 static sn_lane read_lane(const sn_node *node, uint32_t lane) {
     sn_leaf leaf = {lanes_get(&node->boxes, lane), node->traits, node->groups[lane],
-                    node->fresh >> lane & 1};
+                    node->fresh >> lane & 1, node->fixed >> lane & 1};
     return (sn_lane){leaf, node->children[lane], node->branches >> lane & 1};
 }
 
@@ -91,7 +92,9 @@ sn_lane sn_node_summary(const sn_bvh *bvh, uint32_t index) {
     for (uint32_t lane = 1; lane < node->count; lane++)
         if (node->groups[lane] != group) group = 0;
     return (sn_lane){
-        {lanes_union(&node->boxes), node->traits, group, node->fresh != 0}, index, true};
+        {lanes_union(&node->boxes), node->traits, group, node->fresh != 0, node->fixed != 0},
+        index,
+        true};
 }
 
 sn_lane sn_node_finish(sn_bvh *bvh, uint32_t node) {
@@ -244,6 +247,7 @@ void sn_bvh_take(sn_bvh *bvh, uint32_t item) {
     lanes_set(&node->boxes, last, sn_aabb_empty());
     node->branches = with_bit(node->branches, last, false);
     node->fresh = with_bit(node->fresh, last, false);
+    node->fixed = with_bit(node->fixed, last, false);
     node->count--;
     update_ancestors(bvh, place / LANES);
 }
@@ -254,5 +258,6 @@ bool sn_bvh_suits(const sn_bvh *bvh, uint32_t tree, uint32_t item, const sn_leaf
     const sn_node *node = &bvh->nodes.data[place / LANES];
     sn_traits both = merged(node->traits, leaf->traits);
     return node->tree == tree && node->groups[place % LANES] == leaf->group &&
+           (node->fixed >> place % LANES & 1) == leaf->fixed &&
            memcmp(&both, &node->traits, sizeof both) == 0;
 }

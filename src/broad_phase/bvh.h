@@ -22,6 +22,7 @@ typedef struct {
     sn_traits traits;
     uint32_t group;
     bool fresh; /* its pairs have yet to be found */
+    bool fixed; /* its body is not dynamic */
 } sn_leaf;
 
 /* A place is node * SN_BOX_LANES + lane. Lanes are filled from 0. */
@@ -32,6 +33,7 @@ typedef struct {
     uint8_t staged[SN_BOX_LANES];    /* the box has changed; bytes, for threads to write at once */
     uint8_t count, tree;
     uint8_t branches, fresh; /* a bit for each lane: holds a node; has a fresh item below */
+    uint8_t fixed;           /* the same: has a fixed item below */
     uint32_t parent;         /* a place, or SN_NONE at the root. In a free node, the next one. */
     sn_traits traits;
     float built_size; /* its box's, when its members were chosen */
@@ -96,6 +98,14 @@ static inline void sn_bvh_stage(sn_bvh *bvh, uint32_t item, sn_aabb box) {
 
 void sn_bvh_refit(sn_bvh *bvh, uint32_t tree, sn_team *team);
 
+/* The same two for a few items of a large tree, on one thread. The first marks the way to its item,
+ * and the second goes only there. It leaves a worn tree to the next put or refit. */
+void sn_bvh_stage_path(sn_bvh *bvh, uint32_t item, sn_aabb box);
+void sn_bvh_refit_paths(sn_bvh *bvh, uint32_t tree);
+
+/* Whether an item's node has been stretched to over twice its size, as by an item that has left. */
+bool sn_bvh_is_astray(const sn_bvh *bvh, uint32_t item);
+
 /* Searches ------------------------------------------------------------------------------------- */
 
 /* Lists in `fresh_nodes` those with a fresh item below. */
@@ -118,6 +128,10 @@ typedef float sn_item_visitor(void *context, uint32_t item);
  * it, the nearest roughly first. Returns the fraction still wanted. */
 float sn_bvh_sweep(const sn_bvh *bvh, uint32_t tree, sn_aabb box, sn_vec3 translation,
                    float fraction, sn_item_visitor *visit, void *context);
+
+/* The same for its fixed items alone, over the whole translation. */
+void sn_bvh_sweep_fixed(const sn_bvh *bvh, uint32_t tree, sn_aabb box, sn_vec3 translation,
+                        sn_item_visitor *visit, void *context);
 
 /* Visits the items of a tree that are within a finite `reach` of `box`, the nearest roughly first.
  * The visitor returns the reach that is still wanted, and so does this. */

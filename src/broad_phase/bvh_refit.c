@@ -15,8 +15,18 @@ static bool absorb(sn_node *node) {
     return true;
 }
 
-/* Returns the subtree's wear. It is a ratio of sizes and bounded, so that a few bodies falling for
- * ever neither hide the state of the rest nor cause a build every step. */
+/* Fits a parent's lane to its node. Wear is a ratio of sizes and bounded, so that a few bodies
+ * falling for ever neither hide the state of the rest nor cause a build every step. */
+SN_INLINE void refit_lane(sn_node *node, sn_node *parent, uint32_t lane) {
+    sn_aabb box = lanes_union(&node->boxes);
+    lanes_set(&parent->boxes, lane, box);
+    parent->staged[lane] = 1;
+    float size = box_size(box);
+    float ratio = sn_max(size, node->built_size) / (sn_min(size, node->built_size) + 1e-20f);
+    node->wear = sn_clamp(ratio - 1, 0, 3) * (node->branches ? 2.0f : 1.0f);
+}
+
+/* Returns the subtree's wear. */
 static float refit_branch(sn_node *nodes, sn_node *parent, uint32_t lane) {
     sn_node *node = &nodes[parent->children[lane]];
     float wear = 0;
@@ -26,14 +36,7 @@ static float refit_branch(sn_node *nodes, sn_node *parent, uint32_t lane) {
     SN_EACH_LANE (branch, node->branches) {
         wear += refit_branch(nodes, node, branch);
     }
-    if (absorb(node)) {
-        sn_aabb box = lanes_union(&node->boxes);
-        lanes_set(&parent->boxes, lane, box);
-        parent->staged[lane] = 1;
-        float size = box_size(box);
-        float ratio = sn_max(size, node->built_size) / (sn_min(size, node->built_size) + 1e-20f);
-        node->wear = sn_clamp(ratio - 1, 0, 3) * (node->branches ? 2.0f : 1.0f);
-    }
+    if (absorb(node)) refit_lane(node, parent, lane);
     return wear + node->wear;
 }
 
@@ -60,6 +63,41 @@ void sn_bvh_refit(sn_bvh *bvh, uint32_t tree, sn_team *team) {
     refitted->wear = 0;
     for (uint32_t lane = 0; lane < LANES; lane++) refitted->wear += job.wear[lane];
     sn_tree_tend(bvh, tree);
+}
+
+void sn_bvh_stage_path(sn_bvh *bvh, uint32_t item, sn_aabb box) {
+    sn_bvh_stage(bvh, item, box);
+    sn_node *node = &bvh->nodes.data[bvh->places.data[item] / LANES];
+    for (uint32_t place; (place = node->parent) != SN_NONE;) {
+        node = &bvh->nodes.data[place / LANES];
+        if (node->staged[place % LANES]) return;
+        node->staged[place % LANES] = 1;
+    }
+}
+
+/* Returns by how much the wear below the node has grown. */
+static float refit_staged(sn_node *nodes, sn_node *node) {
+    float growth = 0;
+    SN_EACH_LANE (lane, node->branches) {
+        if (!node->staged[lane]) continue;
+        sn_node *child = &nodes[node->children[lane]];
+        growth += refit_staged(nodes, child) - child->wear;
+        refit_lane(child, node, lane);
+        growth += child->wear;
+    }
+    (void)absorb(node);
+    return growth;
+}
+
+void sn_bvh_refit_paths(sn_bvh *bvh, uint32_t tree) {
+    sn_tree *refitted = &bvh->trees[tree];
+    if (refitted->root != SN_NONE)
+        refitted->wear += refit_staged(bvh->nodes.data, &bvh->nodes.data[refitted->root]);
+}
+
+bool sn_bvh_is_astray(const sn_bvh *bvh, uint32_t item) {
+    const sn_node *node = &bvh->nodes.data[bvh->places.data[item] / LANES];
+    return node->wear > 1 && box_size(lanes_union(&node->boxes)) > 2 * node->built_size;
 }
 
 /* Updates the item's own lane if it is where it belongs. False if it has to be put or taken. */

@@ -179,6 +179,27 @@ float sn_bvh_sweep(const sn_bvh *bvh, uint32_t tree, sn_aabb box, sn_vec3 transl
     return s.fraction;
 }
 
+static void sweep_fixed(const sweep *s, const sn_node *node) {
+    SN_EACH_LANE (lane, node->fixed & queue_lanes(&s->path, &node->boxes, 1).left) {
+        if (node->branches >> lane & 1)
+            sweep_fixed(s, &s->nodes[node->children[lane]]);
+        else
+            (void)s->visit(s->context, node->children[lane]);
+    }
+}
+
+void sn_bvh_sweep_fixed(const sn_bvh *bvh, uint32_t tree, sn_aabb box, sn_vec3 translation,
+                        sn_item_visitor *visit, void *context) {
+    uint32_t root = bvh->trees[tree].root;
+    if (root == SN_NONE) return;
+    sweep s;
+    wide_path_set(&s.path, box, translation);
+    s.nodes = bvh->nodes.data;
+    s.visit = visit;
+    s.context = context;
+    sweep_fixed(&s, &s.nodes[root]);
+}
+
 /* Searching outwards --------------------------------------------------------------------------- */
 
 static float approach_node(const sn_bvh *bvh, uint32_t index, sn_aabb box, float reach,

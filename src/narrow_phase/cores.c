@@ -87,7 +87,7 @@ static void try_obstacles(sweep *s) {
     box = box_at(box, s->start->center);
     (void)sn_bvh_sweep(&broad->bvh, SN_RESTING, box, v3_sub(s->to, s->from), 1, try_obstacle, s);
     if (broad->kinematic_awake)
-        (void)sn_bvh_sweep(&broad->bvh, SN_MOVING, box, v3_sub(s->to, s->from), 1, try_obstacle, s);
+        sn_bvh_sweep_fixed(&broad->bvh, SN_MOVING, box, v3_sub(s->to, s->from), try_obstacle, s);
 }
 
 static bool find_first_meeting(sweep *s, uint32_t body) {

@@ -28,13 +28,14 @@ static const char *leaf_fault(census *c, const sn_node *node, uint32_t place) {
     if (!SN_SAME_BITS(box, leaf.box)) return "a leaf's box is not its shape's";
     if (node->groups[lane] != leaf.group || !covers(node->traits, leaf.traits))
         return "a leaf's filter is not its shape's";
-    return NULL;
+    return (node->fixed >> lane & 1) == leaf.fixed ? NULL : "a leaf is wrong about its body's type";
 }
 
 static const char *branch_fault(const sn_node *parent, uint32_t lane, const sn_node *child) {
     if (!box_holds(lanes_get(&parent->boxes, lane), lanes_union(&child->boxes)))
         return "a branch's box does not enclose its children";
     if (child->fresh && !(parent->fresh >> lane & 1)) return "a branch hides a fresh leaf";
+    if (child->fixed && !(parent->fixed >> lane & 1)) return "a branch hides a fixed leaf";
     bool covered = covers(parent->traits, child->traits);
     for (uint32_t i = 0; i < child->count; i++)
         covered = covered && (!parent->groups[lane] || parent->groups[lane] == child->groups[i]);

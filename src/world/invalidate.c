@@ -67,9 +67,7 @@ static void note_body(sn_world *world, uint32_t body) {
 void sn_world_body_changed(sn_world *world, uint32_t body) {
     revise_pairs(world, body, (concern){SN_NONE, SN_NONE, false});
     note_body(world, body);
-    SN_EACH_SHAPE (shape, &world->model, body) {
-        sn_place_shape(&world->broad, shape);
-    }
+    sn_place_body(&world->broad, sn_broad_kernels_for(world->simd_in_use), body);
 }
 
 void sn_world_body_removing(sn_world *world, uint32_t body) {

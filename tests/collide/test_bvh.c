@@ -39,7 +39,8 @@ static sn_aabb random_box(rig *r, uint32_t item) {
 
 static void redraw(rig *r, uint32_t item) {
     sn_traits traits = {1u << below(r, 2), 1 + below(r, 3), item / 20};
-    r->leaves[item] = (sn_leaf){random_box(r, item), traits, item / 30 % 3, below(r, 4) > 0};
+    r->leaves[item] =
+        (sn_leaf){random_box(r, item), traits, item / 30 % 3, below(r, 4) > 0, item % 5 == 0};
     r->trees[item] = below(r, 8) ? below(r, 2) : SN_NONE;
 }
 

@@ -140,12 +140,48 @@ static void a_load_between_edits_changes_nothing(void **state) {
     sn_world_destroy(reloaded);
 }
 
+/* A static raft creeps and jumps over a field of posts, whose leaves are mixed with its own. */
+static void a_moved_compound_is_found_where_it_is(void **state) {
+    (void)state;
+    sn_world *world = sn_world_create(NULL);
+    for (int i = 0; i < 100; i++) {
+        sn_shape_def post = tile_def(i);
+        post.frame.p =
+            (sn_vec3){100 + 0.4f * (float)(i % 10), -TILE, 0.4f * (float)(i - i % 10) / 10};
+        sn_shape_create(world, make_body(world, SN_STATIC, 0, 0, 0), &post);
+    }
+    sn_body raft = make_body(world, SN_STATIC, 0, 0, 0);
+    sn_shape tiles[TILES];
+    for (int i = 0; i < TILES; i++) {
+        sn_shape_def def = tile_def(i);
+        tiles[i] = sn_shape_create(world, raft, &def);
+    }
+    sn_body_state place = read_state(world, raft);
+    for (int move = 0; move < 12; move++) {
+        place.pose.p.z += move % 3 ? 0.3 : move % 2 ? -20 : 20;
+        assert_ok(sn_body_set_states(world, &raft, 1, &place));
+        if (move % 2) assert_ok(take_steps(world, 1));
+        for (int i = 0; i < TILES; i++) {
+            sn_vec3 at = tile_def(i).frame.p;
+            sn_hit hit;
+            assert_ok(sn_world_cast_ray(world, (sn_point){at.x, 1, at.z + place.pose.p.z},
+                                        (sn_vec3){0, -2, 0}, NULL, &hit));
+            assert_true(hit.shape.id == tiles[i].id);
+        }
+    }
+    sn_body ball = make_solid(world, SN_SPHERE, 101, 1, 1 + place.pose.p.z);
+    assert_ok(take_steps(world, 45));
+    assert_at_least(read_state(world, ball).pose.p.y, TILE / 2);
+    sn_world_destroy(world);
+}
+
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_exact_sum_forgets_what_is_taken_out),
         cmocka_unit_test(the_mass_follows_every_edit),
         cmocka_unit_test(what_stood_on_a_removed_shape_falls),
         cmocka_unit_test(a_load_between_edits_changes_nothing),
+        cmocka_unit_test(a_moved_compound_is_found_where_it_is),
     };
     return RUN_TESTS(tests, argc, argv);
 }
