@@ -168,7 +168,7 @@ static void clip_patches(collector *c, const sn_solid *a, const sn_solid *b, sn_
     }
     float facing_a = v3_dot(patch_a->normal, c->normal);
     float facing_b = -v3_dot(patch_b->normal, c->normal);
-    if (sn_max(facing_a, facing_b) < 0.3f) {
+    if (sn_max(facing_a, facing_b) < SN_LEAST_OUTLINE) {
         if (patch_a->count > 2) sn_patch_keep_edge(patch_a, c->normal);
         if (patch_b->count > 2) sn_patch_keep_edge(patch_b, v3_neg(c->normal));
         if (patch_a->count == 2 && patch_b->count == 2)
@@ -219,34 +219,53 @@ static void clip_faces(collector *c, const sn_solid *a, const sn_solid *b, float
     }
 }
 
+/* Adds the gap's own point if it is wanting, and chooses four. `part` is as in sn_spread. */
+static void finish(collector *c, const sn_gap *gap, float slop, bool part, sn_manifold *out) {
+    /* Patches that meet at a rim or a corner may overlap nowhere, or miss the deepest point. */
+    bool missed = gap->has_point && gap->distance <= c->reach;
+    for (uint32_t i = 0; i < c->count; i++)
+        missed = missed && c->points[i].separation >
+                               gap->distance + (c->count > 2 ? SN_SAME_DEPTH : SN_SAME_TIP) * slop;
+    if (missed)
+        c->points[c->count++] =
+            (sn_manifold_point){gap->point, v3_add_scaled(gap->point, c->normal, gap->distance),
+                                gap->distance, SN_NEAREST_FEATURE};
+
+    out->normal = c->normal;
+    out->count = c->count > SN_MANIFOLD_POINTS
+                     ? sn_spread(c->points, c->count, c->normal, slop, part)
+                     : c->count;
+    for (uint32_t i = 0; i < out->count; i++) out->points[i] = c->points[i];
+}
+
+SN_INLINE void open_collector(collector *c, const sn_gap *gap, float reach, float slop) {
+    c->normal = gap->normal;
+    c->least = gap->distance;
+    c->reach = reach;
+    c->tolerance = SN_ON_OUTLINE * slop;
+    c->incident_is_b = false;
+    c->count = 0;
+}
+
 void sn_clip(const sn_solid *a, const sn_solid *b, const sn_gap *gap, float reach, float slop,
              sn_manifold *out) {
     collector c;
-    c.normal = gap->normal;
-    c.least = gap->distance;
-    c.reach = reach;
-    /* A corner this near an outline is on it, so that flush edges keep their points. */
-    c.tolerance = 0.25f * slop;
+    open_collector(&c, gap, reach, slop);
     c.rounding_a = a->rounding;
     c.rounding = a->rounding + b->rounding;
-    c.incident_is_b = false;
-    c.count = 0;
-
     clip_faces(&c, a, b, slop);
+    finish(&c, gap, slop, b->kind == SN_SOLID_TRIANGLE, out);
+}
 
-    /* Patches that meet at a rim or a corner may overlap nowhere, or miss the deepest point. */
-    bool missed = gap->has_point && gap->distance <= reach;
-    for (uint32_t i = 0; i < c.count; i++)
-        missed = missed && c.points[i].separation >
-                               gap->distance + (c.count > 2 ? SN_SAME_DEPTH : 0.05f) * slop;
-    if (missed)
-        c.points[c.count++] =
-            (sn_manifold_point){gap->point, v3_add_scaled(gap->point, c.normal, gap->distance),
-                                gap->distance, SN_NEAREST_FEATURE};
-
-    out->normal = c.normal;
-    out->count = c.count > SN_MANIFOLD_POINTS
-                     ? sn_spread(c.points, c.count, c.normal, slop, b->kind == SN_SOLID_TRIANGLE)
-                     : c.count;
-    for (uint32_t i = 0; i < out->count; i++) out->points[i] = c.points[i];
+void sn_merge_clips(const sn_manifold *parts, uint32_t count, const sn_gap *gap, float slop,
+                    sn_manifold *out) {
+    collector c;
+    open_collector(&c, gap, INFINITY, slop);
+    for (const sn_manifold *part = parts; part < parts + count; part++) {
+        uint32_t first = c.count;
+        memcpy(c.points + first, part->points, sizeof part->points);
+        c.count += part->count;
+        drop_repeats(&c, first);
+    }
+    finish(&c, gap, slop, false, out);
 }

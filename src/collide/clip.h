@@ -13,6 +13,16 @@
 /* As a share of the slop: in a patch, depths that differ by less count as equal. */
 #define SN_SAME_DEPTH 0.4f
 
+/* The same where fewer than three points touch. */
+#define SN_SAME_TIP 0.05f
+
+/* As a share of the slop: a corner this near an outline is on it, so that flush edges keep their
+ * points. */
+#define SN_ON_OUTLINE 0.25f
+
+/* Two patches meet as edges unless one has at least this cosine with the normal. */
+#define SN_LEAST_OUTLINE 0.3f
+
 /* A later point must be this much better to be chosen, so that rounding does not decide ties. */
 #define SN_CLEARLY 1.01f
 
@@ -22,6 +32,12 @@
 /* Finds the points no further apart than `reach`. Their levers are from the origin. */
 void sn_clip(const sn_solid *a, const sn_solid *b, const sn_gap *gap, float reach, float slop,
              sn_manifold *out);
+
+/* Makes one manifold of those of up to SN_MOST_CLIPS pairs of faces. It goes by their `lever_a`,
+ * which are from the same origin as the gap's point. */
+#define SN_MOST_CLIPS 12
+void sn_merge_clips(const sn_manifold *parts, uint32_t count, const sn_gap *gap, float slop,
+                    sn_manifold *out);
 
 /* Moves up to four points to the front, the deepest and then those that span the most, and returns
  * how many. Points within about a slop of the others' span are left out. If the points are only

@@ -1,6 +1,7 @@
 /* Searches through a hull's vertices, four at a time. Directions are in the hull's own axes. */
 #pragma once
 
+#include "base/bits.h"
 #include "geometry/form.h"
 #include "simd/quad.h"
 
@@ -47,6 +48,39 @@ SN_INLINE uint32_t hull_tip(const sn_hull *hull, sn_vec3 direction) {
     best = quad_min(best, quad_swap_halves(best));
     uint32_t tip = (uint32_t)(int32_t)quad_at(quad_min(best, quad_swap_neighbours(best)), 0);
     return tip < hull->vertex_count ? tip : 0;
+}
+
+/* Of the faces at a vertex, the one that faces most nearly along a unit vector, and its cosine. */
+SN_INLINE uint32_t hull_face_at(const sn_hull *hull, uint32_t vertex, sn_vec3 direction,
+                                float *cosine) {
+    uint32_t chosen = 0;
+    float best = -2;
+    for (uint32_t i = hull->fan_starts[vertex]; i < hull->fan_starts[vertex + 1]; i++) {
+        uint32_t face = hull->fans[i];
+        float alignment = v3_dot(hull->faces[face].normal, direction);
+        chosen ^= (chosen ^ face) & (0 - (uint32_t)(alignment > best));
+        best = sn_max(alignment, best);
+    }
+    *cosine = best;
+    return chosen;
+}
+
+/* Lists up to `room` faces besides `chosen` whose cosines with a unit vector are above `cosine`. */
+SN_INLINE uint32_t hull_other_faces(const sn_hull *hull, sn_vec3 direction, float cosine,
+                                    uint32_t chosen, uint16_t *faces, uint32_t room) {
+    const sn_quad least = quad_splat(cosine);
+    uint32_t count = 0;
+    for (uint32_t first = 0; first < hull->face_count; first += 64) {
+        uint32_t left = hull->face_count - first;
+        uint64_t facing = 0;
+        for (uint32_t i = ((left < 64 ? left : 64) + 3) / 4; i-- > 0;)
+            facing =
+                facing << 4 | quad_less(least, four_dots(&hull->normals[first / 4 + i], direction));
+        if (chosen - first < 64) facing &= ~((uint64_t)1 << (chosen - first));
+        for (; facing && count < room; facing &= facing - 1)
+            faces[count++] = (uint16_t)(first + sn_lowest_bit(facing));
+    }
+    return count;
 }
 
 /* Of the arms, once they are turned to these axes. */

@@ -4,38 +4,6 @@
 #include "collide/separation_ray.h"
 #include "collide/touch.h"
 
-/* The cache holds the pair's witness. Each of its first three words has a part of the normal, in
- * fixed point in the low half, and two vertices in the high one. The last vertices are repeated to
- * fill them. Any words make a witness, so those of a save need no check. */
-#define CACHE_ONE 32767.0f
-
-SN_INLINE sn_witness cached_witness(const sn_pair_cache *cache, const sn_solid *a,
-                                    const sn_solid *b) {
-    const uint32_t *words = cache->words, of_a = solid_vertex_count(a),
-                   of_b = solid_vertex_count(b);
-    sn_vec3 parts = v3((float)(int32_t)(words[0] & 0xffff), (float)(int32_t)(words[1] & 0xffff),
-                       (float)(int32_t)(words[2] & 0xffff));
-    sn_witness witness = {
-        v3_unit_or(v3_sub(parts, v3(CACHE_ONE, CACHE_ONE, CACHE_ONE)), v3(0, 1, 0)), 0, {0}};
-    bool valid = words[0] | words[1] | words[2];
-    for (int i = 0; i < 3; i++) {
-        witness.vertices[i] = (uint16_t)(words[i] >> 16);
-        valid &= ((words[i] >> 16 & 0xff) < of_a) & (words[i] >> 24 < of_b);
-    }
-    witness.count = (uint32_t)valid * (1 + (witness.vertices[1] != witness.vertices[0]) +
-                                       (witness.vertices[2] != witness.vertices[1]));
-    return witness;
-}
-
-SN_INLINE void cache_witness(sn_pair_cache *cache, const sn_witness *witness) {
-    uint32_t vertices = 0;
-    for (uint32_t i = 0; i < 3; i++) {
-        vertices = i < witness->count ? witness->vertices[i] : vertices;
-        float part = CACHE_ONE * (1 + sn_clamp(v3_at(witness->normal, (int)i), -1, 1));
-        cache->words[i] = vertices << 16 | (uint32_t)(int32_t)(part + 0.5f);
-    }
-}
-
 /* A box is as good as a plane to a solid that stays well within one face, as on the ground. */
 SN_INLINE void flatten_ground(const sn_mover *a, const sn_mover *b, const sn_solid *solid,
                               sn_solid *box) {
@@ -64,7 +32,8 @@ static uint32_t collide_convex(const sn_mover *a, const sn_mover *b, float margi
     if (path_b.solid.kind == SN_SOLID_PLANE) return sn_touch(&encounter, out);
 
     /* What parted the two last time usually still does. */
-    sn_witness witness = cached_witness(cache, &path_a.solid, &path_b.solid);
+    sn_witness witness =
+        cached_witness(cache, solid_vertex_count(&path_a.solid), solid_vertex_count(&path_b.solid));
     if (v3_is_zero(pressed)) {
         float gap = gap_along(&path_a.solid, &path_b.solid, witness.normal);
         if (gap > sn_max(margin, paths_closing(&path_a, &path_b, witness.normal))) {

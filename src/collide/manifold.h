@@ -35,9 +35,11 @@ typedef struct {
 } sn_manifold;
 
 SN_INLINE float sn_least_separation(const sn_manifold *manifold) {
-    float least = INFINITY;
-    for (uint32_t i = 0; i < manifold->count; i++)
-        least = sn_min(least, manifold->points[i].separation);
+    if (!manifold->count) return INFINITY;
+    /* The first stands in for those that it lacks, as counts are hard to predict. */
+    float least = manifold->points[0].separation;
+    for (uint32_t i = 1; i < SN_MANIFOLD_POINTS; i++)
+        least = sn_min(least, manifold->points[i * (i < manifold->count)].separation);
     return least;
 }
 

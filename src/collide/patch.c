@@ -1,7 +1,5 @@
 #include "collide/patch.h"
 
-#include "base/bits.h"
-
 static void line_patch(sn_vec3 middle, sn_vec3 half, sn_patch *patch) {
     patch->count = v3_is_zero(half) ? 1 : 2;
     patch->corners[0] = v3_sub(middle, half);
@@ -102,33 +100,13 @@ void sn_patch_of_face(const sn_solid *hull, uint32_t face, sn_patch *patch) {
     face_patch(hull, &hull->hull->faces[face], SN_NONE, patch);
 }
 
-/* In radians. A side of a modelled or scanned thing that is meant to be flat comes as many faces,
- * and it rests on corners of several. A hull that rolls may come down on faces that are further
- * round. */
-#define NEARLY_FACING 0.05f
-#define FURTHEST_FACING 0.8f
-
-/* Of the faces at the leading vertex, the one that faces most nearly that way. */
 static void hull_patch(const sn_solid *solid, sn_vec3 direction, sn_patch *patch) {
     const sn_hull *hull = solid->hull;
     sn_vec3 local = mat3_apply_transposed(solid->axes, direction);
-    uint32_t tip = hull_tip(hull, local), chosen = 0;
-    float best = -2, angle = sn_min(NEARLY_FACING + solid->turn, FURTHEST_FACING);
-    for (uint32_t i = hull->fan_starts[tip]; i < hull->fan_starts[tip + 1]; i++) {
-        float alignment = v3_dot(hull->faces[hull->fans[i]].normal, local);
-        chosen = alignment > best ? hull->fans[i] : chosen;
-        best = sn_max(alignment, best);
-    }
-    sn_quad least = quad_splat(1 - 0.5f * angle * angle);
-    for (uint32_t first = 0; first < hull->face_count; first += 64) {
-        uint64_t facing = 0;
-        for (uint32_t i = 0; i < 64 && first + i < hull->face_count; i += 4)
-            facing |= (uint64_t)quad_less(least, four_dots(&hull->normals[(first + i) / 4], local))
-                      << i;
-        if (chosen - first < 64) facing &= ~((uint64_t)1 << (chosen - first));
-        for (; facing && patch->other_count < SN_PATCH_OTHERS; facing &= facing - 1)
-            patch->others[patch->other_count++] = (uint16_t)(first + sn_lowest_bit(facing));
-    }
+    float facing;
+    uint32_t tip = hull_tip(hull, local), chosen = hull_face_at(hull, tip, local, &facing);
+    patch->other_count = hull_other_faces(hull, local, least_facing(solid->turn), chosen,
+                                          patch->others, SN_PATCH_OTHERS);
     face_patch(solid, &hull->faces[chosen], tip, patch);
 }
 

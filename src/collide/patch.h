@@ -16,6 +16,18 @@
 /* In radians: an end that is tilted by less has its points at fixed places. */
 #define SN_LEVEL 1e-3f
 
+/* In radians. A side of a modelled or scanned thing that is meant to be flat comes as many faces,
+ * and it rests on corners of several. A hull that rolls may come down on faces that are further
+ * round. */
+#define NEARLY_FACING 0.05f
+#define FURTHEST_FACING 0.8f
+
+/* The cosine within which a hull that turns by that angle in the step touches with every face. */
+SN_INLINE float least_facing(float turn) {
+    float angle = sn_min(NEARLY_FACING + turn, FURTHEST_FACING);
+    return 1 - 0.5f * angle * angle;
+}
+
 typedef struct {
     uint32_t count;
     float radius;           /* above 0 for a disc, whose corners are points of its rim */

@@ -9,10 +9,6 @@
 
 enum { MAX_ROUNDS = 12 };
 
-/* As a share of the two inner radii. An overlap that is no deeper than this, nor than the way to
- * its facet's rim, is the least: every other way out is longer. */
-#define SHALLOW 0.25f
-
 typedef struct {
     sn_point normal; /* outward */
     double height;   /* of the origin over it */
@@ -20,13 +16,6 @@ typedef struct {
     sn_vec3 on_a;    /* the point of A that goes with the foot, from A's centre */
     uint32_t fourth; /* the last corner of a parallelogram, or SN_NONE */
 } facet;
-
-/* Whether the first shares its vertex of A with the second, and that of B with the third, or the
- * other way round. The three are then corners of an edge minus an edge. */
-SN_INLINE bool is_elbow(uint32_t first, uint32_t second, uint32_t third) {
-    uint32_t x = first ^ second, y = first ^ third;
-    return !((x & 0xff) | y >> 8) | !((y & 0xff) | x >> 8);
-}
 
 /* False if the three are in line. */
 SN_INLINE bool measure_facet(const sn_solid *a, const sn_solid *b, sn_difference p[3], facet *f) {
@@ -111,8 +100,8 @@ bool sn_track_gap(const sn_solid *a, const sn_solid *b, float limit, sn_witness 
             *gap =
                 (sn_core_gap){normal, (float)parted, v3_add(a->center, simplex.points[0].on_a), 0};
         } else if (is_facet && f.room >= 0 && f.height - parted <= tolerance) {
-            if (-parted > sn_min(f.room, SHALLOW * (a->inner_radius - a->rounding +
-                                                    b->inner_radius - b->rounding)))
+            if (-parted > sn_min(f.room, SN_SHALLOW * (a->inner_radius - a->rounding +
+                                                       b->inner_radius - b->rounding)))
                 return false;
             *gap = (sn_core_gap){normal, (float)parted, v3_add(a->center, f.on_a), f.room};
         } else if (upper - parted <= tolerance) {

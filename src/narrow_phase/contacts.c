@@ -1,6 +1,7 @@
 #include "narrow_phase/contacts.h"
 
 #include "model/materials.h"
+#include "simd/quad.h"
 
 /* The cosine of the largest turn of a normal over which a warm start is kept. */
 #define SAME_NORMAL 0.8f
@@ -14,17 +15,22 @@ static sn_vec3 lever_of(const sn_manifold_point *point, int side) {
 SN_INLINE void pass_on_loads(const sn_contact_data *old, const sn_manifold *manifold, int side,
                              float loads[SN_MANIFOLD_POINTS]) {
     const sn_manifold_point *was = old->manifold.points, *now = manifold->points;
+    const uint32_t features[SN_MANIFOLD_POINTS] = {was[0].feature, was[1].feature, was[2].feature,
+                                                   was[3].feature};
+    const float carried[SN_MANIFOLD_POINTS + 1] = {old->loads[0], old->loads[1], old->loads[2],
+                                                   old->loads[3], 0};
     uint32_t unused = (1u << old->manifold.count) - 1, unmatched = 0;
-    for (uint32_t i = 0; i < manifold->count; i++) {
-        unmatched |= 1u << i;
-        SN_EACH_LANE (j, unused) {
-            if (was[j].feature != now[i].feature) continue;
-            loads[i] = old->loads[j];
-            unused &= ~(1u << j);
-            unmatched &= ~(1u << i);
-            break;
-        }
+    /* Without branches, since counts and matches come in no order. */
+    for (uint32_t i = 0; i < SN_MANIFOLD_POINTS; i++) {
+        uint32_t present = i < manifold->count;
+        uint32_t same =
+            quad_words_equal(features, now[i * present].feature) & unused & (0 - present);
+        uint32_t j = sn_lowest_bit(same | 1u << SN_MANIFOLD_POINTS);
+        loads[i] = carried[j];
+        unused &= ~(1u << j);
+        unmatched |= (present & j / SN_MANIFOLD_POINTS) << i;
     }
+    unused &= quad_less(quad_splat(0), quad_abs(quad_load(old->loads)));
     /* The load of every old point that is left goes on, so the contact bears what it bore. */
     uint32_t heirs = unmatched ? unmatched : (1u << manifold->count) - 1;
     SN_EACH_LANE (j, unused) {
@@ -49,9 +55,10 @@ SN_INLINE void renew(sn_contact_data *contact, const sn_manifold *manifold, bool
     memcpy(contact->loads, loads, sizeof loads);
     contact->manifold.normal = manifold->normal;
     contact->manifold.count = manifold->count;
-    for (uint32_t i = 0; i < manifold->count; i++) {
-        contact->manifold.points[i] = manifold->points[i];
-        contact->computed_separations[i] = manifold->points[i].separation;
+    for (uint32_t i = 0; i < SN_MANIFOLD_POINTS; i++) {
+        const sn_manifold_point *point = &manifold->points[i * (i < manifold->count)];
+        contact->manifold.points[i] = *point;
+        contact->computed_separations[i] = point->separation;
     }
 }
 
@@ -145,11 +152,23 @@ SN_INLINE void replace_contacts(sn_model *model, sn_pair_data *pair, const sn_ma
     pair->first_contact = first;
 }
 
+/* The commonest case: the pair's one contact, if it needs nothing but the new points. */
+SN_INLINE sn_contact_data *sole_heir(const sn_model *model, const sn_pair_data *pair,
+                                     const sn_manifold *manifold) {
+    if (pair->first_contact == SN_NONE || pair->flags & (SN_PAIR_STALE | SN_PAIR_VOID)) return NULL;
+    sn_contact_data *contact = &model->contacts.data[pair->first_contact];
+    bool alike = v3_dot(contact->manifold.normal, manifold->normal) > SAME_NORMAL;
+    return alike && contact->next == SN_NONE && !sn_pair_mesh(model, pair) ? contact : NULL;
+}
+
 void sn_store_manifolds(sn_narrow_phase *narrow, sn_pair_data *pair, const sn_pair_cache *cache,
                         const sn_manifold *manifolds, uint32_t count) {
     const sn_motion *a = &narrow->broad->motions.data[pair->bodies[0]];
     const sn_motion *b = &narrow->broad->motions.data[pair->bodies[1]];
-    if (count) {
+    sn_contact_data *heir = count == 1 ? sole_heir(narrow->model, pair, manifolds) : NULL;
+    if (heir) {
+        renew(heir, manifolds, true, sn_near_side(narrow, pair));
+    } else if (count) {
         const sn_mesh *mesh = sn_pair_mesh(narrow->model, pair);
         int side = sn_near_side(narrow, pair);
         /* Compiled twice, so that other pairs do not pay for triangles. */

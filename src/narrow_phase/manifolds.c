@@ -8,13 +8,15 @@
 
 enum { PLACED_AT_ONCE = 8 };
 
-enum { RODS, ON_GROUND, BOXES, GENERAL, ROUTES };
+/* Boxes that had no contact go together, as their lanes seldom need points. */
+enum { RODS, ON_GROUND, BOXES, PARTED_BOXES, HULLS, GENERAL, ROUTES };
 
 /* By the types of A and B. */
 SN_INLINE uint32_t route_for(uint32_t a, uint32_t b) {
     const uint32_t rods = 1 << SN_SPHERE | 1 << SN_CAPSULE, rollers = rods | 1 << SN_CYLINDER;
     const uint32_t grounds = 1 << SN_PLANE | 1 << SN_BOX;
     if (a == SN_BOX && b == SN_BOX) return BOXES;
+    if (a == SN_HULL && (grounds | 1 << SN_HULL) >> b & 1) return HULLS;
     return rods >> a & rods >> b & 1 ? RODS : rollers >> a & grounds >> b & 1 ? ON_GROUND : GENERAL;
 }
 
@@ -40,13 +42,14 @@ static void collide_in_lanes(batch *b, queue *q, sn_manifold_kernel *kernel) {
         kernel(b->narrow->model, b->narrow->broad->motions.data, q->couples, q->count, found);
     for (uint32_t i = 0; i < q->count; i++) {
         if (left >> i & 1) {
-            b->queues[GENERAL].indices[b->queues[GENERAL].count++] = q->indices[i];
+            queue *general = &b->queues[GENERAL];
+            general->couples[general->count].cache = q->couples[i].cache;
+            general->indices[general->count++] = q->indices[i];
             continue;
         }
         if (q->couples[i].shapes[0] != b->pairs[q->indices[i]]->shapes[0]) sn_swap_sides(&found[i]);
-        sn_pair_cache cache = {{0}};
-        if (!found[i].count) sn_cache_clearance(&cache, q->couples[i].clearance);
-        b->sink(b->context, q->indices[i], &cache, &found[i], found[i].count > 0);
+        sn_cache_clearance(&q->couples[i].cache, found[i].count ? 0 : q->couples[i].clearance);
+        b->sink(b->context, q->indices[i], &q->couples[i].cache, &found[i], found[i].count > 0);
     }
 }
 
@@ -134,7 +137,7 @@ static void collide_singly(const batch *b, const queue *q, uint32_t first) {
         if (i + size < left) fetch_for_placing(model, b->pairs[indices[i + size]]);
         for (int side = 0; side < 2 && i + 1 < size; side++)
             if (p[1].forms[side].type == SN_HULL) fetch_hull_scans(p[1].forms[side].hull);
-        sn_pair_cache cache = b->pairs[indices[i]]->cache;
+        sn_pair_cache cache = q->couples[first + i].cache;
         sn_manifold found[SN_MAX_MANIFOLDS];
         uint32_t count = sn_collide_with(b->narrow->kernels->triangles, &p->movers[0],
                                          &p->movers[1], p->margin, p->pressed, &cache, found);
@@ -152,18 +155,24 @@ void sn_find_manifolds(const sn_narrow_phase *narrow, const sn_pair_data *const 
         const uint32_t *shapes = pairs[i]->shapes;
         uint32_t first = narrow->model->shapes.data[shapes[0]].type;
         uint32_t second = narrow->model->shapes.data[shapes[1]].type;
-        bool swapped = route_for(second, first) == ON_GROUND;
-        uint32_t route = swapped ? ON_GROUND : route_for(first, second);
-        queue *q = &b.queues[route];
+        bool swapped = route_for(first, second) == GENERAL;
+        uint32_t route = swapped ? route_for(second, first) : route_for(first, second);
+        sn_vec3 pressed =
+            route == BOXES || route == HULLS ? pressed_normal(narrow->model, pairs[i]) : v3_zero();
+        bool touched = pairs[i]->first_contact != SN_NONE;
+        queue *q = &b.queues[route == BOXES && !touched ? PARTED_BOXES : route];
         q->indices[q->count] = (uint8_t)i;
-        q->couples[q->count++] =
-            (sn_couple){{shapes[swapped], shapes[!swapped]},
-                        route == BOXES ? pressed_normal(narrow->model, pairs[i]) : v3_zero(),
-                        0};
+        q->couples[q->count++] = (sn_couple){{shapes[swapped], shapes[!swapped]},
+                                             v3_scale(pressed, swapped ? -1 : 1),
+                                             0,
+                                             pairs[i]->cache,
+                                             touched};
     }
     collide_in_lanes(&b, &b.queues[RODS], narrow->kernels->rods);
     collide_in_lanes(&b, &b.queues[ON_GROUND], narrow->kernels->on_ground);
     collide_in_lanes(&b, &b.queues[BOXES], narrow->kernels->boxes);
+    collide_in_lanes(&b, &b.queues[PARTED_BOXES], narrow->kernels->boxes);
+    collide_in_lanes(&b, &b.queues[HULLS], narrow->kernels->hulls);
     for (uint32_t i = 0; i < b.queues[GENERAL].count; i += PLACED_AT_ONCE)
         collide_singly(&b, &b.queues[GENERAL], i);
 }

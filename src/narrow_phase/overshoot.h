@@ -27,3 +27,17 @@ SN_INLINE sn_overshoot sn_overshoot_at(const sn_manifold *manifold, const sn_mot
         found.levers[side] = v3_scale(found.levers[side], 1 / sum);
     return found;
 }
+
+/* Its depth alone, without branches. The manifold has a point. */
+SN_INLINE float sn_overshoot_depth(const sn_manifold *manifold, const sn_motion *a,
+                                   const sn_motion *b) {
+    sn_vec3 lean_a = v3_cross(manifold->normal, a->rotation),
+            lean_b = v3_cross(manifold->normal, b->rotation);
+    float most = -INFINITY;
+    for (uint32_t i = 0; i < SN_MANIFOLD_POINTS; i++) {
+        const sn_manifold_point *p = &manifold->points[i * (i < manifold->count)];
+        float turned = v3_dot(lean_a, p->lever_a) - v3_dot(lean_b, p->lever_b);
+        most = sn_max(most, sn_min(turned - p->separation, turned));
+    }
+    return most + v3_dot(v3_sub(a->translation, b->translation), manifold->normal);
+}

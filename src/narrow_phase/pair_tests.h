@@ -27,7 +27,7 @@ SN_INLINE bool sn_is_impact(const sn_narrow_phase *narrow, const sn_pair_data *p
     sn_vec3 way = v3_sub(a->translation, b->translation);
     if (!sn_pair_is_link(pair) || (room > 0 && v3_dot(way, way) < room * room)) return false;
     SN_EACH_CONTACT (slot, narrow->model, pair) {
-        if (sn_overshoot_at(&narrow->model->contacts.data[slot].manifold, a, b).depth > least)
+        if (sn_overshoot_depth(&narrow->model->contacts.data[slot].manifold, a, b) > least)
             return true;
     }
     return false;

@@ -21,7 +21,8 @@ typedef struct {
 typedef struct {
     uint32_t types[2];
     float size_of_b;
-    float speed; /* in metres and radians a step */
+    float speed;   /* in metres and radians a step */
+    bool touching; /* B is moved to where it is just in or just off A */
 } recipe;
 
 static sn_geometry random_hull(sn_world *world, uint64_t *seed) {
@@ -71,6 +72,37 @@ static uint32_t add_shape(sn_world *world, uint64_t *seed, uint32_t type, float 
     return (uint32_t)shape.id;
 }
 
+typedef struct {
+    sn_form forms[2];
+    sn_mover movers[2];
+    float margin;
+} couple;
+
+static void read_couple(const sn_world *world, const sn_pair_data *pair, couple *out) {
+    const sn_motion *motions = world->broad.motions.data;
+    sn_point origin = motions[pair->bodies[sn_near_side(&world->narrow, pair)]].center;
+    for (int side = 0; side < 2; side++) {
+        const sn_shape_data *shape = &world->model.shapes.data[pair->shapes[side]];
+        const sn_motion *motion = &motions[shape->body];
+        out->forms[side] = sn_shape_form(&world->model, shape);
+        out->movers[side] = sn_mover_of(&world->model, shape, &out->forms[side], motion, origin);
+    }
+    out->margin = sn_search_margin(&motions[pair->bodies[0]], &motions[pair->bodies[1]]);
+}
+
+static void bring_together(sn_world *world, const sn_pair_data *pair, float gap) {
+    couple both;
+    read_couple(world, pair, &both);
+    sn_manifold found[SN_MAX_MANIFOLDS];
+    if (!sn_collide(&both.movers[0], &both.movers[1], 10, v3_zero(), &(sn_pair_cache){{0}}, found))
+        return;
+    sn_body_data *body = &world->model.bodies.data[pair->bodies[1]];
+    body->center =
+        point_add(body->center, v3_scale(found->normal, gap - sn_least_separation(found)));
+    sn_body_derive_pose(body);
+    sn_motion_reset(&world->broad.motions.data[pair->bodies[1]], body);
+}
+
 static void open_crowd(crowd *c, uint64_t seed, recipe r) {
     const sn_point origin = {seed % 2 ? 3e4 : 0, 0, 0};
     sn_world_def def;
@@ -89,6 +121,10 @@ static void open_crowd(crowd *c, uint64_t seed, recipe r) {
         }
     }
     assert_ok(sn_world_step(c->world, 1e-4f));
+    sn_predict_motion(&c->world->broad, 0);
+    for (uint32_t i = 0; i < COUPLES && r.touching; i++)
+        bring_together(c->world, &c->pairs[i],
+                       random_between(&seed, -0.005f, 0.015f + 0.5f * r.speed));
     sn_predict_motion(&c->world->broad, 1);
 }
 
@@ -108,24 +144,6 @@ static void find_manifolds(crowd *c, uint32_t simd) {
     for (int i = 0; i < COUPLES; i++) pairs[i] = &c->pairs[i];
     c->world->narrow.kernels = sn_narrow_kernels_for(simd);
     sn_find_manifolds(&c->world->narrow, pairs, COUPLES, keep_first, c);
-}
-
-typedef struct {
-    sn_form forms[2];
-    sn_mover movers[2];
-    float margin;
-} couple;
-
-static void read_couple(const sn_world *world, const sn_pair_data *pair, couple *out) {
-    const sn_motion *motions = world->broad.motions.data;
-    sn_point origin = motions[pair->bodies[sn_near_side(&world->narrow, pair)]].center;
-    for (int side = 0; side < 2; side++) {
-        const sn_shape_data *shape = &world->model.shapes.data[pair->shapes[side]];
-        const sn_motion *motion = &motions[shape->body];
-        out->forms[side] = sn_shape_form(&world->model, shape);
-        out->movers[side] = sn_mover_of(&world->model, shape, &out->forms[side], motion, origin);
-    }
-    out->margin = sn_search_margin(&motions[pair->bodies[0]], &motions[pair->bodies[1]]);
 }
 
 typedef bool couple_check(const couple *both, uint32_t count, const sn_manifold *found);
@@ -155,12 +173,15 @@ static void for_each_couple(recipe r, uint64_t seed, couple_check *check) {
 
 /* The couples with a round shape that the manifold kernels take. */
 static void for_each_common_couple(float speed, couple_check *check) {
-    const recipe recipes[] = {
-        {{SN_SPHERE, SN_SPHERE}, 0.5f, speed},   {{SN_SPHERE, SN_CAPSULE}, 0.5f, speed},
-        {{SN_CAPSULE, SN_CAPSULE}, 0.5f, speed}, {{SN_SPHERE, SN_PLANE}, 0.5f, speed},
-        {{SN_CAPSULE, SN_PLANE}, 0.5f, speed},   {{SN_CYLINDER, SN_PLANE}, 0.5f, speed},
-        {{SN_SPHERE, SN_BOX}, 8, speed},         {{SN_CAPSULE, SN_BOX}, 8, speed},
-        {{SN_CYLINDER, SN_BOX}, 8, speed}};
+    const recipe recipes[] = {{{SN_SPHERE, SN_SPHERE}, 0.5f, speed, false},
+                              {{SN_SPHERE, SN_CAPSULE}, 0.5f, speed, false},
+                              {{SN_CAPSULE, SN_CAPSULE}, 0.5f, speed, false},
+                              {{SN_SPHERE, SN_PLANE}, 0.5f, speed, false},
+                              {{SN_CAPSULE, SN_PLANE}, 0.5f, speed, false},
+                              {{SN_CYLINDER, SN_PLANE}, 0.5f, speed, false},
+                              {{SN_SPHERE, SN_BOX}, 8, speed, false},
+                              {{SN_CAPSULE, SN_BOX}, 8, speed, false},
+                              {{SN_CYLINDER, SN_BOX}, 8, speed, false}};
     for (size_t r = 0; r < SN_COUNT(recipes); r++) for_each_couple(recipes[r], r, check);
 }
 
@@ -223,22 +244,22 @@ static void pairs_that_will_meet_get_a_contact_that_stops_them(void **state) {
     for_each_common_couple(1, check_in_motion);
 }
 
-/* Boxes may choose other points than the general code, but each must be on both. */
-static bool check_boxes_at_rest(const couple *both, uint32_t count, const sn_manifold *found) {
-    const specimen boxes[2] = {{both->forms[0], both->movers[0].frame},
-                               {both->forms[1], both->movers[1].frame}};
+/* Boxes and hulls may choose other points than the general code, but each must be on both. */
+static bool check_faces_at_rest(const couple *both, uint32_t count, const sn_manifold *found) {
+    const specimen shapes[2] = {{both->forms[0], both->movers[0].frame},
+                                {both->forms[1], both->movers[1].frame}};
     sn_manifold general[SN_MAX_MANIFOLDS];
     assert_int_equal(count, sn_collide(&both->movers[0], &both->movers[1], both->margin, v3_zero(),
                                        &(sn_pair_cache){{0}}, general));
     if (!count) return false;
-    assert_near(distance_along(&boxes[0], &boxes[1], dv_from(found->normal)),
-                distance_along(&boxes[0], &boxes[1], dv_from(general->normal)), 0.2 * SLOP);
+    assert_near(distance_along(&shapes[0], &shapes[1], dv_from(found->normal)),
+                distance_along(&shapes[0], &shapes[1], dv_from(general->normal)), 0.2 * SLOP);
     assert_near(sn_least_separation(found), sn_least_separation(general), SLOP);
     for (const sn_manifold_point *p = found->points; p < found->points + found->count; p++) {
         sn_vec3 on_a = v3_add(both->movers[0].center, p->lever_a),
                 on_b = v3_add(both->movers[1].center, p->lever_b);
-        assert_near(point_distance(&boxes[0], dv_from(on_a)), 0, SLOP);
-        assert_near(point_distance(&boxes[1], dv_from(on_b)), 0, SLOP);
+        assert_near(point_distance(&shapes[0], dv_from(on_a)), 0, SLOP);
+        assert_near(point_distance(&shapes[1], dv_from(on_b)), 0, SLOP);
         assert_near(v3_dot(v3_sub(on_b, on_a), found->normal), p->separation, 1e-5);
     }
     return true;
@@ -247,11 +268,26 @@ static bool check_boxes_at_rest(const couple *both, uint32_t count, const sn_man
 static void boxes_in_lanes_touch_where_they_are_and_stop_each_other(void **state) {
     (void)state;
     for (uint64_t large = 0; large < 2; large++) {
-        recipe r = {{SN_BOX, SN_BOX}, large ? 8 : 0.5f, 0};
-        for_each_couple(r, large, check_boxes_at_rest);
+        recipe r = {{SN_BOX, SN_BOX}, large ? 8 : 0.5f, 0, false};
+        for_each_couple(r, large, check_faces_at_rest);
         for (int times = 1; times <= 16; times *= 4) {
             r.speed = 0.05f * (float)times;
             for_each_couple(r, large, check_in_motion);
+        }
+    }
+}
+
+static void hulls_in_lanes_touch_where_they_are_and_stop_each_other(void **state) {
+    (void)state;
+    recipe recipes[] = {{{SN_HULL, SN_HULL}, 0.5f, 0, true},
+                        {{SN_HULL, SN_BOX}, 0.5f, 0, true},
+                        {{SN_HULL, SN_BOX}, 8, 0, true},
+                        {{SN_HULL, SN_PLANE}, 0.5f, 0, true}};
+    for (size_t i = 0; i < SN_COUNT(recipes); i++) {
+        for_each_couple(recipes[i], i, check_faces_at_rest);
+        for (int times = 1; times <= 25; times *= 5) {
+            recipes[i].speed = 0.02f * (float)times;
+            for_each_couple(recipes[i], i, check_in_motion);
         }
     }
 }
@@ -262,7 +298,8 @@ static void shapes_whose_capsules_are_apart_are_out_of_the_margin_and_never_meet
     for (uint32_t kinds = 0; kinds < CONVEX_TYPES * CONVEX_TYPES; kinds++) {
         int parted = 0;
         for (int trial = 0; trial < case_count(6); trial++) {
-            recipe r = {{kinds % CONVEX_TYPES, kinds / CONVEX_TYPES}, 1, 0.3f * (float)(trial % 3)};
+            recipe r = {
+                {kinds % CONVEX_TYPES, kinds / CONVEX_TYPES}, 1, 0.3f * (float)(trial % 3), false};
             open_crowd(&c, 101 * (uint64_t)trial + kinds, r);
             for (int i = 0; i < COUPLES; i++) {
                 if (!sn_capsules_have_parted(&c.world->broad, &c.pairs[i], 0)) continue;
@@ -314,6 +351,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(pairs_at_rest_get_the_general_manifold_on_every_instruction_set),
         cmocka_unit_test(pairs_that_will_meet_get_a_contact_that_stops_them),
         cmocka_unit_test(boxes_in_lanes_touch_where_they_are_and_stop_each_other),
+        cmocka_unit_test(hulls_in_lanes_touch_where_they_are_and_stop_each_other),
         cmocka_unit_test(shapes_whose_capsules_are_apart_are_out_of_the_margin_and_never_meet),
         cmocka_unit_test(rods_are_paired_only_while_they_are_near),
     };

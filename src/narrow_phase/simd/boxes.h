@@ -33,10 +33,12 @@ typedef struct {
 /* Writes all but the counts and the features. */
 SN_INLINE void set_box_points(const box_pairs *p, const couple_sources *from, wm lanes, wf reach,
                               wf slop, box_manifolds *out) {
+    candidate room[BOX_CANDIDATES];
     overlap o;
+    o.found.all = room;
     contest points[SN_MANIFOLD_POINTS];
     find_overlap(&o, p, lanes, reach, slop);
-    out->width = choose_points(&o, slop, points);
+    out->width = choose_points(&o.found, o.height, slop, points);
     out->faces = o.faces;
     out->count = zero();
     out->threat = no_lanes();
@@ -46,10 +48,10 @@ SN_INLINE void set_box_points(const box_pairs *p, const couple_sources *from, wm
     scatter_vector(&from->out, 0, wv_as_result(normal), zero());
     for (int i = 0; i < SN_MANIFOLD_POINTS; i++) {
         wm present = less(zero(), points[i].score);
-        out->codes[i] = points[i].chosen.code;
+        out->codes[i] = points[i].code;
         if (!any(present)) continue;
-        wf separation = maximum(add(o.height, points[i].chosen.at.z), p->distance);
-        wv point = wv_add(wv_add(p->a.arm, o.center), wmat_apply(o.axes, points[i].chosen.at));
+        wf separation = maximum(add(o.height, points[i].at.z), p->distance);
+        wv point = wv_add(wv_add(p->a.arm, o.center), wmat_apply(o.axes, points[i].at));
         wv on_a = wv_minus(point, normal, only(o.of_b, separation));
         wv on_b = wv_sub(wv_plus(on_a, normal, separation), from->offset);
         set_point(&from->out, i, wv_as_result(on_a), wv_as_result(on_b), as_result(separation));

@@ -127,17 +127,17 @@ static uint64_t collide_rods(const sn_model *model, const sn_motion *motions, sn
     return left;
 }
 
-/* The plane that a rod faces. */
+/* The plane that a shape faces. */
 typedef struct {
-    wv normal; /* from the rod into the ground */
-    wf height; /* of the rod's centre */
-    wm flat;   /* false on a box, unless the rod stays well within one face: see flatten_ground */
+    wv normal; /* from the shape into the ground */
+    wf height; /* of the shape's centre */
+    wm flat;   /* false on a box, unless it stays well within one face: see flatten_ground */
 } wide_ground;
 
-/* `center` is the rod's from the ground's centre of mass, and `way` its motion as seen from there.
- */
-SN_INLINE wide_ground ground_under(const shape_sources *from, wv rotation, const wide_rod *rod,
-                                   wf outer_radius, wv center, wv way) {
+/* The shape's centre is at `arm` from its own centre of mass and at `center` from the ground's, and
+ * `way` is its motion as seen from there. */
+SN_INLINE wide_ground ground_under(const shape_sources *from, wv rotation, wv arm, wf outer_radius,
+                                   wv center, wv way) {
     wide_place at = load_places(from);
     wmat axes = wq_matrix(at.q);
     center = wv_sub(center, at.arm);
@@ -154,9 +154,8 @@ SN_INLINE wide_ground ground_under(const shape_sources *from, wv rotation, const
     wf outside =
         maximum(pick(but_not(not_y, is_z), beyond.y, beyond.x), pick(is_z, beyond.y, beyond.z));
     wf spare = sub(neg(outside), outer_radius);
-    wm strays = either(
-        less(minimum(spare, height), zero()),
-        less(square(spare), times(add(dot(rod->arm, rod->arm), dot(way, way)), GROUND_ROOM)));
+    wm strays = either(less(minimum(spare, height), zero()),
+                       less(square(spare), times(add(dot(arm, arm), dot(way, way)), GROUND_ROOM)));
     strays = either(strays, less(splat(GROUND_TURN * GROUND_TURN), dot(rotation, rotation)));
     outward = wv_pick(less(dot(center, outward), zero()), outward, wv_neg(outward));
     return (wide_ground){wv_pick(boxes, outward, ground.normal), pick(boxes, height, ground.height),
@@ -192,7 +191,7 @@ static uint64_t collide_on_ground(const sn_model *model, const sn_motion *motion
             wv_sub(a.motion.translation, wv_sub(b.translation, cross(b.rotation, from.offset)));
         wv rotation = wv_sub(a.motion.rotation, b.rotation);
         wide_ground ground =
-            ground_under(&from.sides[1], b.rotation, &a, outer, wv_sub(a.arm, from.offset), way);
+            ground_under(&from.sides[1], b.rotation, a.arm, outer, wv_sub(a.arm, from.offset), way);
         wv normal = ground.normal, spoke = across_axis(normal, a.core.axis);
         wf sine = length(spoke), cosine = dot(a.core.axis, normal);
         spoke = wv_pick(wheels, wv_scale(spoke, inverse(not_tiny(sine))), normal);

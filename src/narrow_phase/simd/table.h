@@ -8,8 +8,10 @@
 /* Two shapes in the order that a kernel takes them. */
 typedef struct {
     uint32_t shapes[2];
-    sn_vec3 pressed; /* of boxes: see sn_collide */
-    float clearance; /* a kernel may raise it to a distance that they are known to be apart */
+    sn_vec3 pressed;     /* of boxes and hulls: see sn_collide */
+    float clearance;     /* a kernel may raise it to a distance that they are known to be apart */
+    sn_pair_cache cache; /* the pair's, which a kernel may bring up to date */
+    bool touched;        /* it has a contact */
 } sn_couple;
 
 /* Sets `out[i].count` to 0 if couple i has no contact. Returns a bit
@@ -29,6 +31,7 @@ typedef struct {
     sn_manifold_kernel *rods;      /* two spheres or capsules */
     sn_manifold_kernel *on_ground; /* one of those or a cylinder, then a plane or a box */
     sn_manifold_kernel *boxes;
+    sn_manifold_kernel *hulls; /* a hull, then a hull, a box or a plane */
     const sn_triangle_kernels *triangles;
 } sn_narrow_kernels;
 
