@@ -8,6 +8,10 @@ enum { BODIES_PER_CHUNK = 256, LOOKAHEAD = 24 };
 /* A body must not be on course to pass the sleep speed within this many times the sleep time. */
 #define SLEEP_HORIZON 4.0f
 
+/* In sleep speeds. A body that is faster and goes nowhere makes a whole turn or swing in each step.
+ */
+#define MOST_IDLE_SPEED 25.0f
+
 typedef struct {
     sn_world *world;
     float dt;
@@ -27,14 +31,13 @@ static float sleep_speed_of(const sn_settings *settings, const sn_body_data *bod
 /* A pendulum near the top of a slow swing is slow for long enough, but its velocity keeps changing.
  * So the change over the second half of the wait is projected ahead; if that leads past the sleep
  * speed, the second half starts again. */
-static uint8_t wait_at_rest(const sn_settings *settings, sn_body_data *body, float radius,
+static uint8_t wait_at_rest(const sn_settings *settings, sn_body_data *body, sn_vec3 motion,
                             float dt) {
     /* The part of a step keeps rounding in the sum from costing a whole one. */
     float before = body->rest_time, half = 0.5f * settings->sleep_time;
     float whole = sn_max(settings->sleep_time - 0.01f * dt, 1e-30f);
     if (before >= whole) return SN_RESTED;
     body->rest_time += dt;
-    sn_vec3 motion = v3_add_scaled(body->velocity, body->spin, radius);
     if (before <= half) body->rest_motion = motion;
     if (body->rest_time < whole) return SN_RESTLESS;
     sn_vec3 ahead = v3_add_scaled(motion, v3_sub(motion, body->rest_motion), 2 * SLEEP_HORIZON);
@@ -43,19 +46,31 @@ static uint8_t wait_at_rest(const sn_settings *settings, sn_body_data *body, flo
     return SN_RESTLESS;
 }
 
-/* Pushing out of an overlap moves a body without leaving it a velocity, so both are looked at. */
+/* A body is at rest if it goes nowhere, which its velocity does not tell. Pushing out of an overlap
+ * moves a body and leaves it no velocity. And the wide sweeps can leave a light body under a heavy
+ * load the same velocity after every substep, which the next one takes back before anything moves.
+ * Sets `motion` to the lesser of the two. */
+SN_INLINE bool is_at_rest(const sn_body_data *body, const sn_motion *start, float limit, float dt,
+                          sn_vec3 *motion) {
+    sn_vec3 moved = point_sub(body->center, start->center);
+    float fastest = MOST_IDLE_SPEED * limit;
+    if (v3_dot(body->velocity, body->velocity) >= fastest * fastest) return false;
+    float radius = radius_of(body),
+          speed = v3_length(body->velocity) + v3_length(body->spin) * radius;
+    sn_vec3 turned = sn_turn_between(start->orientation, body->orientation);
+    float way = v3_length(moved) + v3_length(turned) * radius;
+    float rounding = speed < limit ? 1e-6f * radius : 0;
+    *motion = speed * dt <= way + rounding ? v3_add_scaled(body->velocity, body->spin, radius)
+                                           : v3_scale(v3_add_scaled(moved, turned, radius), 1 / dt);
+    return speed < fastest && way < limit * dt + rounding;
+}
+
 SN_INLINE uint8_t time_rest(const sn_settings *settings, sn_body_data *body, const sn_motion *start,
                             float dt) {
-    float limit = sleep_speed_of(settings, body);
-    if (settings->sleep && v3_dot(body->velocity, body->velocity) < limit * limit &&
-        sn_body_is_dynamic(body) && !(body->flags & SN_BODY_NEVER_SLEEPS)) {
-        float radius = radius_of(body);
-        sn_vec3 moved = point_sub(body->center, start->center);
-        sn_vec3 turned = sn_turn_between(start->orientation, body->orientation);
-        if (v3_length(body->velocity) + v3_length(body->spin) * radius < limit &&
-            v3_length(moved) + v3_length(turned) * radius < limit * dt + 1e-6f * radius)
-            return wait_at_rest(settings, body, radius, dt);
-    }
+    sn_vec3 motion;
+    if (settings->sleep && sn_body_is_dynamic(body) && !(body->flags & SN_BODY_NEVER_SLEEPS) &&
+        is_at_rest(body, start, sleep_speed_of(settings, body), dt, &motion))
+        return wait_at_rest(settings, body, motion, dt);
     if (body->rest_time != 0) body->rest_time = 0;
     return SN_RESTLESS;
 }

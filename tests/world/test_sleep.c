@@ -420,6 +420,36 @@ static void saves_and_snapshots_keep_the_time_at_rest(void **state) {
     }
 }
 
+/* The sweeps leave each light foot with a spin that the next substep takes back. */
+static void what_goes_nowhere_sleeps_whatever_its_velocity(void **state) {
+    (void)state;
+    scene s;
+    open_sleepy(&s, on_wide);
+    s.shape.friction = 0.8f;
+    scene_ground(&s, ORIGIN);
+    sn_body top = scene_box(&s, dp_at(0, 0.5, 0), dv(1, 0.2, 1), 20);
+    for (int i = 0; i < 4; i++) {
+        dvec at = dv(i & 1 ? 0.4 : -0.4, 0.05, i & 2 ? 0.4 : -0.4);
+        sn_body foot = scene_box(&s, dp_at(at.x, at.y, at.z), dv(0.2, 0.1, 0.1), 1);
+        scene_join(&s, SN_WELD, top, foot, dp_at(at.x / 2, 0.275, at.z / 2));
+    }
+    assert_between(run_until_asleep(&s, top), 30, 120);
+    close_world(&s);
+}
+
+/* It is in the same pose after every step. */
+static void a_wheel_that_turns_once_in_a_step_stays_awake(void **state) {
+    (void)state;
+    scene s;
+    open_weightless(&s, on_auto);
+    scene_allow_sleep(&s);
+    sn_body wheel = scene_sphere(&s, ZERO, 0.01, 1);
+    scene_set_motion(&s, wheel, ZERO, dv(2 * PI * 60, 0, 0));
+    run_for(&s, 2);
+    assert_within(scene_spin(&s, wheel).x, 2 * PI * 60, 1e-4);
+    close_world(&s);
+}
+
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_island_sleeps_as_one_after_the_sleep_time),
@@ -440,6 +470,8 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_slow_pendulum_does_not_sleep_at_the_top_of_its_swing),
         TEST_ON_BOTH(a_sleeping_joint_still_reports_its_load),
         TEST_ON_BOTH(destroying_a_link_of_a_sleeping_chain_wakes_both_parts),
+        cmocka_unit_test(what_goes_nowhere_sleeps_whatever_its_velocity),
+        cmocka_unit_test(a_wheel_that_turns_once_in_a_step_stays_awake),
         cmocka_unit_test(a_gear_makes_one_island_of_two_mechanisms),
         cmocka_unit_test(saves_and_snapshots_keep_the_time_at_rest),
     };
