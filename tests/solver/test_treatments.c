@@ -376,6 +376,64 @@ static void a_fallen_crowd_on_muscles_sleeps(void **state) {
     close_world(&s);
 }
 
+/* Each arm's light finger is told to go 0.4 mm into the ground. Its servo asks for finer substeps,
+ * which stiffen it until it is at its cap. Fallen ragdolls have many such muscles, and a level that
+ * went up and down with one of them would shake the heap awake. */
+static void a_stalled_servo_keeps_its_level(void **state) {
+    (void)state;
+    scene s;
+    open_weightless(&s, on_auto);
+    s.shape.group = 0;
+    scene_ground(&s, ORIGIN);
+    for (int arm = 0; arm < 12; arm++) {
+        sn_body last = SN_WORLD;
+        for (int i = 0; i < 12; i++) {
+            bool finger = i == 11;
+            dvec at = dv(0.2 * i, 0.04, arm);
+            sn_body link = finger ? scene_sphere(&s, at, 0.04, 0.5)
+                                  : scene_lump(&s, dp_at(at.x, at.y, at.z), 500, dv(500, 500, 500));
+            dpose hinge = dp_along(dv(at.x - 0.1, at.y, at.z), dv(0, 0, 1));
+            sn_joint_def def = scene_joint_def(&s, SN_HINGE, last, link, hinge);
+            def.twist = (sn_range){-2, 2};
+            def.angular.servo_gain = 20;
+            def.angular.motor_cap = finger ? 5 : 2000;
+            def.angular.target.x = finger ? -0.004f : 0;
+            scene_add_joint(&s, def);
+            last = link;
+        }
+    }
+    run_for(&s, 1);
+    uint32_t substeps = stats_of(&s).finest_substeps;
+    assert_true(substeps > 4 && stats_of(&s).direct_joints == 0);
+    while (!scene_after(&s, 2)) {
+        run_step(&s);
+        sn_joint_state finger = scene_joint_state(&s, s.joints[s.joint_count - 1]);
+        assert_within(dv_length(dv_from(finger.motor[SN_ANGULAR])), 5, 0.01);
+        assert_int_equal(stats_of(&s).finest_substeps, substeps);
+    }
+    close_world(&s);
+}
+
+/* The ball outweighs the beads that follow it down. Whichever substep it lands in, they go on by
+ * 17 mm in one of the world's. */
+static void a_heavy_body_that_lands_does_not_leave_its_joints_behind(void **state) {
+    (void)state;
+    for (int phase = 0; phase < 8; phase++) {
+        scene s;
+        open_weightless(&s, on_auto);
+        s.shape.group = 0;
+        scene_ground(&s, dp_at(0, -0.35 - 0.008 * phase, 0));
+        add_beads(&s, 0, 0);
+        sn_body ball = scene_sphere(&s, dv(0, -0.15, 0), 0.1, 200);
+        scene_join(&s, SN_WELD, s.bodies[1], ball, dp_at(0, 0, 0));
+        for (int i = 1; i < s.body_count; i++)
+            scene_set_motion(&s, s.bodies[i], dv(0, -4, 0), ZERO);
+        while (scene_velocity(&s, ball).y < -2) run_step(&s);
+        assert_at_most(scene_joint_strain(&s, s.joints[s.joint_count - 1]).gap, 10 * MM);
+        close_world(&s);
+    }
+}
+
 /* No motor runs in its first second, so only the weight that it was built with can tell. */
 static void a_new_mechanism_is_treated_for_its_weight_at_once(void **state) {
     (void)state;
@@ -584,6 +642,8 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_servo_arm_holds_its_tip_beside_a_crowd),
         cmocka_unit_test(those_who_are_left_of_a_crowd_do_not_twitch),
         cmocka_unit_test(a_fallen_crowd_on_muscles_sleeps),
+        cmocka_unit_test(a_stalled_servo_keeps_its_level),
+        cmocka_unit_test(a_heavy_body_that_lands_does_not_leave_its_joints_behind),
         cmocka_unit_test(a_new_mechanism_is_treated_for_its_weight_at_once),
         cmocka_unit_test(an_island_that_is_mostly_direct_is_solved_whole),
         cmocka_unit_test(a_heap_at_rest_keeps_the_worlds_substeps),

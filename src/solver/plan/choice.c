@@ -4,6 +4,7 @@
 #include "model/spindle.h"
 #include "solver/plan/easing.h"
 #include "solver/plan/policy.h"
+#include "solver/plan/traits.h"
 
 /* As sn_treatment.most: every node goes direct, or none does. */
 #define EVERY_NODE (-1.0f)
@@ -49,13 +50,9 @@ static bool is_exacting(const choosing *job, uint32_t node) {
 /* The direct path would take up the give of such a mechanism's motors at once, which would show. */
 static bool is_still_and_wide(const choosing *job, const sn_mechanism *mechanism) {
     const sn_model *model = job->model;
-    if (model->joints.data[job->plan->joints.data[mechanism->joints.first]].path != SN_SOLVER_WIDE)
-        return false;
-    for (uint32_t i = 0; i < mechanism->bodies.count; i++) {
-        uint32_t body = job->plan->bodies.data[mechanism->bodies.first + i];
-        if (v3_length(model->bodies.data[body].velocity) > SN_HIDING_SPEED) return false;
-    }
-    return true;
+    uint32_t first = job->plan->joints.data[mechanism->joints.first];
+    return model->joints.data[first].path == SN_SOLVER_WIDE &&
+           sn_is_still(job->plan, model, mechanism);
 }
 
 /* `keys` end in the indices of posed mechanisms that are alike. */

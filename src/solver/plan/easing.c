@@ -1,6 +1,7 @@
 #include "solver/plan/easing.h"
 
 #include "solver/plan/policy.h"
+#include "solver/plan/traits.h"
 
 /* In units of level 0's. */
 static float stiffness_at(uint32_t level) {
@@ -8,7 +9,16 @@ static float stiffness_at(uint32_t level) {
     return multiple * multiple;
 }
 
-void sn_limit_easing(sn_node *node, float tolerance, float dt) {
+/* Whether it may soften as fast near a lasting demand as anywhere: see SN_MOST_QUICK_BODIES. */
+static bool is_quick(const sn_plan *plan, const sn_model *model, const sn_mechanism *mechanism) {
+    return mechanism && mechanism->bodies.count <= SN_MOST_QUICK_BODIES &&
+           !sn_is_still(plan, model, mechanism);
+}
+
+void sn_limit_easing(sn_survey *survey, const sn_plan *plan, const sn_model *model, uint32_t index,
+                     float dt) {
+    sn_node *node = &survey->nodes.data[index];
+    const sn_mechanism *mechanism = sn_node_mechanism(plan, index);
     const sn_history *history = &node->history;
     node->compliances = (sn_range){0, 1};
     node->least_level = 0;
@@ -18,7 +28,8 @@ void sn_limit_easing(sn_node *node, float tolerance, float dt) {
 
     /* Only a load that has lasted has left any sag to give back. */
     float lasting = sn_max(history->demands[SN_ROUTINE], 1);
-    float step = dt / (SN_SAGGING_TIME * sn_min(node->sag / tolerance, lasting * lasting));
+    float step =
+        dt / (SN_SAGGING_TIME * sn_min(node->sag / model->settings.tolerance, lasting * lasting));
     float growth = 1 + dt / SN_EASING_TIME;
     /* One that leaves the direct path starts stiff enough to sag by only a part of a tolerance. */
     float last = history->treatment & (SN_WAS_CHEAP | SN_WAS_CHOSEN)
@@ -27,9 +38,14 @@ void sn_limit_easing(sn_node *node, float tolerance, float dt) {
     node->compliances =
         (sn_range){sn_min(last / growth, last - step), sn_max(last * growth, last + step)};
 
+    /* A blow that is dying away hides the jerk of giving back what it asked for, though not in a
+     * pose, which the give of every motor adds to. */
+    if (history->demands[SN_URGENT] > 0 && !(mechanism && mechanism->posed))
+        node->compliances.upper = sn_max(node->compliances.upper, 1);
+
     /* Stiffness that followed a load up and down would pump whatever bounces on it. So near the
      * demand of a lasting load, it is given up only slowly. What a blow asked for is not kept. */
-    if (history->demands[SN_ROUTINE] > 0 && node->strain > 0) {
+    if (history->demands[SN_ROUTINE] > 0 && node->strain > 0 && !is_quick(plan, model, mechanism)) {
         float held = SN_HELD_DEMAND * sn_min(history->demands[SN_ROUTINE], sqrtf(node->strain));
         node->compliances.upper = sn_max(last * (1 + dt / SN_SOFTENING_TIME),
                                          sn_min(node->compliances.upper, 1 / (held * held)));

@@ -8,7 +8,8 @@
 
 /* Sets the range of compliance that the node may have in this step, and the least level that can
  * give it. Needs its sag and its demands. */
-void sn_limit_easing(sn_node *node, float tolerance, float dt);
+void sn_limit_easing(sn_survey *survey, const sn_plan *plan, const sn_model *model, uint32_t index,
+                     float dt);
 
 /* Sets the node's `ease`, once it has its treatment. */
 void sn_ease_node(sn_node *node);

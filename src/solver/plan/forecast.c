@@ -50,10 +50,15 @@ static float closing_speeds(const sn_forecast *forecast, const sn_contact_data *
     return fastest;
 }
 
+/* The demand of an error that grows at `speed` for so many substeps. */
+static float overrun_demand(const sn_forecast *forecast, float speed, float substeps,
+                            float strictness) {
+    return speed * forecast->h * (1 / SN_PEAK_TOLERANCES) * substeps * strictness;
+}
+
 /* The demand of stopping `ratio` times a body's mass through that body. */
 static float blow_demand(const sn_forecast *forecast, float speed, float ratio, float strictness) {
-    return speed * forecast->h * (SN_STOPPING_SUBSTEPS / SN_PEAK_TOLERANCES) * (sqrtf(ratio) - 1) *
-           strictness;
+    return overrun_demand(forecast, speed, SN_STOPPING_SUBSTEPS * (sqrtf(ratio) - 1), strictness);
 }
 
 /* Whether a body that runs into one of 1 / `ratio` its mass would rebound by over a tolerance. */
@@ -63,7 +68,9 @@ static bool would_rebound(float speed, float ratio, float strictness) {
 }
 
 /* A blow harms in two ways. A body that is stopped has to stop the rest of its mechanism, which
- * opens the joints for a moment; that is never a reason to go direct. And a heavy node that runs
+ * opens the joints for a moment; that is never a reason to go direct. Joints are solved before
+ * contacts, so even a body that outweighs the rest leaves them behind for one substep, by the speed
+ * that it loses. And a heavy node that runs
  * into a light one crushes it against whatever is behind, and rebounds. Like loose bodies do
  * neither. */
 static float impact_demand(const sn_forecast *forecast, const sn_contact_data *contact,
@@ -87,6 +94,9 @@ static float impact_demand(const sn_forecast *forecast, const sn_contact_data *c
         float ratio = sn_min(masses[!heavy] * ends[side].inverse_mass, SN_MOST_STOPPED_RATIO);
         float strictest = sn_max(opened[side]->strictness, ends[side].strictness);
         demand = sn_max(blow_demand(forecast, speed, ratio, strictest), demand);
+        if (!opened[side]->joints.count) continue;
+        float lost = speed / (1 + 1 / (masses[!side] * ends[side].inverse_mass));
+        demand = sn_max(overrun_demand(forecast, lost, 1, strictest), demand);
     }
     demand = sn_min(demand, (float)sn_level_multiple(SN_FINEST_WIDE_LEVEL));
     if (!both_give) return demand;
@@ -177,10 +187,13 @@ static float squared_length(const float v[3]) {
     return squared(v[0]) + squared(v[1]) + squared(v[2]);
 }
 
-/* A motor that is at its cap has let go, and holds nothing. */
-static float squared_motor_load(const sn_drive_data *drive) {
-    if (drive->capped >> SN_MOTOR & 1) return 0;
-    return sn_min(squared_length(drive->load[SN_MOTOR]), squared_length(drive->mean[SN_MOTOR]));
+static bool has_stalled(const sn_model *model, const sn_joint_data *joint) {
+    for (int side = 0; side < 2; side++) {
+        if (joint->bodies[side] == SN_NONE) continue;
+        sn_vec3 velocity = model->bodies.data[joint->bodies[side]].velocity;
+        if (v3_dot(velocity, velocity) > squared(SN_HIDING_SPEED)) return false;
+    }
+    return true;
 }
 
 /* How far a unit of torque on a joint's motor moves its load, times omega^2. The load is taken to
@@ -192,21 +205,29 @@ static float yield_at_load(const sn_model *model, const sn_joint_data *joint, fl
 }
 
 /* The square of how far a joint's motors give, for a unit compliance. `weight` is 0, or what a new
- * joint may have to bear. */
+ * joint may have to bear.
+ *
+ * A motor that is at its cap has let go, and asks for nothing more. But one that has stalled may be
+ * there only because the level stiffened it. If its demand then went, it would give, come off its
+ * cap and ask again, for ever. So it keeps up to the sag `held` that its node was treated for. */
 static float squared_motor_sag(const sn_model *model, const sn_joint_data *joint,
-                               const sn_yield *yield, float weight, bool anchored) {
+                               const sn_yield *yield, float weight, bool anchored, float held) {
     float most = 0;
     for (int which = 0; which < 3; which++) {
         if (joint->drives[which] == SN_NONE) continue;
         const sn_drive_data *drive = &model->drives.data[joint->drives[which]];
-        bool angular = which == SN_ANGULAR;
+        bool angular = which == SN_ANGULAR, capped = drive->capped >> SN_MOTOR & 1;
         float guess = sn_min(drive->def.motor_cap, angular ? weight * SN_HOLDING_LEVER : weight);
-        float load = sn_max(squared_motor_load(drive), squared(guess));
-        most = sn_max(load * squared(angular ? yield->angular : yield->linear), most);
-        if (angular && anchored)
-            most = sn_max(load * squared(yield_at_load(model, joint, sqrtf(load))), most);
+        float load =
+            sn_min(squared_length(drive->load[SN_MOTOR]), squared_length(drive->mean[SN_MOTOR]));
+        if (capped && !has_stalled(model, joint)) load = 0;
+        load = sn_max(load, squared(guess));
+        float give = angular ? yield->angular : yield->linear;
+        if (angular && anchored) give = sn_max(yield_at_load(model, joint, sqrtf(load)), give);
+        float sag = load * squared(give * (SN_SERVO_GIVE / sn_wide_compliance(1)));
+        most = sn_max(capped && guess == 0 ? sn_min(sag, squared(held)) : sag, most);
     }
-    return most * squared(SN_SERVO_GIVE / sn_wide_compliance(1));
+    return most;
 }
 
 /* Locks and limits give, and so do the motors that hold a pose. What a spring or any other motor
@@ -221,8 +242,7 @@ static void forecast_joints(const sn_forecast *forecast, const sn_mechanism *mec
      * direct. */
     bool guessing = mechanism->path == SN_SOLVER_AUTO && mechanism->pattern != SN_NONE;
     float weight = v3_length(forecast->model->settings.gravity) * mechanism->mass;
-    bool anchored = mechanism->posed &&
-                    sn_pattern_at(&forecast->plan->patterns, mechanism->pattern).outside_ends;
+    float held = squared(node->history.demands[SN_ROUTINE]) / forecast->compliance;
     for (uint32_t i = 0; i < mechanism->joints.count; i++) {
         if (i + LOOKAHEAD < mechanism->joints.count)
             sn_fetch(&forecast->model->joints.data[slots[i + LOOKAHEAD]],
@@ -243,9 +263,9 @@ static void forecast_joints(const sn_forecast *forecast, const sn_mechanism *mec
             sag = sn_max(twist * squared(yield->angular), sag);
         }
         if (mechanism->posed)
-            sag = sn_max(
-                squared_motor_sag(forecast->model, joint, yield, fresh ? weight : 0, anchored),
-                sag);
+            sag = sn_max(squared_motor_sag(forecast->model, joint, yield, fresh ? weight : 0,
+                                           mechanism->anchored, held / yield->strictness),
+                         sag);
         strain = sn_max(sag * squared(yield->strictness), strain);
         if (sag > most) most = sag, culprit = slots[i];
     }

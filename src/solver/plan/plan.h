@@ -37,6 +37,7 @@ typedef struct {
     uint8_t common_tile; /* the wide path's, plus one, that had it in the last step; else 0 */
     bool may_break;      /* one of its joints or gears has a threshold */
     bool posed;          /* motors hold it in its shape: see traits.h */
+    bool anchored;       /* a lock holds it to something that forces do not move */
     uint32_t lines;      /* of its joints on the wide path, once it is listed */
 } sn_mechanism;
 

@@ -73,7 +73,7 @@ enum { SN_PILE_CONTACTS = 192 };
 #define SN_POSED_SHARE 0.14f
 
 /* In m/s. One that is already wide waits until a part of it moves this fast, which hides the change
- * of its pose. */
+ * of its pose. A motor at its cap between slower bodies has stalled. */
 #define SN_HIDING_SPEED 0.25f
 
 /* In m. The give of an anchored mechanism's servo counts at the arm of its load, up to this. */
@@ -215,6 +215,10 @@ enum {
  * time, in s, which is long beside any bounce. */
 #define SN_HELD_DEMAND 2.0f
 #define SN_SOFTENING_TIME 3.0f
+
+/* A mechanism of no more bodies than this sags by so little in all that its bounce is quick,
+ * and the rows' own damping outweighs any pumping. So it is not held back while it moves. */
+enum { SN_MOST_QUICK_BODIES = 32 };
 
 /* Coupled loops -------------------------------------------------------------------------------- */
 

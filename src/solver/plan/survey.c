@@ -183,7 +183,7 @@ static void remember_demands(const surveying *job, float dt) {
         }
         if (asks) node->demands[SN_TURNING] = sn_max(node->bordering, node->demands[SN_TURNING]);
         if (!is_calm(node)) follow_demands(job, i, kept, rise);
-        sn_limit_easing(node, job->forecast.model->settings.tolerance, dt);
+        sn_limit_easing(job->survey, job->plan, job->forecast.model, i, dt);
     }
 }
 

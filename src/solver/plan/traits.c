@@ -16,6 +16,15 @@ uint32_t sn_forced_path(const sn_plan *plan, const sn_model *model, const sn_mec
     return path;
 }
 
+bool sn_is_still(const sn_plan *plan, const sn_model *model, const sn_mechanism *mechanism) {
+    for (uint32_t i = 0; i < mechanism->bodies.count; i++) {
+        sn_vec3 velocity =
+            model->bodies.data[plan->bodies.data[mechanism->bodies.first + i]].velocity;
+        if (v3_dot(velocity, velocity) > SN_HIDING_SPEED * SN_HIDING_SPEED) return false;
+    }
+    return true;
+}
+
 sn_inverse_masses sn_inverse_masses_of(const sn_model *model, const sn_joint_data *joint) {
     sn_inverse_masses sum = {0, 0, 0};
     for (int side = 0; side < 2; side++) {
@@ -62,6 +71,12 @@ static float limited_span(const sn_model *model, const sn_joint_data *joint,
     return 0;
 }
 
+/* A joint that only drives its body, as one that leads a walker does, gives no firm base. */
+static bool is_anchor(const sn_model *model, const sn_joint_data *joint, sn_joint_kind kind) {
+    return sn_kind_has_lock(kind) && !(sn_is_moved_by_forces(model, joint->bodies[0]) &&
+                                       sn_is_moved_by_forces(model, joint->bodies[1]));
+}
+
 /* Eliminating a body takes one product for each pair of the later bodies that it is coupled to. */
 static float products_of(const sn_plan *plan, const sn_mechanism *mechanism) {
     if (mechanism->pattern == SN_NONE) return INFINITY;
@@ -94,6 +109,7 @@ void sn_find_traits(sn_plan *plan, const sn_model *model, sn_mechanism *mechanis
             sn_joint_lay_out(plan->kinds.data[*slot], &layout);
         sn_inverse_masses inverse = sn_inverse_masses_of(model, joint);
         add_groups(model, joint, &layout, inverse, mechanism);
+        mechanism->anchored |= is_anchor(model, joint, plan->kinds.data[*slot]);
         for (int side = 0; side < 2 && layout.soft && sn_is_tether(model, joint); side++)
             if (sn_is_moved_by_forces(model, joint->bodies[side]))
                 sn_bits_add(&plan->tethered, joint->bodies[side]);

@@ -19,6 +19,9 @@ void sn_find_traits(sn_plan *plan, const sn_model *model, sn_mechanism *mechanis
  * do, so its error can be predicted. */
 void sn_find_exactness(const sn_plan *plan, const sn_model *model, sn_mechanism *mechanism);
 
+/* Whether no part of it moves at SN_HIDING_SPEED, so that a change of its stiffness would show. */
+bool sn_is_still(const sn_plan *plan, const sn_model *model, const sn_mechanism *mechanism);
+
 /* The sums over a joint's moving bodies of 1 / m, of 1 / I, and of r / I for the radius of gyration
  * r. I is the largest moment. */
 typedef struct {
