@@ -70,9 +70,8 @@ static bool would_rebound(float speed, float ratio, float strictness) {
 /* A blow harms in two ways. A body that is stopped has to stop the rest of its mechanism, which
  * opens the joints for a moment; that is never a reason to go direct. Joints are solved before
  * contacts, so even a body that outweighs the rest leaves them behind for one substep, by the speed
- * that it loses. And a heavy node that runs
- * into a light one crushes it against whatever is behind, and rebounds. Like loose bodies do
- * neither. */
+ * that it loses. And a heavy node that runs into a light one crushes it against whatever is behind,
+ * and rebounds. Like loose bodies do neither. */
 static float impact_demand(const sn_forecast *forecast, const sn_contact_data *contact,
                            const sn_member ends[2], float strictness, bool *rebounds) {
     const sn_mechanism *opened[2] = {sn_node_mechanism(forecast->plan, ends[0].node),
@@ -146,6 +145,13 @@ static bool is_crushed(const sn_forecast *forecast, const sn_member ends[2], flo
     return heaviest > SN_CRUSHING_RATIO * lightest;
 }
 
+/* Whether `own` is a loose body that `other` could crush. Their contact must give even if the
+ * island is solved directly for other reasons. */
+static bool is_speck(const sn_forecast *forecast, sn_member own, sn_member other) {
+    return own.inverse_mass > SN_CRUSHING_RATIO * other.inverse_mass && other.node != SN_NONE &&
+           !sn_node_mechanism(forecast->plan, own.node);
+}
+
 void sn_forecast_contact(const sn_forecast *forecast, const sn_contact_data *contact,
                          sn_link *link) {
     sn_member ends[2] = {{.node = SN_NONE}, {.node = SN_NONE}};
@@ -155,10 +161,10 @@ void sn_forecast_contact(const sn_forecast *forecast, const sn_contact_data *con
             ends[side] = forecast->survey->members.data[body];
         link->nodes[side] = ends[side].node;
     }
-    link->wide_only = false;
+    link->wide_only = is_speck(forecast, ends[0], ends[1]) || is_speck(forecast, ends[1], ends[0]);
     if (contact->control != SN_NONE) {
         const sn_control_data *control = &forecast->model->controls.data[contact->control];
-        link->wide_only = sn_control_needs_wide(control);
+        link->wide_only |= sn_control_needs_wide(control);
         for (int side = 0; side < 2; side++)
             if (!(control->moves >> side & 1)) ends[side] = (sn_member){.node = SN_NONE};
     }
