@@ -38,11 +38,6 @@ void sn_limit_easing(sn_survey *survey, const sn_plan *plan, const sn_model *mod
     node->compliances =
         (sn_range){sn_min(last / growth, last - step), sn_max(last * growth, last + step)};
 
-    /* A blow that is dying away hides the jerk of giving back what it asked for, though not in a
-     * pose, which the give of every motor adds to. */
-    if (history->demands[SN_URGENT] > 0 && !(mechanism && mechanism->posed))
-        node->compliances.upper = sn_max(node->compliances.upper, 1);
-
     /* Stiffness that followed a load up and down would pump whatever bounces on it. So near the
      * demand of a lasting load, it is given up only slowly. What a blow asked for is not kept. */
     if (history->demands[SN_ROUTINE] > 0 && node->strain > 0 && !is_quick(plan, model, mechanism)) {

@@ -50,15 +50,10 @@ static float closing_speeds(const sn_forecast *forecast, const sn_contact_data *
     return fastest;
 }
 
-/* The demand of an error that grows at `speed` for so many substeps. */
-static float overrun_demand(const sn_forecast *forecast, float speed, float substeps,
-                            float strictness) {
-    return speed * forecast->h * (1 / SN_PEAK_TOLERANCES) * substeps * strictness;
-}
-
 /* The demand of stopping `ratio` times a body's mass through that body. */
 static float blow_demand(const sn_forecast *forecast, float speed, float ratio, float strictness) {
-    return overrun_demand(forecast, speed, SN_STOPPING_SUBSTEPS * (sqrtf(ratio) - 1), strictness);
+    return speed * forecast->h * (SN_STOPPING_SUBSTEPS / SN_PEAK_TOLERANCES) * (sqrtf(ratio) - 1) *
+           strictness;
 }
 
 /* Whether a body that runs into one of 1 / `ratio` its mass would rebound by over a tolerance. */
@@ -95,7 +90,7 @@ static float impact_demand(const sn_forecast *forecast, const sn_contact_data *c
         demand = sn_max(blow_demand(forecast, speed, ratio, strictest), demand);
         if (!opened[side]->joints.count) continue;
         float lost = speed / (1 + 1 / (masses[!side] * ends[side].inverse_mass));
-        demand = sn_max(overrun_demand(forecast, lost, 1, strictest), demand);
+        demand = sn_max(lost * forecast->h * strictest * (1 / SN_PEAK_TOLERANCES), demand);
     }
     demand = sn_min(demand, (float)sn_level_multiple(SN_FINEST_WIDE_LEVEL));
     if (!both_give) return demand;
