@@ -17,8 +17,9 @@ sn_leaf sn_describe_shape(const void *context, uint32_t shape) {
     if (broad->model->settings.mask_rule != SN_MASKS_BOTH)
         traits.category = traits.mask = UINT32_MAX;
     bool fresh = data->boxed_at == broad->model->searches || sn_bits_has(&broad->unsearched, shape);
-    return (sn_leaf){data->box, traits, data->group, fresh,
-                     !broad->motions.data[data->body].dynamic};
+    return (sn_leaf){
+        data->box, traits, data->group, fresh, !broad->motions.data[data->body].dynamic,
+        data->body};
 }
 
 uint32_t sn_tree_of_shape(const void *context, uint32_t shape) {

@@ -1,12 +1,11 @@
 #include "broad_phase/broad_phase.h"
 
 /* Visitors read a shape, and then its body's pose and flags. */
-static void fetch_shapes(const void *context, const uint32_t *shapes, uint32_t lanes) {
+static void fetch_shapes(const void *context, const sn_node *node, uint32_t lanes) {
     const sn_model *model = ((const sn_broad_phase *)context)->model;
     SN_EACH_LANE (lane, lanes) {
-        const sn_shape_data *shape = &model->shapes.data[shapes[lane]];
-        sn_fetch(shape, offsetof(sn_shape_data, friction));
-        sn_fetch(&model->bodies.data[shape->body].pose,
+        sn_fetch(&model->shapes.data[node->children[lane]], offsetof(sn_shape_data, friction));
+        sn_fetch(&model->bodies.data[node->bodies[lane]].pose,
                  offsetof(sn_body_data, first_shape) - offsetof(sn_body_data, pose));
     }
 }

@@ -28,6 +28,7 @@ bool sn_bvh_reserve(sn_bvh *bvh, sn_memory *memory, uint32_t items) {
 
 static void clear_lanes(sn_node *node) {
     for (uint32_t lane = 0; lane < LANES; lane++) lanes_set(&node->boxes, lane, sn_aabb_empty());
+    memset(node->bodies, 0, sizeof node->bodies);
     memset(node->groups, 0, sizeof node->groups);
     memset(node->staged, 0, sizeof node->staged);
     node->count = node->branches = node->fresh = node->fixed = 0;
@@ -44,7 +45,7 @@ uint32_t sn_node_open(sn_bvh *bvh, uint32_t tree) {
     bvh->live_nodes++;
     sn_node *node = &bvh->nodes.data[index];
     clear_lanes(node);
-    node->tree = (uint8_t)tree;
+    node->tree = tree & 1;
     node->parent = SN_NONE;
     return index;
 }
@@ -69,6 +70,7 @@ void sn_node_write(sn_bvh *bvh, uint32_t node, uint32_t lane, const sn_lane *con
     lanes_set(&to->boxes, lane, contents->leaf.box);
     to->groups[lane] = contents->leaf.group;
     to->children[lane] = contents->child;
+    to->bodies[lane] = contents->is_branch ? SN_NONE : contents->leaf.body;
     to->branches = with_bit(to->branches, lane, contents->is_branch);
     to->fresh = with_bit(to->fresh, lane, contents->leaf.fresh);
     to->fixed = with_bit(to->fixed, lane, contents->leaf.fixed);
@@ -81,8 +83,12 @@ void sn_node_write(sn_bvh *bvh, uint32_t node, uint32_t lane, const sn_lane *con
 
 /* A lane keeps no traits of its own; its node's cover them. */
 static sn_lane read_lane(const sn_node *node, uint32_t lane) {
-    sn_leaf leaf = {lanes_get(&node->boxes, lane), node->traits, node->groups[lane],
-                    node->fresh >> lane & 1, node->fixed >> lane & 1};
+    sn_leaf leaf = {lanes_get(&node->boxes, lane),
+                    node->traits,
+                    node->groups[lane],
+                    node->fresh >> lane & 1,
+                    node->fixed >> lane & 1,
+                    node->bodies[lane]};
     return (sn_lane){leaf, node->children[lane], node->branches >> lane & 1};
 }
 
@@ -91,16 +97,15 @@ sn_lane sn_node_summary(const sn_bvh *bvh, uint32_t index) {
     uint32_t group = node->groups[0];
     for (uint32_t lane = 1; lane < node->count; lane++)
         if (node->groups[lane] != group) group = 0;
-    return (sn_lane){
-        {lanes_union(&node->boxes), node->traits, group, node->fresh != 0, node->fixed != 0},
-        index,
-        true};
+    return (sn_lane){{lanes_union(&node->boxes), node->traits, group, node->fresh != 0,
+                      node->fixed != 0, SN_NONE},
+                     index,
+                     true};
 }
 
 sn_lane sn_node_finish(sn_bvh *bvh, uint32_t node) {
     sn_lane lane = sn_node_summary(bvh, node);
     bvh->nodes.data[node].built_size = box_size(lane.leaf.box);
-    bvh->nodes.data[node].wear = 0;
     return lane;
 }
 

@@ -21,24 +21,27 @@ typedef struct {
     sn_aabb box;
     sn_traits traits;
     uint32_t group;
-    bool fresh; /* its pairs have yet to be found */
-    bool fixed; /* its body is not dynamic */
+    bool fresh;    /* its pairs have yet to be found */
+    bool fixed;    /* its body is not dynamic */
+    uint32_t body; /* only so that its memory can be fetched beside the item's */
 } sn_leaf;
 
 /* A place is node * SN_BOX_LANES + lane. Lanes are filled from 0. */
 typedef struct {
     sn_box_lanes boxes;
-    uint32_t groups[SN_BOX_LANES];   /* common to all below, or 0 */
     uint32_t children[SN_BOX_LANES]; /* items or nodes */
+    uint32_t bodies[SN_BOX_LANES];   /* of items; SN_NONE for nodes. A sweep reads no further. */
+    uint32_t groups[SN_BOX_LANES];   /* common to all below, or 0 */
     uint8_t staged[SN_BOX_LANES];    /* the box has changed; bytes, for threads to write at once */
-    uint8_t count, tree;
-    uint8_t branches, fresh; /* a bit for each lane: holds a node; has a fresh item below */
-    uint8_t fixed;           /* the same: has a fixed item below */
-    uint32_t parent;         /* a place, or SN_NONE at the root. In a free node, the next one. */
+    unsigned count : 7, tree : 1;
+    /* A bit for each lane: holds a node; has a fresh item below; has a fixed one. */
+    unsigned branches : 8, fresh : 8, fixed : 8;
+    uint32_t parent; /* a place, or SN_NONE at the root. In a free node, the next one. */
     sn_traits traits;
     float built_size; /* its box's, when its members were chosen */
-    float wear;       /* how far it has strayed from that */
 } sn_node;
+
+_Static_assert(sizeof(sn_node) % SN_ALIGNMENT == 0, "a node is whole cache lines");
 
 typedef struct {
     uint32_t root; /* SN_NONE when empty */
@@ -51,7 +54,7 @@ typedef sn_leaf sn_leaf_source(const void *context, uint32_t item);
 
 /* Hears that a sweep is about to visit the items in those lanes, so that their memory can be
  * fetched side by side. */
-typedef void sn_item_fetcher(const void *context, const uint32_t *items, uint32_t lanes);
+typedef void sn_item_fetcher(const void *context, const sn_node *node, uint32_t lanes);
 
 typedef struct {
     sn_leaf_source *describe;

@@ -15,15 +15,18 @@ static bool absorb(sn_node *node) {
     return true;
 }
 
-/* Fits a parent's lane to its node. Wear is a ratio of sizes and bounded, so that a few bodies
- * falling for ever neither hide the state of the rest nor cause a build every step. */
-SN_INLINE void refit_lane(sn_node *node, sn_node *parent, uint32_t lane) {
-    sn_aabb box = lanes_union(&node->boxes);
-    lanes_set(&parent->boxes, lane, box);
-    parent->staged[lane] = 1;
-    float size = box_size(box);
+/* How far the node in a parent's lane has strayed from its built size. It is a ratio and bounded,
+ * so that a few bodies falling for ever neither hide the state of the rest nor cause a build every
+ * step. */
+SN_INLINE float wear_of(const sn_node *node, const sn_node *parent, uint32_t lane) {
+    float size = box_size(lanes_get(&parent->boxes, lane));
     float ratio = sn_max(size, node->built_size) / (sn_min(size, node->built_size) + 1e-20f);
-    node->wear = sn_clamp(ratio - 1, 0, 3) * (node->branches ? 2.0f : 1.0f);
+    return sn_clamp(ratio - 1, 0, 3) * (node->branches ? 2.0f : 1.0f);
+}
+
+SN_INLINE void refit_lane(const sn_node *node, sn_node *parent, uint32_t lane) {
+    lanes_set(&parent->boxes, lane, lanes_union(&node->boxes));
+    parent->staged[lane] = 1;
 }
 
 /* Returns the subtree's wear. */
@@ -37,7 +40,7 @@ static float refit_branch(sn_node *nodes, sn_node *parent, uint32_t lane) {
         wear += refit_branch(nodes, node, branch);
     }
     if (absorb(node)) refit_lane(node, parent, lane);
-    return wear + node->wear;
+    return wear + wear_of(node, parent, lane);
 }
 
 typedef struct {
@@ -81,9 +84,10 @@ static float refit_staged(sn_node *nodes, sn_node *node) {
     SN_EACH_LANE (lane, node->branches) {
         if (!node->staged[lane]) continue;
         sn_node *child = &nodes[node->children[lane]];
-        growth += refit_staged(nodes, child) - child->wear;
+        growth -= wear_of(child, node, lane);
+        growth += refit_staged(nodes, child);
         refit_lane(child, node, lane);
-        growth += child->wear;
+        growth += wear_of(child, node, lane);
     }
     (void)absorb(node);
     return growth;
@@ -92,12 +96,15 @@ static float refit_staged(sn_node *nodes, sn_node *node) {
 void sn_bvh_refit_paths(sn_bvh *bvh, uint32_t tree) {
     sn_tree *refitted = &bvh->trees[tree];
     if (refitted->root != SN_NONE)
-        refitted->wear += refit_staged(bvh->nodes.data, &bvh->nodes.data[refitted->root]);
+        refitted->wear = sn_max(
+            refitted->wear + refit_staged(bvh->nodes.data, &bvh->nodes.data[refitted->root]), 0);
 }
 
 bool sn_bvh_is_astray(const sn_bvh *bvh, uint32_t item) {
     const sn_node *node = &bvh->nodes.data[bvh->places.data[item] / LANES];
-    return node->wear > 1 && box_size(lanes_union(&node->boxes)) > 2 * node->built_size;
+    if (node->parent == SN_NONE) return false;
+    const sn_node *parent = &bvh->nodes.data[node->parent / LANES];
+    return box_size(lanes_get(&parent->boxes, node->parent % LANES)) > 2 * node->built_size;
 }
 
 /* Updates the item's own lane if it is where it belongs. False if it has to be put or taken. */
@@ -108,6 +115,7 @@ static bool update_in_place(sn_bvh *bvh, uint32_t tree, uint32_t item) {
     uint32_t place = bvh->places.data[item];
     sn_node *node = &bvh->nodes.data[place / LANES];
     lanes_set(&node->boxes, place % LANES, leaf.box);
+    node->bodies[place % LANES] = leaf.body;
     node->fresh = with_bit(node->fresh, place % LANES, leaf.fresh);
     return true;
 }

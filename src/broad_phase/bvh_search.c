@@ -147,16 +147,18 @@ typedef struct {
 
 static void sweep_node(sweep *s, const sn_node *node) {
     sn_lane_queue queue = queue_lanes(&s->path, &node->boxes, s->fraction);
-    SN_EACH_LANE (lane, queue.left & node->branches) {
-        sn_fetch(&s->nodes[node->children[lane]], offsetof(sn_node, parent));
+    uint32_t branches =
+        quad_words_equal(node->bodies, SN_NONE) | quad_words_equal(node->bodies + 4, SN_NONE) << 4;
+    SN_EACH_LANE (lane, queue.left & branches) {
+        sn_prefetch_all(&s->nodes[node->children[lane]], offsetof(sn_node, groups));
     }
-    uint32_t items = queue.left & ~(uint32_t)node->branches;
-    if (items && s->bvh->fetch) s->bvh->fetch(s->bvh->context, node->children, items);
+    uint32_t items = queue.left & ~branches;
+    if (items && s->bvh->fetch) s->bvh->fetch(s->bvh->context, node, items);
     while (queue.left) {
         float entry = take_nearest(&queue);
         if (is_beyond(entry, s->fraction)) return;
         uint32_t lane = sn_tag_of(entry);
-        if (node->branches >> lane & 1) {
+        if (branches >> lane & 1) {
             sweep_node(s, &s->nodes[node->children[lane]]);
         } else {
             s->fraction = sn_min(s->fraction, s->visit(s->context, node->children[lane]));

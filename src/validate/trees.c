@@ -64,7 +64,9 @@ static const char *node_fault(census *c, uint32_t index, uint32_t parent) {
     const char *fault = NULL;
     for (uint32_t lane = 0; lane < node->count && !fault; lane++) {
         uint32_t place = index * LANES + lane, child = node->children[lane];
-        if (node->branches >> lane & 1) {
+        if ((node->bodies[lane] == SN_NONE) != (node->branches >> lane & 1)) {
+            fault = "a lane's body disagrees with its kind";
+        } else if (node->branches >> lane & 1) {
             fault = node_fault(c, child, place);
             if (!fault) fault = branch_fault(node, lane, &bvh->nodes.data[child]);
         } else {

@@ -40,7 +40,7 @@ static sn_aabb random_box(rig *r, uint32_t item) {
 static void redraw(rig *r, uint32_t item) {
     sn_traits traits = {1u << below(r, 2), 1 + below(r, 3), item / 20};
     r->leaves[item] =
-        (sn_leaf){random_box(r, item), traits, item / 30 % 3, below(r, 4) > 0, item % 5 == 0};
+        (sn_leaf){random_box(r, item), traits, item / 30 % 3, below(r, 4) > 0, item % 5 == 0, item};
     r->trees[item] = below(r, 8) ? below(r, 2) : SN_NONE;
 }
 
@@ -112,6 +112,12 @@ static void check_sweep(rig *r) {
         int most = present && sn_path_meets(&path, box_grown(target, rounding));
         assert_between(r->visits[0][i], present && sn_path_meets(&path, target), most);
     }
+    for (uint32_t i = 0; i < ITEMS; i++) r->visits[0][i] *= r->leaves[i].fixed;
+    memcpy(r->visits[1], r->visits[0], sizeof r->visits[0]);
+    memset(r->visits[0], 0, sizeof r->visits[0]);
+    for (uint32_t tree = 0; tree < SN_TREES; tree++)
+        sn_bvh_sweep_fixed(&r->bvh, tree, box, way, note_item, r);
+    assert_memory_equal(r->visits[0], r->visits[1], sizeof r->visits[0]);
 }
 
 static void searches_match_brute_force_through_every_kind_of_edit(void **state) {
