@@ -219,53 +219,33 @@ static void clip_faces(collector *c, const sn_solid *a, const sn_solid *b, float
     }
 }
 
-/* Adds the gap's own point if it is wanting, and chooses four. `part` is as in sn_spread. */
-static void finish(collector *c, const sn_gap *gap, float slop, bool part, sn_manifold *out) {
-    /* Patches that meet at a rim or a corner may overlap nowhere, or miss the deepest point. */
-    bool missed = gap->has_point && gap->distance <= c->reach;
-    for (uint32_t i = 0; i < c->count; i++)
-        missed = missed && c->points[i].separation >
-                               gap->distance + (c->count > 2 ? SN_SAME_DEPTH : SN_SAME_TIP) * slop;
-    if (missed)
-        c->points[c->count++] =
-            (sn_manifold_point){gap->point, v3_add_scaled(gap->point, c->normal, gap->distance),
-                                gap->distance, SN_NEAREST_FEATURE};
-
-    out->normal = c->normal;
-    out->count = c->count > SN_MANIFOLD_POINTS
-                     ? sn_spread(c->points, c->count, c->normal, slop, part)
-                     : c->count;
-    for (uint32_t i = 0; i < out->count; i++) out->points[i] = c->points[i];
-}
-
-SN_INLINE void open_collector(collector *c, const sn_gap *gap, float reach, float slop) {
-    c->normal = gap->normal;
-    c->least = gap->distance;
-    c->reach = reach;
-    c->tolerance = SN_ON_OUTLINE * slop;
-    c->incident_is_b = false;
-    c->count = 0;
-}
-
 void sn_clip(const sn_solid *a, const sn_solid *b, const sn_gap *gap, float reach, float slop,
              sn_manifold *out) {
     collector c;
-    open_collector(&c, gap, reach, slop);
+    c.normal = gap->normal;
+    c.least = gap->distance;
+    c.reach = reach;
+    c.tolerance = SN_ON_OUTLINE * slop;
     c.rounding_a = a->rounding;
     c.rounding = a->rounding + b->rounding;
-    clip_faces(&c, a, b, slop);
-    finish(&c, gap, slop, b->kind == SN_SOLID_TRIANGLE, out);
-}
+    c.incident_is_b = false;
+    c.count = 0;
 
-void sn_merge_clips(const sn_manifold *parts, uint32_t count, const sn_gap *gap, float slop,
-                    sn_manifold *out) {
-    collector c;
-    open_collector(&c, gap, INFINITY, slop);
-    for (const sn_manifold *part = parts; part < parts + count; part++) {
-        uint32_t first = c.count;
-        memcpy(c.points + first, part->points, sizeof part->points);
-        c.count += part->count;
-        drop_repeats(&c, first);
-    }
-    finish(&c, gap, slop, false, out);
+    clip_faces(&c, a, b, slop);
+
+    /* Patches that meet at a rim or a corner may overlap nowhere, or miss the deepest point. */
+    bool missed = gap->has_point && gap->distance <= reach;
+    for (uint32_t i = 0; i < c.count; i++)
+        missed = missed && c.points[i].separation >
+                               gap->distance + (c.count > 2 ? SN_SAME_DEPTH : SN_SAME_TIP) * slop;
+    if (missed)
+        c.points[c.count++] =
+            (sn_manifold_point){gap->point, v3_add_scaled(gap->point, c.normal, gap->distance),
+                                gap->distance, SN_NEAREST_FEATURE};
+
+    out->normal = c.normal;
+    out->count = c.count > SN_MANIFOLD_POINTS
+                     ? sn_spread(c.points, c.count, c.normal, slop, b->kind == SN_SOLID_TRIANGLE)
+                     : c.count;
+    for (uint32_t i = 0; i < out->count; i++) out->points[i] = c.points[i];
 }

@@ -33,12 +33,6 @@
 void sn_clip(const sn_solid *a, const sn_solid *b, const sn_gap *gap, float reach, float slop,
              sn_manifold *out);
 
-/* Makes one manifold of those of up to SN_MOST_CLIPS pairs of faces. It goes by their `lever_a`,
- * which are from the same origin as the gap's point. */
-#define SN_MOST_CLIPS 12
-void sn_merge_clips(const sn_manifold *parts, uint32_t count, const sn_gap *gap, float slop,
-                    sn_manifold *out);
-
 /* Moves up to four points to the front, the deepest and then those that span the most, and returns
  * how many. Points within about a slop of the others' span are left out. If the points are only
  * `part` of a set, true corners are kept even when they span less, as they will bound the whole. */

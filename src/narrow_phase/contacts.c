@@ -15,16 +15,16 @@ static sn_vec3 lever_of(const sn_manifold_point *point, int side) {
 SN_INLINE void pass_on_loads(const sn_contact_data *old, const sn_manifold *manifold, int side,
                              float loads[SN_MANIFOLD_POINTS]) {
     const sn_manifold_point *was = old->manifold.points, *now = manifold->points;
-    const uint32_t features[SN_MANIFOLD_POINTS] = {was[0].feature, was[1].feature, was[2].feature,
-                                                   was[3].feature};
     const float carried[SN_MANIFOLD_POINTS + 1] = {old->loads[0], old->loads[1], old->loads[2],
                                                    old->loads[3], 0};
     uint32_t unused = (1u << old->manifold.count) - 1, unmatched = 0;
     /* Without branches, since counts and matches come in no order. */
     for (uint32_t i = 0; i < SN_MANIFOLD_POINTS; i++) {
         uint32_t present = i < manifold->count;
-        uint32_t same =
-            quad_words_equal(features, now[i * present].feature) & unused & (0 - present);
+        uint32_t same = 0;
+        for (uint32_t j = 0; j < SN_MANIFOLD_POINTS; j++)
+            same |= (uint32_t)(was[j].feature == now[i * present].feature) << j;
+        same &= unused & (0 - present);
         uint32_t j = sn_lowest_bit(same | 1u << SN_MANIFOLD_POINTS);
         loads[i] = carried[j];
         unused &= ~(1u << j);
@@ -52,11 +52,11 @@ SN_INLINE void renew(sn_contact_data *contact, const sn_manifold *manifold, bool
     } else {
         sn_clear_contact_loads(contact);
     }
-    memcpy(contact->loads, loads, sizeof loads);
     contact->manifold.normal = manifold->normal;
     contact->manifold.count = manifold->count;
     for (uint32_t i = 0; i < SN_MANIFOLD_POINTS; i++) {
         const sn_manifold_point *point = &manifold->points[i * (i < manifold->count)];
+        contact->loads[i] = loads[i];
         contact->manifold.points[i] = *point;
         contact->computed_separations[i] = point->separation;
     }

@@ -77,7 +77,7 @@ sn_mover sn_mover_of(const sn_model *model, const sn_shape_data *shape, const sn
 static sn_vec3 pressed_normal(const sn_model *model, const sn_pair_data *pair) {
     if (pair->first_contact == SN_NONE || pair->flags & SN_PAIR_STALE) return v3_zero();
     const sn_contact_data *contact = &model->contacts.data[pair->first_contact];
-    return contact->impulse > 0 ? contact->manifold.normal : v3_zero();
+    return v3_scale(contact->manifold.normal, (float)(contact->impulse > 0));
 }
 
 typedef struct {

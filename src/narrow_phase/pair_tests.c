@@ -5,7 +5,7 @@
 enum { PAIRS_PER_CHUNK = 64, LOOKAHEAD = 8 };
 
 /* Pairs that have parted are removed this seldom, since many soon meet again. */
-enum { STEPS_BETWEEN_CULLS = 4 };
+enum { STEPS_BETWEEN_CULLS = 8 };
 
 /* As a share of the margin: how much further apart swept capsules must be to unpair than to pair.
  */

@@ -3,6 +3,9 @@
 
 #include "narrow_phase/simd/hull_points.h"
 
+/* Couples that touch with more pairs of faces are left to sn_clip. */
+enum { MOST_CLIPS = 12 };
+
 /* One side's face at its leading vertex. */
 typedef struct {
     wv direction;    /* the normal, in the side's own axes and away from it */
@@ -50,7 +53,7 @@ SN_INLINE leading_faces find_leading_faces(const hull_bundle *bundle, int side, 
 typedef struct {
     sn_vec3 direction;
     uint32_t count;
-    uint16_t faces[SN_MOST_CLIPS + 1];
+    uint16_t faces[MOST_CLIPS + 1];
 } touching_faces;
 
 /* A side that is nearly flat along the normal has one of its faces at the leading vertex, so the
@@ -67,7 +70,7 @@ SN_INLINE void find_touching_faces(const hull_bundle *bundle, int side,
         touching_faces *own = &out[lane];
         own->count += hull_other_faces(couple_in(bundle, lane)->sides[side].hull, own->direction,
                                        get(&leading->least_facing, lane), own->faces[0],
-                                       own->faces + 1, SN_MOST_CLIPS);
+                                       own->faces + 1, MOST_CLIPS);
     }
 }
 
@@ -99,25 +102,97 @@ static void clip_queued(face_queue *q) {
     q->count = 0;
 }
 
-/* Clips the faces of couples that touch with several, and merges each one's parts. */
-static void merge_queued(face_queue *q, const sn_manifold *parts, sn_manifold *out) {
-    const uint32_t count = q->count;
-    clip_queued(q);
-    for (uint32_t first = 0, end = 0; first < count; first = end) {
-        const hull_couple *c = q->tasks[first].couple;
-        while (end < count && q->tasks[end].couple == c) end++;
-        sn_gap gap = {v3_add(c->normal, v3_zero()), c->distance, v3_add(c->sides[0].arm, c->point),
-                      !c->flat, 0};
-        sn_manifold *merged = &out[c->index];
-        sn_merge_clips(parts + first, end - first, &gap, c->slop, merged);
-        sn_vec3 between = v3_sub(v3_add(c->sides[0].arm, c->offset), c->sides[1].arm);
-        for (uint32_t i = 0; i < SN_MANIFOLD_POINTS && merged->count; i++) {
-            sn_manifold_point *point = &merged->points[i];
-            *point = merged->points[i < merged->count ? i : 0];
-            point->lever_b =
-                v3_sub(v3_add_scaled(point->lever_a, c->normal, point->separation), between);
+/* The manifolds of one couple's pairs of faces. */
+typedef struct {
+    const hull_couple *couple;
+    const sn_manifold *parts;
+    uint32_t count;
+} clipped_couple;
+
+/* A merged point's code is its number among those of all the parts, or this. */
+enum { GAP_POINT = MOST_CLIPS * SN_MANIFOLD_POINTS };
+
+static sn_manifold_point merged_point(const clipped_couple *from, uint32_t code) {
+    if (code != GAP_POINT)
+        return from->parts[code / SN_MANIFOLD_POINTS].points[code % SN_MANIFOLD_POINTS];
+    const hull_couple *c = from->couple;
+    sn_vec3 on_b = v3_add_scaled(v3_sub(c->point, c->offset), c->normal, c->distance);
+    return (sn_manifold_point){v3_add(c->sides[0].arm, c->point), v3_add(c->sides[1].arm, on_b),
+                               c->distance, SN_NEAREST_FEATURE};
+}
+
+/* Offers the points of each lane's part of that number. */
+SN_INLINE void offer_parts(candidates *found, const clipped_couple *const lanes[LANES],
+                           uint32_t number, wmat axes) {
+    lane_rows rows;
+    wf counts;
+    unsigned minor[SN_MANIFOLD_POINTS] = {0};
+    EACH_LANE (lane) {
+        bool present = number < lanes[lane]->count;
+        const sn_manifold *part = &lanes[lane]->parts[number * present];
+        rows.of[lane] = (float *)part;
+        put(&counts, lane, (float)(int32_t)(part->count * present));
+        for (int i = 0; i < SN_MANIFOLD_POINTS; i++)
+            minor[i] |= part->points[i].feature / SN_MINOR_FEATURE << lane;
+    }
+    for (int i = 0; i < SN_MANIFOLD_POINTS && any(less(splat(i), counts)); i++) {
+        int point = FLOAT_AT(sn_manifold, points) + i * FLOATS_IN_POINT;
+        wv lever = gather_vector(&rows, point);
+        wf separation = gather_quat(&rows, point + FLOAT_AT(sn_manifold_point, lever_b)).w;
+        add_candidate(found, less(splat(i), counts),
+                      vec(dot(lever, axes.x), dot(lever, axes.y), separation),
+                      splat((int)number * SN_MANIFOLD_POINTS + i), not_in(lanes_in(minor[i])));
+    }
+}
+
+/* Chooses four of all the parts' points. A point that two faces share adds no span, so it is taken
+ * once. */
+static void merge_lanes(const clipped_couple *list, uint32_t first, uint32_t count,
+                        sn_manifold *out) {
+    const clipped_couple *lanes[LANES];
+    lane_rows rows;
+    uint32_t most = 0;
+    unsigned flat = 0;
+    EACH_LANE (lane) {
+        lanes[lane] = &list[item_in_lane(first, lane, count)];
+        rows.of[lane] = (float *)lanes[lane]->couple;
+        most = lanes[lane]->count > most ? lanes[lane]->count : most;
+        flat |= (unsigned)lanes[lane]->couple->flat << lane;
+    }
+    const wq gap = gather_quat(&rows, OF_COUPLE(normal));
+    const wf slop = gather_vector(&rows, OF_COUPLE(slop)).x;
+    const wmat axes = axes_about(gap.v);
+    candidate room[GAP_POINT + 1];
+    candidates found = {splat(HUGE_VALUE), room, 0};
+    for (uint32_t number = 0; number < most; number++) offer_parts(&found, lanes, number, axes);
+    wv nearest =
+        wv_add(gather_vector(&rows, OF_SIDE(0, arm)), gather_vector(&rows, OF_COUPLE(point)));
+    add_if_missed(&found, not_in(lanes_in(flat)), wmat_project(axes, nearest), gap.w, slop,
+                  splat(GAP_POINT));
+    contest points[SN_MANIFOLD_POINTS];
+    (void)choose_points(&found, zero(), slop, points);
+    for (uint32_t lane = 0; lane < LANES && first + lane < count; lane++) {
+        sn_manifold *merged = &out[lanes[lane]->couple->index];
+        merged->normal = lanes[lane]->parts->normal;
+        for (int i = 0; i < SN_MANIFOLD_POINTS; i++) {
+            merged->points[i] =
+                merged_point(lanes[lane], (uint32_t)(int32_t)get(&points[i].code, lane));
+            merged->count += get(&points[i].score, lane) > 0;
         }
     }
+}
+
+/* Clips the faces of couples that touch with several, and merges each one's parts. */
+static void merge_queued(face_queue *q, const sn_manifold *parts, sn_manifold *out) {
+    clipped_couple couples[FACE_QUEUE / 2];
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < q->count; i++) {
+        if (!i || q->tasks[i].couple != q->tasks[i - 1].couple)
+            couples[count++] = (clipped_couple){q->tasks[i].couple, &parts[i], 0};
+        couples[count - 1].count++;
+    }
+    clip_queued(q);
+    for (uint32_t first = 0; first < count; first += LANES) merge_lanes(couples, first, count, out);
 }
 
 /* Queues every face of one side with every one of the other, or none if the lanes cannot take all.
@@ -125,7 +200,7 @@ static void merge_queued(face_queue *q, const sn_manifold *parts, sn_manifold *o
 static void queue_several(const hull_couple *c, const touching_faces *const sides[2], face_queue *q,
                           sn_manifold *parts, sn_manifold *out) {
     uint32_t count = sides[0]->count * sides[1]->count;
-    if (count > SN_MOST_CLIPS) return;
+    if (count > MOST_CLIPS) return;
     if (q->count + count > FACE_QUEUE) merge_queued(q, parts, out);
     uint32_t at = q->count;
     for (const uint16_t *a = sides[0]->faces; a < sides[0]->faces + sides[0]->count; a++) {

@@ -143,6 +143,16 @@ SN_INLINE void add_outline_corners(candidates *found, const wide_polygon *incide
     }
 }
 
+/* Faces that meet at a rim or a corner may overlap nowhere, or miss the gap's own point. */
+SN_INLINE void add_if_missed(candidates *found, wm lanes, wv place, wf distance, wf slop, wf code) {
+    candidate_totals total = total_of(found);
+    wf same =
+        mul(slop, pick(less(splat(2), total.count), splat(SN_SAME_DEPTH), splat(SN_SAME_TIP)));
+    found->highest = splat(HUGE_VALUE);
+    add_candidate(found, both(lanes, less(add(distance, same), total.least)),
+                  vec(place.x, place.y, distance), code, no_lanes());
+}
+
 /* A corner and a crossing have the names that sn_clip gives them. */
 SN_INLINE uint32_t hull_feature(uint32_t code, bool of_b) {
     uint32_t vertex = code % CODE_UNIT, kind = code / CODE_UNIT;
@@ -196,15 +206,9 @@ static void clip_face_lanes(const face_couple *list, uint32_t first, uint32_t co
     cut_edges(&found, &incident, &outline, slop);
     add_outline_corners(&found, &incident, &outline, floor);
 
-    candidate_totals total = total_of(&found);
-    wf same =
-        mul(slop, pick(less(splat(2), total.count), splat(SN_SAME_DEPTH), splat(SN_SAME_TIP)));
-    wm missed = both(lanes_in(takes_gap), less(add(gap.w, same), total.least));
     wv nearest = gather_vector(&rows, OF_COUPLE(point));
-    wv place = wmat_project(axes, wv_sub(nearest, origin));
-    found.highest = splat(HUGE_VALUE);
-    add_candidate(&found, missed, vec(place.x, place.y, gap.w), splat(OF_GAP * CODE_UNIT),
-                  no_lanes());
+    add_if_missed(&found, lanes_in(takes_gap), wmat_project(axes, wv_sub(nearest, origin)), gap.w,
+                  slop, splat(OF_GAP * CODE_UNIT));
 
     contest points[SN_MANIFOLD_POINTS];
     (void)choose_points(&found, zero(), slop, points);
