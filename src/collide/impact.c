@@ -1,7 +1,8 @@
 /* When two forms first meet: times of impact, casts and overlap tests. */
+#include "base/bits.h"
 #include "collide/graze.h"
-#include "collide/mesh_view.h"
 #include "collide/separation_ray.h"
+#include "collide/triangles.h"
 
 /* The search for the first time that the distance falls to `target`. */
 typedef struct {
@@ -72,12 +73,41 @@ static bool passes_from_behind(const search *s) {
 
 static bool search_triangle(void *context, const sn_triangle *triangle) {
     search *s = context;
-    float least = s->target + 2 * s->tolerance;
-    if (sn_mesh_view_load(&s->view, triangle) && !passes_from_behind(s) &&
-        (s->target >= 0 || !sn_mesh_view_stays_apart(&s->view, s->time, least, least)))
+    if (sn_mesh_view_load(&s->view, triangle) && !passes_from_behind(s))
         search_solids(s, &s->view.mover, &s->view.triangle, triangle->index);
     s->view.way.limit = s->time;
     return s->time > 0 || s->firmness < INFINITY;
+}
+
+typedef struct {
+    search *search;
+    const sn_mesh *mesh;
+    sn_screen screen;
+} screening;
+
+static bool search_batch(void *context, const sn_triangle_batch *batch) {
+    screening *s = context;
+    float clearance = 0;
+    SN_EACH_LANE (lane, sn_baseline_triangle_kernels()->screen(&s->screen, batch, &clearance)) {
+        sn_triangle triangle;
+        sn_mesh_read_triangle(s->mesh, batch->places[lane], &triangle);
+        if (!search_triangle(s->search, &triangle)) return false;
+    }
+    return true;
+}
+
+/* A body that lies on a mesh touches many triangles, and goes deep into few. */
+static void search_mesh(search *s, const sn_mesh *mesh) {
+    if (s->target >= 0) {
+        sn_mesh_view_aim(&s->view, s->target + s->tolerance);
+        sn_mesh_follow(mesh, &s->view.way, search_triangle, s);
+        return;
+    }
+    float least = s->target + 2 * s->tolerance;
+    screening screened = {.search = s, .mesh = mesh};
+    sn_mesh_view_aim(&s->view, least);
+    sn_screen_set(&screened.screen, &s->view, least, least, false);
+    sn_mesh_follow_batches(mesh, &s->view.way, search_batch, &screened);
 }
 
 static void search_in_order(search *s, const sn_mover *a, const sn_mover *b) {
@@ -91,8 +121,7 @@ static void search_in_order(search *s, const sn_mover *a, const sn_mover *b) {
         return;
     }
     sn_mesh_view_init(&s->view, a, b);
-    sn_mesh_view_aim(&s->view, sn_max(s->target, 0) + s->tolerance);
-    sn_mesh_follow(b->form->mesh, &s->view.way, search_triangle, s);
+    search_mesh(s, b->form->mesh);
     s->gap.normal = quat_rotate(b->frame.q, s->gap.normal);
     s->gap.point = v3_add(a->frame.p, quat_rotate(b->frame.q, s->gap.point));
 }

@@ -24,6 +24,7 @@
 typedef struct {
     sn_mesh_encounter mesh;
     const sn_triangle_kernels *kernels;
+    sn_screen screen;
     sn_probe probe;
     bool deep;
     uint32_t sides; /* as in sn_findings */
@@ -42,7 +43,7 @@ static bool is_solid_to(const search *s, const sn_triangle *triangle, sn_vec3 no
     sn_point front = d3_unit(doubled_area(d3_from(c[0]), d3_from(c[1]), d3_from(c[2])));
     double lean = d3_dot(front, d3_from(normal));
     if (fabs(lean) > (double)SN_SAME_NORMAL) return lean < 0;
-    sn_point center = point_add(d3_from(s->probe.origin), s->probe.path->solid.center);
+    sn_point center = point_add(d3_from(s->mesh.view.origin), s->probe.path->solid.center);
     return d3_dot(front, d3_sub(center, d3_from(c[0]))) > 0;
 }
 
@@ -60,7 +61,7 @@ static void meet_batch(search *s) {
     sn_findings found;
     sn_triangle batch[SN_TRIANGLE_BATCH];
     for (uint32_t i = 0; i < s->count; i++)
-        batch[i] = sn_mesh_triangle_at(s->mesh.mesh, s->places[i]);
+        sn_mesh_read_triangle(s->mesh.mesh, s->places[i], &batch[i]);
     s->kernels->meet(&s->probe, batch, s->count, &found);
     s->count = 0;
     s->deep = found.deep;
@@ -93,7 +94,7 @@ static bool take_triangle(search *s, uint32_t place) {
 static bool screen_batch(void *context, const sn_triangle_batch *batch) {
     search *s = context;
     sn_mesh_fetch_wings(s->mesh.mesh, batch->places[0]);
-    SN_EACH_LANE (lane, s->kernels->screen(&s->probe, batch, &s->clearance)) {
+    SN_EACH_LANE (lane, s->kernels->screen(&s->screen, batch, &s->clearance)) {
         if (!take_triangle(s, batch->places[lane])) return false;
     }
     return true;
@@ -114,7 +115,11 @@ static bool search_mesh(search *s, float distance) {
     s->clearance = distance;
     s->center_clearance = s->probe.path->solid.inner_radius;
     sn_mesh_view_aim(&s->mesh.view, distance);
-    s->probe.bounds = s->mesh.view.way.swept;
+    /* Where arcs are followed, only what is near now or will be hit gives a point. */
+    const sn_encounter *e = &s->mesh.encounter;
+    bool follows_arcs = s->probe.only_culls && swings_wide(e);
+    sn_screen_set(&s->screen, &s->mesh.view, e->margin, follows_arcs ? 0 : e->margin,
+                  !follows_arcs);
     sn_mesh_follow_batches(s->mesh.mesh, &s->mesh.view.way, screen_batch, s);
     if (s->count) meet_batch(s);
     return !s->deep && sides_agree(s->sides);
@@ -131,8 +136,9 @@ SN_INLINE uint32_t fixed_above(float length) {
 }
 
 /* To look much further than the mesh was last found to be would gain nothing. */
-static float lookahead(const sn_encounter *e, const sn_pair_cache *cache) {
-    float travel = paths_travel(e->a, e->b), most = LOOKAHEAD_SHARE * e->a->solid.outer_radius;
+static float lookahead(const sn_encounter *e, const sn_course *course, const sn_pair_cache *cache) {
+    float travel = v3_length(course->shift) + course->turning;
+    float most = LOOKAHEAD_SHARE * e->a->solid.outer_radius;
     float spare = sn_cached_spare_room(cache);
     if (spare == 0 || 2 * travel > most) return 0;
     return sn_min(sn_min(e->margin + LOOKAHEAD_STEPS * travel, most), 2 * (spare + travel));
@@ -146,15 +152,14 @@ uint32_t sn_touch_mesh(const sn_triangle_kernels *kernels, const sn_mover *a, co
     const float inner_radius = e->a->solid.inner_radius;
     s.kernels = kernels;
     s.probe = (sn_probe){e->a,
-                         s.mesh.view.origin,
-                         sn_aabb_empty(),
+                         &s.screen,
                          margin,
                          e->slop,
                          negligible_closing(e),
                          TRUSTED_DEPTH * inner_radius,
                          !moves_straight(e),
                          s.mesh.mesh};
-    if (!search_mesh(&s, margin + lookahead(e, cache))) {
+    if (!search_mesh(&s, margin + lookahead(e, &s.mesh.view.course, cache))) {
         s.probe.only_culls = true;
         (void)search_mesh(&s, margin);
     }

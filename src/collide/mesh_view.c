@@ -3,19 +3,24 @@
 #include "collide/gjk.h"
 
 void sn_mesh_view_init(sn_mesh_view *view, const sn_mover *convex, const sn_mover *mesh) {
-    sn_quat axes = mesh->frame.q;
-    sn_frame frame = frame_between(mesh->frame, convex->frame);
-    view->origin = frame.p;
-    frame.p = v3_zero();
-    solid_place(&view->mover.solid, convex->form, frame);
-    view->mover.pivot = quat_unrotate(axes, v3_sub(convex->center, convex->frame.p));
-    view->mover.spindle = quat_unrotate(axes, convex->spindle);
+    const sn_quat back = quat_inverse(mesh->frame.q);
+    const sn_mat3 into = mat3_from_quat(back);
+    view->origin = frame_unapply(mesh->frame, convex->frame.p);
+    solid_place(&view->mover.solid, convex->form,
+                (sn_frame){v3_zero(), quat_mul(back, convex->frame.q)});
+    view->mover.pivot = mat3_apply(into, v3_sub(convex->center, convex->frame.p));
+    view->mover.spindle = mat3_apply(into, convex->spindle);
     view->mover.girth = convex->girth;
-    path_set_motion(&view->mover, quat_unrotate(axes, translation_seen_from(convex, mesh)),
-                    quat_unrotate(axes, v3_sub(convex->rotation, mesh->rotation)));
+    path_set_motion(&view->mover, mat3_apply(into, translation_seen_from(convex, mesh)),
+                    mat3_apply(into, v3_sub(convex->rotation, mesh->rotation)));
+    sn_course_set(&view->course, &view->mover);
 
-    view->triangle.solid = (sn_solid){.kind = SN_SOLID_TRIANGLE, .corners = view->corners};
-    view->triangle.pivot = quat_unrotate(axes, v3_sub(mesh->center, convex->frame.p));
+    sn_solid *triangle = &view->triangle.solid;
+    solid_set_frame(triangle, SN_SOLID_TRIANGLE, (sn_frame){v3_zero(), quat_identity()});
+    triangle->half = v3_zero();
+    triangle->inner_radius = triangle->outer_radius = 0;
+    triangle->corners = view->corners;
+    view->triangle.pivot = mat3_apply(into, v3_sub(mesh->center, convex->frame.p));
     path_hold_still(&view->triangle);
 }
 
@@ -32,18 +37,30 @@ static sn_aabb core_bounds(const sn_solid *solid) {
     return (sn_aabb){v3_neg(upper), upper};
 }
 
+/* Turning moves nothing along its own axis. */
+SN_INLINE sn_vec3 strays_on_axes(sn_vec3 rotation, float lever, float most) {
+    return v3_min(sn_rim_extents(rotation, lever), v3(most, most, most));
+}
+
 void sn_mesh_view_aim(sn_mesh_view *view, float margin) {
     const sn_path *path = &view->mover;
+    const sn_course *course = &view->course;
     const sn_solid *solid = &path->solid;
     sn_aabb box = core_bounds(solid);
-    /* Turning moves nothing along its own axis. */
-    float radius = path_radius(path), widest = sn_min(path->swing, 2 * radius);
-    sn_vec3 swing = v3_min(sn_rim_extents(path->rotation, radius), v3(widest, widest, widest));
-    float pad = solid->rounding + margin + 2e-7f * v3_length(view->origin);
-    sn_vec3 middle = v3_add(view->origin, solid->center), pads = v3_add(swing, v3(pad, pad, pad));
+    float lever = course->lever, most = course->bulge;
+    if (solid->kind == SN_SOLID_HULL) {
+        lever += solid->outer_radius;
+        most += course->turning;
+    } else if (course->turning > 0) {
+        box = sn_aabb_join(box, core_bounds(&course->end));
+    }
+    float pad = solid->rounding + sn_max(margin, -0.9f * solid->inner_radius) +
+                2e-7f * v3_length(view->origin);
+    sn_vec3 middle = v3_add(view->origin, solid->center),
+            pads = v3_add(strays_on_axes(path->rotation, lever, most), v3(pad, pad, pad));
     box =
         (sn_aabb){v3_add(middle, v3_sub(box.lower, pads)), v3_add(middle, v3_add(box.upper, pads))};
-    view->way = sn_path_of(box, path->translation);
+    view->way = sn_path_of(box, course->shift);
 }
 
 /* The plane is found in double, so that it is exact here however far away the corners are. */
@@ -58,53 +75,6 @@ bool sn_mesh_view_load(sn_mesh_view *view, const sn_triangle *triangle) {
     view->triangle.solid.center = d3_round(d3_scale(normal, offset));
     for (int i = 0; i < 3; i++) view->corners[i] = v3_sub(corners[i], view->origin);
     return true;
-}
-
-/* How far the triangle is outside each side of the solid's own bounds: the lower, then the upper.
- */
-static void gaps_from_sides(const sn_mesh_view *view, const sn_solid *solid, sn_vec3 gaps[2]) {
-    sn_aabb own = {v3_neg(solid->half), solid->half}, seen = sn_aabb_empty();
-    if (solid->kind == SN_SOLID_HULL)
-        own = (sn_aabb){v3_sub(solid->hull->bounds.lower, solid->hull->center),
-                        v3_sub(solid->hull->bounds.upper, solid->hull->center)};
-    for (int i = 0; i < 3; i++)
-        seen = sn_aabb_with(
-            seen, mat3_apply_transposed(solid->axes, v3_sub(view->corners[i], solid->center)));
-    gaps[0] = v3_sub(own.lower, seen.upper);
-    gaps[1] = v3_sub(seen.lower, own.upper);
-}
-
-/* Along the triangle's normal or an axis of the solid, each point's path keeps to its chord but for
- * an eighth of its acceleration. So the two ends of the motion tell nearly all. */
-bool sn_mesh_view_stays_apart(const sn_mesh_view *view, float time, float first, float least) {
-    const sn_path *path = &view->mover;
-    const sn_solid *start = &path->solid, *triangle = &view->triangle.solid;
-    sn_solid end;
-    sn_path_pose(path, time, &end);
-    float angle = path->angle * time;
-    float height = v3_dot(v3_sub(triangle->center, start->center), triangle->axes.y);
-    sn_vec3 facing = v3_scale(triangle->axes.y, signed_like(1, height));
-    sn_solid plane = {.kind = SN_SOLID_PLANE, .center = triangle->center};
-    float now = gap_along(start, &plane, facing);
-    if (now > first &&
-        sn_min(now, gap_along(&end, &plane, facing)) > least + 0.125f * angle * path->swing * time)
-        return true;
-    if (start->kind != SN_SOLID_BOX && start->kind != SN_SOLID_HULL) return false;
-
-    float way = v3_length(path->translation) * time, lever = 0;
-    for (int i = 0; i < 3; i++)
-        lever = sn_max(v3_length(v3_sub(view->corners[i], path->pivot)) + way, lever);
-    least += 0.125f * angle * (angle * lever + 2 * way) + 1e-6f * lever;
-    sn_vec3 before[2], after[2];
-    gaps_from_sides(view, start, before);
-    gaps_from_sides(view, &end, after);
-    bool apart = false;
-    for (int side = 0; side < 2; side++) {
-        for (int axis = 0; axis < 3; axis++)
-            apart |= v3_at(before[side], axis) > sn_max(first, least) &&
-                     v3_at(after[side], axis) > least;
-    }
-    return apart;
 }
 
 typedef struct {

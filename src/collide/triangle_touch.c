@@ -188,8 +188,6 @@ bool sn_touch_triangle(sn_mesh_encounter *g, const sn_triangle *triangle, sn_man
     float closing = sn_max(paths_closing(path, &g->view.triangle, g->facing), 0);
     if (distance > sn_max(g->encounter.margin, closing)) return false;
 
-    if (swings_wide(&g->encounter) && sn_mesh_view_stays_apart(&g->view, 1, g->encounter.margin, 0))
-        return false;
     int meeting = classify(g);
     if (meeting == OUT_OF_REACH) return false;
     if (distance < -2 * g->encounter.slop) {

@@ -6,8 +6,7 @@
  * which that will not do are left to sn_touch_triangle. The kernels are in collide/simd. */
 #pragma once
 
-#include "collide/sweep.h"
-#include "geometry/mesh.h"
+#include "collide/screen.h"
 
 enum { SN_TRIANGLE_BATCH = 16, SN_TRIANGLE_MEETINGS = 12 };
 
@@ -17,8 +16,7 @@ enum { SN_TRIANGLE_BATCH = 16, SN_TRIANGLE_MEETINGS = 12 };
 /* The solid, as in sn_mesh_view. */
 typedef struct {
     const sn_path *path;
-    sn_vec3 origin;
-    sn_aabb bounds; /* of all that it looks at, in the mesh's frame */
+    const sn_screen *screen;
     float margin, slop;
     float still;     /* closing slower than this is rounding */
     float deepest;   /* a deeper overlap may be on the wrong side of its triangle */
@@ -51,9 +49,9 @@ typedef struct {
 
 /* Every instruction set's give the same bits. */
 typedef struct {
-    /* Returns a bit for each triangle that the solid may come within the margin of. Lowers
-     * `clearance` to a distance that those within the bounds are no nearer than. */
-    uint32_t (*screen)(const sn_probe *probe, const sn_triangle_batch *batch, float *clearance);
+    /* Returns a bit for each triangle that is not set aside. Lowers `clearance` to a distance that
+     * those on the view's way are no nearer than. */
+    uint32_t (*screen)(const sn_screen *screen, const sn_triangle_batch *batch, float *clearance);
 
     /* Takes from 1 to SN_TRIANGLE_BATCH of those. */
     void (*meet)(const sn_probe *probe, const sn_triangle *triangles, uint32_t count,

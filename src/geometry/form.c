@@ -3,9 +3,12 @@
 
 #include "geometry/mesh.h"
 
-static sn_aabb turned_box(sn_aabb box, sn_frame frame) {
-    return sn_aabb_around(frame_apply(frame, v3_scale(v3_add(box.lower, box.upper), 0.5f)),
-                          sn_turned_extents(frame.q, v3_scale(v3_sub(box.upper, box.lower), 0.5f)));
+SN_INLINE sn_aabb turned_box(sn_aabb box, sn_vec3 origin, sn_mat3 axes) {
+    sn_vec3 middle = v3_scale(v3_add(box.lower, box.upper), 0.5f),
+            half = v3_scale(v3_sub(box.upper, box.lower), 0.5f);
+    return sn_aabb_around(
+        v3_add(origin, mat3_apply(axes, middle)),
+        mat3_apply((sn_mat3){v3_abs(axes.x), v3_abs(axes.y), v3_abs(axes.z)}, half));
 }
 
 sn_aabb sn_form_bounds(const sn_form *form, sn_frame frame) {
@@ -17,15 +20,16 @@ sn_aabb sn_form_bounds(const sn_form *form, sn_frame frame) {
     case SN_HULL: {
         /* The turned box is loose for round hulls, and the outer ball for long ones. */
         float radius = form->hull->outer_radius;
-        sn_aabb box = turned_box(form->hull->bounds, frame);
-        sn_aabb outer =
-            sn_aabb_around(frame_apply(frame, form->hull->center), v3(radius, radius, radius));
+        sn_mat3 axes = mat3_from_quat(frame.q);
+        sn_aabb box = turned_box(form->hull->bounds, frame.p, axes);
+        sn_aabb outer = sn_aabb_around(v3_add(frame.p, mat3_apply(axes, form->hull->center)),
+                                       v3(radius, radius, radius));
         return (sn_aabb){v3_max(box.lower, outer.lower), v3_min(box.upper, outer.upper)};
     }
     case SN_SEPARATION_RAY:
         return sn_aabb_around(frame.p, sn_turned_extents(frame.q, v3(0, form->half_height, 0)));
     case SN_PLANE: return sn_aabb_around(v3_zero(), v3(INFINITY, INFINITY, INFINITY));
-    default: return turned_box(form->mesh->bounds, frame);
+    default: return turned_box(form->mesh->bounds, frame.p, mat3_from_quat(frame.q));
     }
 }
 

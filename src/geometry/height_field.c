@@ -178,26 +178,21 @@ static void find_corners(const sn_height_field *field, uint32_t x, uint32_t z, u
     }
 }
 
-static sn_triangle cell_triangle(const sn_height_field *field, uint32_t x, uint32_t z,
-                                 uint32_t half) {
-    sn_triangle triangle = {.index = 2 * (z * (field->columns - 1) + x) + half};
-    find_corners(field, x, z, half, triangle.corners);
+void sn_height_field_triangle(const sn_height_field *field, uint32_t index, sn_triangle *out) {
+    uint32_t cell = index / 2, half = index % 2, width = field->columns - 1;
+    uint32_t x = cell % width, z = cell / width, has_wing = 0;
+    find_corners(field, x, z, half, out->corners);
     for (int i = 0; i < 3; i++) {
         /* A step before the first column or row wraps round, to past the last. */
         uint32_t wing_x = x + (uint32_t)wing_steps[half][i][0];
         uint32_t wing_z = z + (uint32_t)wing_steps[half][i][1];
-        if (wing_x >= field->columns || wing_z >= field->rows ||
-            sn_is_hole(field, (size_t)wing_z * field->columns + wing_x))
-            continue;
-        triangle.wings[i] = sample(field, wing_x, wing_z);
-        triangle.has_wing |= 1u << i;
+        bool exists = wing_x < field->columns && wing_z < field->rows &&
+                      !sn_is_hole(field, (size_t)wing_z * field->columns + wing_x);
+        out->wings[i] = exists ? sample(field, wing_x, wing_z) : v3_zero();
+        has_wing |= (uint32_t)exists << i;
     }
-    return triangle;
-}
-
-sn_triangle sn_height_field_triangle(const sn_height_field *field, uint32_t index) {
-    uint32_t cell = index / 2, width = field->columns - 1;
-    return cell_triangle(field, cell % width, cell / width, index % 2);
+    out->has_wing = has_wing;
+    out->index = index;
 }
 
 bool sn_height_field_has(const sn_height_field *field, uint32_t index) {

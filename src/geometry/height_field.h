@@ -4,7 +4,7 @@
 
 #include "geometry/mesh.h"
 
-sn_triangle sn_height_field_triangle(const sn_height_field *field, uint32_t index);
+void sn_height_field_triangle(const sn_height_field *field, uint32_t index, sn_triangle *out);
 bool sn_height_field_has(const sn_height_field *field, uint32_t index);
 void sn_height_field_follow(const sn_mesh *mesh, const sn_box_path *path, const sn_wide_path *wide,
                             sn_batch_visitor *visit, void *context);

@@ -57,7 +57,8 @@ static bool visit_singly(void *context, const sn_triangle_batch *batch) {
     float entries[SN_BATCH_TRIANGLES];
     SN_EACH_LANE (lane, lanes_on_path(s, batch, entries)) {
         if (is_beyond(entries[lane], s->path->limit)) continue;
-        sn_triangle triangle = sn_mesh_triangle_at(s->mesh, batch->places[lane]);
+        sn_triangle triangle;
+        sn_mesh_read_triangle(s->mesh, batch->places[lane], &triangle);
         if (!s->visit(s->context, &triangle)) return false;
     }
     return true;
@@ -102,11 +103,13 @@ void sn_isolate_triangle(sn_lone_triangle *out, const sn_triangle *triangle) {
                           .root = sn_leaf_child(0, 1)};
 }
 
-sn_triangle sn_mesh_triangle_at(const sn_mesh *mesh, uint32_t place) {
+void sn_mesh_read_triangle(const sn_mesh *mesh, uint32_t place, sn_triangle *out) {
     if (mesh->unscaled)
-        return sn_scale_triangle(sn_mesh_triangle_at(mesh->unscaled, place), mesh->scale);
-    return mesh->field.heights ? sn_height_field_triangle(&mesh->field, place)
-                               : sn_mesh_tree_triangle(mesh, place);
+        *out = sn_scale_triangle(sn_mesh_triangle_at(mesh->unscaled, place), mesh->scale);
+    else if (mesh->field.heights)
+        sn_height_field_triangle(&mesh->field, place, out);
+    else
+        sn_mesh_tree_triangle(mesh, place, out);
 }
 
 bool sn_mesh_has_triangle(const sn_mesh *mesh, uint32_t place) {

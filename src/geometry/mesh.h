@@ -173,7 +173,13 @@ SN_INLINE void sn_mesh_fetch_wings(const sn_mesh *mesh, uint32_t place) {
 }
 
 /* `place` counts from 0 to triangle_count - 1, in the order of storage. */
-sn_triangle sn_mesh_triangle_at(const sn_mesh *mesh, uint32_t place);
+void sn_mesh_read_triangle(const sn_mesh *mesh, uint32_t place, sn_triangle *out);
+
+SN_INLINE sn_triangle sn_mesh_triangle_at(const sn_mesh *mesh, uint32_t place) {
+    sn_triangle triangle;
+    sn_mesh_read_triangle(mesh, place, &triangle);
+    return triangle;
+}
 
 /* False if a hole has taken it away. */
 bool sn_mesh_has_triangle(const sn_mesh *mesh, uint32_t place);

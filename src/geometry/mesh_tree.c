@@ -2,17 +2,18 @@
 
 #include "base/bits.h"
 
-sn_triangle sn_mesh_tree_triangle(const sn_mesh *mesh, uint32_t place) {
+void sn_mesh_tree_triangle(const sn_mesh *mesh, uint32_t place, sn_triangle *out) {
     const sn_mesh_triangle *stored = &mesh->triangles[place];
     const uint32_t *wings = mesh->wings[place].of;
-    sn_triangle triangle = {.index = stored->number};
+    const sn_vec3 *vertices = mesh->vertices;
+    uint32_t has_wing = 0;
     for (int i = 0; i < 3; i++) {
-        triangle.corners[i] = mesh->vertices[stored->corners[i]];
-        if (wings[i] == SN_NONE) continue;
-        triangle.wings[i] = mesh->vertices[wings[i]];
-        triangle.has_wing |= 1u << i;
+        out->corners[i] = vertices[stored->corners[i]];
+        out->wings[i] = wings[i] == SN_NONE ? v3_zero() : vertices[wings[i]];
+        has_wing |= (uint32_t)(wings[i] != SN_NONE) << i;
     }
-    return triangle;
+    out->has_wing = has_wing;
+    out->index = stored->number;
 }
 
 SN_INLINE void load_leaf(const sn_mesh *mesh, uint32_t leaf, sn_triangle_batch *batch) {

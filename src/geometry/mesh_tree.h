@@ -19,5 +19,5 @@ SN_INLINE uint32_t sn_leaf_first(uint32_t child) { return child & ((1u << SN_LEA
 
 void sn_mesh_tree_follow(const sn_mesh *mesh, const sn_box_path *path, const sn_wide_path *wide,
                          sn_batch_visitor *visit, void *context);
-sn_triangle sn_mesh_tree_triangle(const sn_mesh *mesh, uint32_t place);
+void sn_mesh_tree_triangle(const sn_mesh *mesh, uint32_t place, sn_triangle *out);
 void sn_mesh_tree_approach(const sn_mesh *mesh, uint32_t child, const sn_mesh_approach *search);

@@ -92,16 +92,20 @@ static void try_obstacles(sweep *s) {
 
 static bool find_first_meeting(sweep *s, uint32_t body) {
     const sn_model *model = s->broad->model;
+    const sn_frame principal = model->bodies.data[body].principal;
+    const sn_quat back = quat_inverse(principal.q);
+    const sn_mat3 before = mat3_from_quat(quat_mul(s->start->orientation, back)),
+                  after = mat3_from_quat(quat_mul(s->end.q, back));
     s->time = INFINITY;
     SN_EACH_SHAPE (slot, model, body) {
         const sn_shape_data *shape = &model->shapes.data[slot];
         if (shape->flags & SN_SHAPE_SENSOR || !sn_type_is_convex(shape->type)) continue;
         sn_form form = sn_shape_form(model, shape);
-        sn_frame place = frame_between(model->bodies.data[body].principal, shape->frame);
-        sn_vec3 center = form.type == SN_HULL ? frame_apply(place, form.hull->center) : place.p;
+        sn_vec3 arm = v3_sub(shape->frame.p, principal.p);
+        if (form.type == SN_HULL) arm = v3_add(arm, quat_rotate(shape->frame.q, form.hull->center));
         s->shape = slot;
-        s->from = quat_rotate(s->start->orientation, center);
-        s->to = frame_apply(s->end, center);
+        s->from = mat3_apply(before, arm);
+        s->to = v3_add(s->end.p, mat3_apply(after, arm));
         s->clearance = CLEARANCE * sn_form_inner_radius(&form);
         if (v3_length(v3_sub(s->to, s->from)) > s->clearance + s->gap) try_obstacles(s);
     }

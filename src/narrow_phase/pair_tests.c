@@ -142,16 +142,21 @@ SN_INLINE float body_swing(const sn_pair_data *pair, int side, const sn_motion *
            motion->sweep;
 }
 
-/* The same for the pair's shape alone, which may be far less on a long compound. */
-static float shape_swing(const sn_model *model, const sn_pair_data *pair, int side,
-                         const sn_motion *motion) {
+/* The most that the pair's shape alone has moved or will have, which may be far less on a long
+ * compound. `ways` are those of its body's centre, until now and until the end of the step. */
+static float shape_travel(const sn_model *model, const sn_pair_data *pair, int side,
+                          const sn_motion *motion, const sn_vec3 ways[2]) {
     const sn_shape_data *shape = &model->shapes.data[pair->shapes[side]];
     const sn_body_data *body = &model->bodies.data[shape->body];
     sn_form form = sn_shape_form(model, shape);
     sn_vec3 arm = quat_rotate(body->pose.q, v3_sub(shape->frame.p, body->principal.p));
     sn_vec3 turned = sn_turn_between(pair->orientations[side], motion->orientation);
-    return v3_length(v3_cross(turned, arm)) + v3_length(v3_cross(motion->rotation, arm)) +
-           (v3_length(turned) + v3_length(motion->rotation)) * sn_form_outer_radius(&form);
+    sn_vec3 moved = v3_add(ways[0], v3_cross(turned, arm)),
+            will_have = v3_add(ways[1], v3_cross(v3_add(turned, motion->rotation), arm));
+    /* The second term is for the arcs, which leave their tangents. */
+    float angle = v3_length(turned) + v3_length(motion->rotation);
+    return sqrtf(sn_max(v3_dot(moved, moved), v3_dot(will_have, will_have))) +
+           angle * (sn_form_outer_radius(&form) + angle * v3_length(arm));
 }
 
 /* Whether the gap that was last found is more than they have moved since and are about to. Only a
@@ -162,13 +167,14 @@ SN_INLINE bool stay_clear(const sn_model *model, const sn_pair_data *pair, const
     if (room <= 0) return false;
     sn_vec3 moved = v3_sub(point_sub(b->center, a->center), pair->offset);
     sn_vec3 will_have = v3_add(moved, v3_sub(b->translation, a->translation));
-    room -= sqrtf(sn_max(v3_dot(moved, moved), v3_dot(will_have, will_have)));
+    float travel = sqrtf(sn_max(v3_dot(moved, moved), v3_dot(will_have, will_have)));
     const float swings[2] = {body_swing(pair, 0, a), body_swing(pair, 1, b)};
-    if (swings[0] + swings[1] < room) return true;
+    if (travel + swings[0] + swings[1] < room) return true;
     int side = b->dynamic;
     room -= swings[!side];
-    return a->dynamic != b->dynamic && room > 0 &&
-           shape_swing(model, pair, side, side ? b : a) < room;
+    if (a->dynamic == b->dynamic || !(room > 0 && room > travel - swings[side])) return false;
+    const sn_vec3 ways[2] = {side ? moved : v3_neg(moved), side ? will_have : v3_neg(will_have)};
+    return shape_travel(model, pair, side, side ? b : a, ways) < room;
 }
 
 SN_INLINE bool is_due_for_cull(const sn_model *model, uint32_t pair) {

@@ -133,7 +133,7 @@ SN_INLINE void meet_from_side(const meeter *m, const wide_cylinder *c, float sid
     }
 }
 
-SN_INLINE void meet_cylinder(const meeter *m) {
+static void meet_cylinder(const meeter *m) {
     const sn_path *path = m->probe->path;
     const sn_solid *solid = &path->solid;
     wide_cylinder c = {.solid = solid,
@@ -147,14 +147,11 @@ SN_INLINE void meet_cylinder(const meeter *m) {
     c.sine = length(c.spoke);
     c.spoke = wv_scale(c.spoke, safe_inverse(c.sine));
     wm ridges[3];
-    for (int i = 0; i < 3; i++) ridges[i] = both(m->active, own_ridges(&m->t, i));
+    for (int i = 0; i < 3; i++) ridges[i] = both(m->active, m->t.owned[i]);
     for (int end = 0; end < 2; end++) meet_from_side(m, &c, end ? 1 : -1, ridges);
 
     wm lying = both(m->active, at_most(absolute(c.cosine), splat(SN_END_FACING)));
     core_edge core = axis_of_round(solid, solid->half.x);
-    for (int i = 0; i < 3; i++) {
-        if (any(both(lying, ridges[i]))) meet_ridges(m, both(lying, ridges[i]), &core, i, 0);
-        wm peaks = both(lying, peaks_at(&m->t, i));
-        if (any(peaks)) meet_with_side(m, peaks, &core, i);
-    }
+    for (int i = 0; i < 3 && any(lying); i++)
+        meet_with_barrel(m, both(lying, ridges[i]), both(lying, peaks_at(&m->t, i)), &core, i);
 }

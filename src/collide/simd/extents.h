@@ -21,22 +21,32 @@ SN_INLINE wf exact_extent(const sn_solid *solid, wv direction) {
     if (solid->kind != SN_SOLID_HULL) return extent_along(solid, direction);
     wv own = into_axes(&solid->axes, direction);
     wf extent = zero();
-    for (uint32_t v = 0; v < solid->hull->vertex_count; v++)
-        extent = maximum(extent, dot(spread_vector(hull_arm(solid->hull, v)), own));
+    for (uint32_t i = 0; 4 * i < solid->hull->vertex_count; i++) {
+        const sn_four_vectors *four = &solid->hull->arms[i];
+        wf along[4];
+        for (int k = 0; k < 4; k++)
+            along[k] = dot(spread_vector(v3(four->x[k], four->y[k], four->z[k])), own);
+        extent = maximum(extent, maximum(maximum(along[0], along[1]), maximum(along[2], along[3])));
+    }
     return extent;
 }
 
-/* As path_advance. */
-SN_INLINE wf advance_along(const sn_path *path, wv direction) {
-    wf swing = times(length(cross(spread_vector(path->rotation), direction)), path_radius(path));
-    return add(dot(spread_vector(path->translation), direction),
-               minimum(swing, splat(path->swing)));
-}
-
-/* Whether the solid stays further than the margin from what begins this far along a unit vector. */
-SN_INLINE wm stays_short(const sn_probe *probe, wv direction, wf distance) {
-    return less(add(maximum(advance_along(probe->path, direction), zero()), splat(probe->margin)),
-                distance);
+/* Whether the screen sets aside what begins at `distance` along a unit vector. Sets the gap that it
+ * starts at. A hull's extent is dear, so how far it turns stands in for the one at the end. */
+SN_INLINE wm stays_short(const sn_screen *screen, wv direction, wf distance, wf *gap) {
+    const sn_path *path = &screen->view->mover;
+    const sn_course *course = &screen->view->course;
+    wf sway = length(cross(spread_vector(path->rotation), direction));
+    wf least = add(splat(screen->least), minimum(times(sway, course->lever), splat(course->bulge)));
+    *gap = sub(distance, exact_extent(&path->solid, direction));
+    wf turned =
+        path->solid.kind == SN_SOLID_HULL
+            ? sub(*gap, minimum(times(sway, path->solid.outer_radius), splat(course->turning)))
+            : sub(distance, extent_along(&course->end, direction));
+    wf last = sub(turned, dot(spread_vector(course->shift), direction));
+    wf first =
+        add(splat(screen->first), maximum(dot(spread_vector(screen->carried), direction), zero()));
+    return both(less(first, *gap), less(least, minimum(*gap, last)));
 }
 
 /* How far along a unit vector the triangles begin, from the solid's centre. */

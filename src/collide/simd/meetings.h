@@ -27,6 +27,7 @@ typedef struct {
     wm active;     /* the lanes that are met feature by feature */
     float turn;    /* of the solid's outline in the step */
     sn_vec3 drift; /* of its centre */
+    float speed;   /* the length of that */
 } meeter;
 
 /* Of the solid's material at a place. */

@@ -85,7 +85,7 @@ SN_INLINE wm may_cross(const polytope *p, const sn_hull_edge *edge, wf widest) {
 SN_INLINE void meet_edges(const meeter *m, const polytope *p) {
     const wide_triangle *t = &m->t;
     wm ridges[3];
-    for (int i = 0; i < 3; i++) ridges[i] = both(m->active, own_ridges(t, i));
+    for (int i = 0; i < 3; i++) ridges[i] = both(m->active, t->owned[i]);
     wf widest = add(t->steepest, splat(SN_SAME_NORMAL + ROCKING + m->turn));
     unsigned with_ridges = lane_bits(either(ridges[0], either(ridges[1], ridges[2])));
     uint64_t chosen[(3 * SN_MAX_HULL_VERTICES + 63) / 64];
@@ -100,10 +100,11 @@ SN_INLINE void meet_edges(const meeter *m, const polytope *p) {
         for (uint64_t bits = chosen[word]; bits; bits &= bits - 1) {
             uint32_t index = 64 * word + sn_lowest_bit(bits);
             const sn_hull_edge *edge = &p->hull->edges[index];
+            unsigned near =
+                with_ridges & (p->lanes[edge->vertices[0]] | p->lanes[edge->vertices[1]]);
+            if (!near) continue;
             wm level = may_cross(p, edge, widest);
-            if (!(lane_bits(level) & with_ridges &
-                  (p->lanes[edge->vertices[0]] | p->lanes[edge->vertices[1]])))
-                continue;
+            if (!(lane_bits(level) & near)) continue;
             level = both(level, near_lanes(p, edge->vertices, 2));
             meet_edge(m, p, index,
                       (const wm[3]){both(level, ridges[0]), both(level, ridges[1]),
@@ -153,7 +154,7 @@ SN_INLINE void meet_own_faces(const meeter *m, const polytope *p) {
     wf widest = zero();
     for (int i = 0; i < 3; i++) {
         peaks[i] = both(m->active, peaks_at(t, i));
-        widest = maximum(widest, only(peaks[i], peak_spread(t, i)));
+        widest = maximum(widest, only(peaks[i], t->spreads[i]));
     }
     widest = add(widest, splat(SN_SAME_NORMAL + ROCKING + m->turn));
     wf least = root(maximum(sub(one(), square(widest)), zero()));
@@ -168,7 +169,7 @@ SN_INLINE void meet_own_faces(const meeter *m, const polytope *p) {
     }
 }
 
-SN_INLINE void meet_polytope(const meeter *m) {
+static void meet_polytope(const meeter *m) {
     polytope room, *p = &room;
     find_near_vertices(m, p);
     const sn_mat3 axes = m->probe->path->solid.axes;

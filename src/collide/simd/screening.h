@@ -1,5 +1,6 @@
-/* The first kernel of collide/triangles.h. It tries two planes between the solid and each triangle:
- * the triangle's own, and one that faces the solid's core. */
+/* The first kernel of collide/triangles.h. It tries these planes between the solid and each
+ * triangle: the sides of a box or of a hull's bounds, the triangle's own, and one that faces the
+ * solid's core. */
 #pragma once
 
 #include "collide/simd/extents.h"
@@ -46,9 +47,55 @@ SN_INLINE wv way_to_rim(const sn_solid *solid, const wide_triangle *t) {
     return nearest;
 }
 
-static uint32_t screen_triangles(const sn_probe *probe, const sn_triangle_batch *batch,
+/* The triangles' bounds in some axes, from a point at `offset`. */
+SN_INLINE void bounds_seen(const wide_triangle *t, const sn_mat3 *axes, sn_vec3 offset, wv *lower,
+                           wv *upper) {
+    wv a = into_axes(axes, t->corners[0]), b = into_axes(axes, t->corners[1]),
+       c = into_axes(axes, t->corners[2]), from = spread_vector(offset);
+    *lower = wv_sub(wv_min(wv_min(a, b), c), from);
+    *upper = wv_sub(wv_max(wv_max(a, b), c), from);
+}
+
+SN_INLINE wf greatest_part(wv v) { return maximum(maximum(v.x, v.y), v.z); }
+
+/* The planes turn with the solid, so they also part it from what it is swinging away from. Sets the
+ * gap that they show at the start. */
+SN_INLINE wm stays_beside(const sn_screen *screen, const wide_triangle *t, wf *gap) {
+    const sn_course *course = &screen->view->course;
+    const sn_aabb *limits = screen->limits;
+    wv lower[2], upper[2];
+    bounds_seen(t, &screen->view->mover.solid.axes, v3_zero(), &lower[0], &upper[0]);
+    bounds_seen(t, &course->end.axes, mat3_apply_transposed(course->end.axes, course->shift),
+                &lower[1], &upper[1]);
+    wv over = wv_min(wv_sub(lower[0], spread_vector(limits[0].upper)),
+                     wv_sub(lower[1], spread_vector(limits[1].upper)));
+    wv under = wv_min(wv_sub(spread_vector(limits[0].lower), upper[0]),
+                      wv_sub(spread_vector(limits[1].lower), upper[1]));
+    wf error = times(greatest_part(wv_max(upper[0], wv_neg(lower[0]))), 1e-6);
+    *gap = sub(greatest_part(wv_max(wv_sub(lower[0], spread_vector(screen->own.upper)),
+                                    wv_sub(spread_vector(screen->own.lower), upper[0]))),
+               error);
+    return less(error, greatest_part(wv_max(over, under)));
+}
+
+/* Returns those of the lanes that are not set aside, and raises their gaps. */
+SN_INLINE wm screen_by_planes(const sn_screen *screen, wide_triangle *t, wm near, wf *gap) {
+    const sn_solid *solid = &screen->view->mover.solid;
+    wf other;
+    find_planes(screen->view, t);
+    near = but_not(near, stays_short(screen, wv_neg(t->up), sub(t->height, t->error), &other));
+    *gap = maximum(other, *gap);
+    /* A direction of no length would seem to have a gap of zero. */
+    if (!any(near) || solid->kind == SN_SOLID_BOX || screen->first < 0) return near;
+    wv aside = unit(way_to_rim(solid, t));
+    wm parted = stays_short(screen, aside, sub(nearest_along(t, aside), t->error), &other);
+    *gap = pick(near, maximum(other, *gap), *gap);
+    return but_not(near, parted);
+}
+
+static uint32_t screen_triangles(const sn_screen *screen, const sn_triangle_batch *batch,
                                  float *clearance) {
-    const sn_solid *solid = &probe->path->solid;
+    const sn_mesh_view *view = screen->view;
     uint32_t kept = 0;
     for (uint32_t first = 0; first < batch->count; first += SCREEN_LANES) {
         wide_triangle t;
@@ -56,20 +103,19 @@ static uint32_t screen_triangles(const sn_probe *probe, const sn_triangle_batch 
             t.given[i] =
                 vec(load_row(batch->corners[i][0] + first), load_row(batch->corners[i][1] + first),
                     load_row(batch->corners[i][2] + first));
-        wm inside = both(lanes_below(batch->count - first), bounds_meet(&t, probe->bounds));
+        wm inside = both(lanes_below(batch->count - first), bounds_meet(&t, view->way.swept));
         if (!any(inside)) continue;
-        find_planes(probe, &t);
-        wv down = wv_neg(t.up);
-        wf gap = sub(sub(t.height, exact_extent(solid, down)), t.error);
-        wm near = but_not(inside, stays_short(probe, down, gap));
-        if (any(near)) {
-            wv aside = unit(way_to_rim(solid, &t));
-            wf other = sub(sub(nearest_along(&t, aside), exact_extent(solid, aside)), t.error);
-            gap = pick(near, maximum(other, gap), gap);
-            near = but_not(near, stays_short(probe, aside, other));
+        place_corners(view, &t);
+        wm near = inside;
+        wf gap = splat(-HUGE_VALUE);
+        if (view->mover.solid.kind > SN_SOLID_CYLINDER) {
+            near = but_not(near, stays_beside(screen, &t, &gap));
+            if (!any(either(near, both(inside, less(gap, splat(*clearance)))))) continue;
         }
-        *clearance = sn_min(least_lane(pick(inside, gap, splat(INFINITY))), *clearance);
-        kept |= lane_bits(near) << first;
+        kept |= lane_bits(screen_by_planes(screen, &t, near, &gap)) << first;
+        if (*clearance > 0)
+            *clearance =
+                sn_max(sn_min(least_lane(pick(inside, gap, splat(INFINITY))), *clearance), 0);
     }
     return kept;
 }

@@ -23,10 +23,12 @@ typedef struct {
     wf beyond[3]; /* how far the centre is outside each edge */
 
     wv to_wings[3];
-    wf folds[3];  /* the sine of the angle by which the neighbour falls away */
-    wm sharp[3];  /* or open */
-    wm ridges[3]; /* gentle and convex */
-    wf steepest;  /* of the gentle folds, either way */
+    wf folds[3];   /* the sine of the angle by which the neighbour falls away */
+    wm sharp[3];   /* or open */
+    wm ridges[3];  /* gentle and convex */
+    wm owned[3];   /* the ridges that this triangle answers for, and not its neighbour */
+    wf spreads[3]; /* by corner: see peak_spread */
+    wf steepest;   /* of the gentle folds, either way */
 } wide_triangle;
 
 SN_INLINE wv spread_vector(sn_vec3 v) { return vec(splat(v.x), splat(v.y), splat(v.z)); }
@@ -46,11 +48,13 @@ SN_INLINE wm lanes_below(uint32_t count) {
     return less(number, splat(count));
 }
 
-/* From the given corners. */
-SN_INLINE void find_planes(const sn_probe *probe, wide_triangle *t) {
+SN_INLINE void place_corners(const sn_mesh_view *view, wide_triangle *t) {
     for (int i = 0; i < 3; i++)
-        t->corners[i] = wv_sub(wv_sub(t->given[i], spread_vector(probe->origin)),
-                               spread_vector(probe->path->solid.center));
+        t->corners[i] = wv_sub(wv_sub(t->given[i], spread_vector(view->origin)),
+                               spread_vector(view->mover.solid.center));
+}
+
+SN_INLINE void find_planes(const sn_mesh_view *view, wide_triangle *t) {
     wv u = wv_sub(t->given[1], t->given[0]), v = wv_sub(t->given[2], t->given[0]),
        area = cross(u, v);
     wf scale = safe_inverse(length(area));
@@ -59,7 +63,7 @@ SN_INLINE void find_planes(const sn_probe *probe, wide_triangle *t) {
     t->up = wv_pick(less(zero(), depth), wv_neg(t->normal), t->normal);
     t->height = absolute(depth);
     /* The normal errs by a rounding over the sine of the corner. */
-    wf lever = add(wv_largest(t->corners[0]), splat(probe->path->solid.outer_radius));
+    wf lever = add(wv_largest(t->corners[0]), splat(view->mover.solid.outer_radius));
     t->error =
         mul(times(lever, 3e-7), maximum(mul(mul(wv_largest(u), wv_largest(v)), scale), one()));
 }
@@ -70,7 +74,8 @@ SN_INLINE void load_planes(const sn_probe *probe, const sn_triangle *triangles, 
     EACH_LANE (lane) t->rows.of[lane] = (float *)&triangles[lane < count ? lane : count - 1];
     for (int i = 0; i < 3; i++)
         t->given[i] = gather_vector(&t->rows, FLOAT_AT(sn_triangle, corners) + 3 * i);
-    find_planes(probe, t);
+    place_corners(probe->screen->view, t);
+    find_planes(probe->screen->view, t);
 }
 
 SN_INLINE void load_edges(wide_triangle *t) {
@@ -81,6 +86,15 @@ SN_INLINE void load_edges(wide_triangle *t) {
         t->outward[i] = cross(t->along[i], t->normal);
         t->beyond[i] = neg(dot(t->outward[i], t->corners[i]));
     }
+}
+
+/* The sine of the most that a peak's normals lean from the triangle's. At the tip of a cone that is
+ * a fold over the angle of a corner, so twice that leaves some to spare. */
+SN_INLINE wf peak_spread(const wide_triangle *t, int corner) {
+    int before = (corner + 2) % 3;
+    wf folds = add(maximum(t->folds[corner], zero()), maximum(t->folds[before], zero()));
+    return mul(times(folds, 1.5),
+               safe_inverse(absolute(dot(t->along[corner], t->outward[before]))));
 }
 
 SN_INLINE void load_folds(wide_triangle *t) {
@@ -101,15 +115,12 @@ SN_INLINE void load_folds(wide_triangle *t) {
         t->sharp[i] = but_not(all_lanes(), gentle);
         t->ridges[i] = both(gentle, less(splat(SN_FLAT), t->folds[i]));
         t->steepest = maximum(t->steepest, only(gentle, absolute(t->folds[i])));
+        /* Which of the two far corners lies further along some direction decides the owner, and a
+         * tie goes to both. */
+        wf order = dot(wv_sub(wing, t->given[(i + 2) % 3]), spread_vector(v3(0.57f, 0.31f, 0.76f)));
+        t->owned[i] = but_not(t->ridges[i], less(order, zero()));
     }
-}
-
-/* The ridges that this triangle answers for, and not its neighbour. Which of the two far corners
- * lies further along some direction decides it, and a tie goes to both. */
-SN_INLINE wm own_ridges(const wide_triangle *t, int edge) {
-    wv wing = gather_vector(&t->rows, FLOAT_AT(sn_triangle, wings) + 3 * edge);
-    wf order = dot(wv_sub(wing, t->given[(edge + 2) % 3]), spread_vector(v3(0.57f, 0.31f, 0.76f)));
-    return but_not(t->ridges[edge], less(order, zero()));
+    for (int i = 0; i < 3; i++) t->spreads[i] = peak_spread(t, i);
 }
 
 /* The angle by which a direction square to a ridge is outside those between its two faces' normals.
@@ -127,15 +138,6 @@ SN_INLINE wm peaks_at(const wide_triangle *t, int corner) {
                    either(t->sharp[corner], t->sharp[before]));
 }
 
-/* The sine of the most that a peak's normals lean from the triangle's. At the tip of a cone that is
- * a fold over the angle of a corner, so twice that leaves some to spare. */
-SN_INLINE wf peak_spread(const wide_triangle *t, int corner) {
-    int before = (corner + 2) % 3;
-    wf folds = add(maximum(t->folds[corner], zero()), maximum(t->folds[before], zero()));
-    return mul(times(folds, 1.5),
-               safe_inverse(absolute(dot(t->along[corner], t->outward[before]))));
-}
-
 /* The angle by which a direction is outside a peak's normals. Only four of its edges are known, so
  * it is also held to their spread. */
 SN_INLINE wf peak_misfit(const wide_triangle *t, int corner, wv outward) {
@@ -143,6 +145,6 @@ SN_INLINE wf peak_misfit(const wide_triangle *t, int corner, wv outward) {
     wv far_wing = wv_minus(t->to_wings[before], t->along[before], t->lengths[before]);
     wf own = maximum(dot(t->along[corner], outward), neg(dot(t->along[before], outward)));
     wf wings = maximum(dot(unit(t->to_wings[corner]), outward), dot(unit(far_wing), outward));
-    wf lean = sub(length(cross(outward, t->up)), peak_spread(t, corner));
+    wf lean = sub(length(cross(outward, t->up)), t->spreads[corner]);
     return pick(less(zero(), dot(outward, t->up)), maximum(maximum(own, wings), lean), one());
 }

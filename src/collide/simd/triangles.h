@@ -13,35 +13,31 @@
 #define LONG_SOLID 3.0f
 
 SN_INLINE wm is_parted_along(const meeter *m, wv direction) {
-    wf gap = sub(nearest_along(&m->t, direction), exact_extent(&m->probe->path->solid, direction));
-    return stays_short(m->probe, direction, sub(gap, m->t.error));
+    wf gap;
+    return stays_short(m->probe->screen, direction,
+                       sub(nearest_along(&m->t, direction), m->t.error), &gap);
 }
 
-/* Tries the directions from the solid's sides to the triangles. */
+/* Tries the directions from the solid's sides to the triangles. The screen has tried a box's. */
 SN_INLINE wm is_beside(const meeter *m) {
     const sn_solid *solid = &m->probe->path->solid;
+    if (solid->kind == SN_SOLID_BOX) return no_lanes();
     wv middle = wv_add(wv_add(m->t.corners[0], m->t.corners[1]), m->t.corners[2]);
     if (solid->kind == SN_SOLID_HULL) return is_parted_along(m, unit(middle));
-    const sn_vec3 axes[3] = {solid->axes.y, solid->axes.x, solid->axes.z};
-    wm parted = no_lanes();
-    for (int i = 0; i < (solid->kind == SN_SOLID_BOX ? 3 : 1); i++) {
-        wv axis = spread_vector(axes[i]);
-        parted = either(parted, is_parted_along(m, wv_pick(less(dot(middle, axis), zero()),
-                                                           wv_neg(axis), axis)));
-    }
-    if (solid->kind == SN_SOLID_BOX) return parted;
-    wv axis = spread_vector(axes[0]);
-    return either(parted, is_parted_along(m, unit(wv_minus(middle, axis, dot(middle, axis)))));
+    wv axis = spread_vector(solid->axes.y);
+    wf along = dot(middle, axis);
+    return either(is_parted_along(m, wv_pick(less(along, zero()), wv_neg(axis), axis)),
+                  is_parted_along(m, unit(wv_minus(middle, axis, along))));
 }
 
 /* Drops the lanes in which the solid stays outside an edge, and returns those in which it crosses
  * each. */
 SN_INLINE void cull_by_edges(meeter *m, wm crosses[3]) {
-    const sn_path *path = m->probe->path;
+    const sn_course *course = &m->probe->screen->view->course;
+    wf swing = add(splat(course->turning + course->bulge), m->t.error);
     for (int i = 0; i < 3; i++) {
-        wf extent =
-            add(extent_along(&path->solid, m->t.outward[i]), add(splat(path->swing), m->t.error));
-        wf moved = dot(spread_vector(path->translation), m->t.outward[i]);
+        wf extent = add(extent_along(&m->probe->path->solid, m->t.outward[i]), swing);
+        wf moved = dot(spread_vector(course->shift), m->t.outward[i]);
         m->active =
             but_not(m->active, less(splat(m->probe->margin),
                                     add(sub(m->t.beyond[i], extent), minimum(moved, zero()))));
@@ -52,11 +48,8 @@ SN_INLINE void cull_by_edges(meeter *m, wm crosses[3]) {
 /* From the solid's centre to a point well inside it that is near each triangle. */
 SN_INLINE wv nearest_inside(const meeter *m) {
     const sn_solid *solid = &m->probe->path->solid;
-    sn_aabb box = {v3_neg(solid->half), solid->half};
+    sn_aabb box = own_bounds(solid);
     if (solid->kind == SN_SOLID_CYLINDER) box.lower.z = -(box.upper.z = solid->half.x);
-    if (solid->kind == SN_SOLID_HULL)
-        box = (sn_aabb){v3_sub(solid->hull->bounds.lower, solid->hull->center),
-                        v3_sub(solid->hull->bounds.upper, solid->hull->center)};
     wv skin = wv_all(splat(solid->inner_radius - solid->rounding));
     wv sum = wv_add(wv_add(m->t.corners[0], m->t.corners[1]), m->t.corners[2]);
     wv own = into_axes(&solid->axes, wv_scale(sum, splat(1.0 / 3)));
@@ -131,6 +124,7 @@ static void meet_triangles(const sn_probe *probe, const sn_triangle *triangles, 
     m.turn = path_visible_turn(path);
     m.drift = v3_add(path->translation,
                      v3_cross(path->rotation, v3_sub(path->solid.center, path->pivot)));
+    m.speed = v3_length(m.drift);
     out->met = out->left = out->sides = 0;
     out->deep = false;
     memset(out->counts, 0, sizeof out->counts);
