@@ -47,6 +47,11 @@ typedef struct {
     float dent;                       /* the depth to which it has yielded */
     float shares[SN_MANIFOLD_POINTS]; /* of the step's normal impulse */
     sn_vec3 rubbing;                  /* the step's friction on B, for each unit of that impulse */
+
+    /* Only for the stand-ins of a patch of unlike materials, so never saved: the points' shares in
+     * the place where friction acts, and its mean arm about that. Otherwise the arm is zero. */
+    float grip_shares[SN_MANIFOLD_POINTS];
+    float grip_arm;
 } sn_control_data;
 
 /* The direct path has only contacts that push both bodies, as hard as need be. */

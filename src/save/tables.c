@@ -270,6 +270,8 @@ static const sn_field control_fields[] = {
     FIELD("dent", SN_F32, dent, 0, LOAD),
     FIELD("shares", SN_F32, shares, 0, LOAD),
     FIELD("rubbing", SN_F32, rubbing, 0, LOAD),
+    DERIVED(grip_shares),
+    DERIVED(grip_arm),
 };
 #undef ROW
 

@@ -191,7 +191,7 @@ static void a_raft_that_is_half_slippery_slews(void **state) {
 
 /* The rim bears its tiles' share of the weight, and only it has friction. */
 static void a_raft_with_a_grippy_rim_slides_on_that(void **state) {
-    for (int side = 8; side <= 10; side += 2) {
+    for (int side = 8; side <= 16; side += 4) {
         scene s;
         open_ground(&s, VARIANT(state));
         sn_body raft = scene_body(&s, dp_at(0, TILE / 2, 0));
@@ -204,9 +204,64 @@ static void a_raft_with_a_grippy_rim_slides_on_that(void **state) {
         scene_set_motion(&s, raft, dv(5, 0, 0), ZERO);
         run_for(&s, 0.2);
         double share = 4.0 * (side - 1) / (side * side);
-        assert_within(5 - scene_velocity(&s, raft).x, share * FRICTION * GRAVITY * 0.2, 0.1);
+        assert_within(5 - scene_velocity(&s, raft).x, share * FRICTION * GRAVITY * 0.2, 0.02);
         close_world(&s);
     }
+}
+
+/* The tiles within `inner` of the middle, along both sides, grip. */
+static sn_body add_raft_with_a_grippy_middle(scene *s, int side, double inner) {
+    sn_body raft = scene_body(s, dp_at(0, 0.01, 0));
+    for (int i = 0; i < side * side; i++) {
+        dpose at = {tile_place(i / side, i % side, side, side), dq_identity()};
+        s->shape.friction = fmax(fabs(at.p.x), fabs(at.p.z)) < inner ? (float)FRICTION : 0;
+        scene_attach_box(s, raft, at, dv(TILE, 0.02, TILE), MASS);
+    }
+    return raft;
+}
+
+static void only_the_tiles_that_grip_hold_a_raft(void **state) {
+    const double grip = FRICTION * 16 * MASS * GRAVITY;
+    scene s;
+    open_ground(&s, VARIANT(state));
+    s.shape.flags = SN_SHAPE_REPORTS_POINTS;
+    sn_body raft = add_raft_with_a_grippy_middle(&s, 8, 2 * TILE);
+    run_for(&s, 0.2);
+    while (!scene_after(&s, 0.7)) {
+        scene_push(&s, raft, dv(0.95 * grip, 0, 0), ZERO);
+        run_step(&s);
+    }
+    assert_near(scene_center(&s, raft).x, 0, 0.5 * MM);
+    sn_contact_point *points = test_malloc(256 * sizeof *points);
+    assert_int_equal(sn_body_contact_points(s.world, raft, points, 256), 256);
+    for (int i = 0; i < 256; i++) {
+        sn_shape_def tile;
+        assert_ok(sn_shape_get(s.world, points[i].shape, &tile, sizeof tile));
+        assert_near(points[i].impulse.x / s.dt, tile.friction > 0 ? -0.95 * grip / 64 : 0,
+                    0.02 * grip / 64);
+    }
+    test_free(points);
+    while (!scene_after(&s, 1.2)) {
+        scene_push(&s, raft, dv(1.5 * grip, 0, 0), ZERO);
+        run_step(&s);
+    }
+    assert_within(scene_velocity(&s, raft).x, 0.5 * grip / (64 * MASS) * 0.5, 0.05);
+    close_world(&s);
+}
+
+/* The mean arm of a square is 0.3826 of its side. Tiles bear at their corners, which adds a little.
+ */
+static void a_grippy_middle_resists_a_twist_with_its_own_arm(void **state) {
+    scene s;
+    open_ground(&s, VARIANT(state));
+    sn_body raft = add_raft_with_a_grippy_middle(&s, 12, 3 * TILE);
+    run_for(&s, 0.2);
+    scene_set_motion(&s, raft, ZERO, dv(0, 1, 0));
+    run_for(&s, 0.3);
+    double torque = FRICTION * 36 * MASS * GRAVITY * 0.3826 * 6 * TILE;
+    double inertia = 144 * MASS * 144 * TILE * TILE / 6;
+    assert_within(1 - scene_spin(&s, raft).y, torque / inertia * 0.3, 0.05);
+    close_world(&s);
 }
 
 /* A disc of tiles is pressed at 95% of its radius, in directions that are no corner's. */
@@ -235,16 +290,20 @@ static void a_round_raft_does_not_tip_early(void **state) {
 /* A tile may add its part in the spreading of the load, but not the rows of a contact, which are
  * 32 units on the wide path and 600 on the direct one. */
 static void the_solver_sees_only_the_outline(void **state) {
-    uint64_t work[2];
-    for (int large = 0; large < 2; large++) {
-        scene s;
-        open_ground(&s, VARIANT(state));
-        add_raft(&s, 10, large ? 30 : 10);
-        run_for(&s, 0.1);
-        work[large] = read_stats(s.world).work;
-        close_world(&s);
+    for (int mixed = 0; mixed < 2; mixed++) {
+        uint64_t work[2];
+        for (int large = 0; large < 2; large++) {
+            scene s;
+            open_ground(&s, VARIANT(state));
+            sn_body raft = add_raft(&s, 10, large ? 30 : 10);
+            s.shape.friction = mixed ? 1 : (float)FRICTION;
+            add_tile(&s, raft, ZERO);
+            run_for(&s, 0.1);
+            work[large] = read_stats(s.world).work;
+            close_world(&s);
+        }
+        assert_at_most((double)work[1] - (double)work[0], 200 * 20);
     }
-    assert_at_most((double)work[1] - (double)work[0], 200 * 20);
 }
 
 /* One raft tumbles on to another. Every step is also taken from a save, on other kernels. */
@@ -277,8 +336,10 @@ int main(int argc, char **argv) {
         TEST_ON_ALL(each_tile_reports_a_landing),
         TEST_ON_ALL(a_sliding_raft_reports_friction_at_every_point),
         TEST_ON_ALL(a_raft_holds_against_a_push_and_a_twist),
-        TEST_ON(a_raft_that_is_half_slippery_slews, auto),
+        TEST_ON_ALL(a_raft_that_is_half_slippery_slews),
         TEST_ON(a_raft_with_a_grippy_rim_slides_on_that, auto),
+        TEST_ON_ALL(only_the_tiles_that_grip_hold_a_raft),
+        TEST_ON_ALL(a_grippy_middle_resists_a_twist_with_its_own_arm),
         TEST_ON(a_round_raft_does_not_tip_early, auto),
         TEST_ON_ALL(the_solver_sees_only_the_outline),
         TEST_ON(patches_depend_on_the_saved_state_alone, auto),

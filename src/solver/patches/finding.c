@@ -155,13 +155,18 @@ static void add_cells(finding *job, sn_span span, uint32_t cuts) {
     if (!job->failed) patches->list.data[patches->list.count++] = patch;
 }
 
-/* A patch has one friction, at its centre of pressure. That cannot follow a slip which varies from
- * place to place, so a plane that slides is cut into several. One of unlike materials is left as it
- * is: its friction depends on each material's share of the load, which outlines do not keep. */
+/* A patch has one friction, at one place. That cannot follow a slip which varies from place to
+ * place, so a plane that slides is cut into several. One of unlike materials is kept whole: its
+ * friction would depend on each part's share of the load, which outlines do not keep. */
 static void add_patches(finding *job, sn_span span) {
-    if (span.count < SN_FEWEST_PATCH_CONTACTS || !is_of_one_material(job, span)) return;
+    if (span.count < SN_FEWEST_PATCH_CONTACTS) return;
+    const sn_patch_member *members = job->patches->members.data;
+    job->frame.mixed = !is_of_one_material(job, span);
+    for (uint32_t i = span.first; i < span.first + span.count; i++)
+        job->patches->spots.data[i].grip =
+            job->frame.mixed ? job->model->contacts.data[members[i].slot].friction : 1;
     uint32_t cuts = 0;
-    if (job->slides)
+    if (job->slides && !job->frame.mixed)
         while (cuts < SN_MOST_PATCH_CUTS && span.count >> (cuts + 1) >= SN_FEWEST_CELL_CONTACTS)
             cuts++;
     add_cells(job, span, cuts);

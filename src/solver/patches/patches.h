@@ -1,11 +1,14 @@
-/* Contacts that lie in one plane between the same two bodies, and are of one material, are a patch.
- * It is solved as the few points of its outline.
+/* Contacts that lie in one plane between the same two bodies are a patch. It is solved as the few
+ * points of its outline.
  *
  * On a rigid body the speed along the normal is linear over that plane, so if no point of the
  * outline closes then none within it does. The solver sees stand-ins with those points, which lie
  * past the last slots of the model's pools. Afterwards their loads are spread over the members, as
  * a pressure that is linear where it is not zero. That is also the next step's warm start, so
- * nothing else is kept. */
+ * nothing else is kept.
+ *
+ * Where the members' materials differ, the stand-ins have the mean by that pressure, and their
+ * friction acts at the centre of the members' friction. */
 #pragma once
 
 #include "solver/patches/spots.h"
@@ -26,6 +29,7 @@ typedef struct {
     sn_mat3 axes;      /* two tangents, and the normal from A to B */
     sn_vec3 origin;    /* of its spots, as a lever of the body on the side `near` */
     uint32_t near;
+    bool mixed;        /* of unlike materials */
     sn_slope approach; /* the speed at which it closes before the step */
 } sn_patch;
 

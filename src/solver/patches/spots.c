@@ -51,6 +51,16 @@ sn_slope sn_fit_gaps(const sn_spots *spots, uint32_t count) {
     return slope_with(m, gaps);
 }
 
+void sn_fit_shares(const sn_spots *spots, double x, double y, float shares[SN_MANIFOLD_POINTS]) {
+    moments m = {0};
+    resultant unused = {0};
+    for (int i = 0; i < SN_MANIFOLD_POINTS; i++)
+        add_point(&m, &unused, spots->x[i], spots->y[i], spots->area[i], 0);
+    sn_slope slope = slope_with(m, (resultant){1, x, y});
+    for (int i = 0; i < SN_MANIFOLD_POINTS; i++)
+        shares[i] = (float)(sn_slope_at(slope, spots->x[i], spots->y[i]) * spots->area[i]);
+}
+
 static bool presses_everywhere(const sn_spots *spots, uint32_t count, sn_slope pressure) {
     bool lifts = false;
     for (const sn_spots *at = spots; at < spots + count; at++)

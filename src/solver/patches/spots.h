@@ -8,6 +8,7 @@
 typedef struct {
     float x[SN_MANIFOLD_POINTS], y[SN_MANIFOLD_POINTS], gap[SN_MANIFOLD_POINTS];
     float area[SN_MANIFOLD_POINTS]; /* they add up to one */
+    float grip;                     /* in proportion to its friction */
 } sn_spots;
 
 /* A linear function over the plane. */
@@ -24,6 +25,9 @@ sn_slope sn_fit_gaps(const sn_spots *spots, uint32_t count);
 
 /* A pressure that adds up to about one, and whose centre is at (x, y): see sn_spot_load. */
 sn_slope sn_fit_pressure(const sn_spots *spots, uint32_t count, double x, double y);
+
+/* The shares of one manifold's points, of either sign, whose centre is at (x, y). */
+void sn_fit_shares(const sn_spots *spots, double x, double y, float shares[SN_MANIFOLD_POINTS]);
 
 SN_INLINE double sn_spot_load(const sn_spots *spots, uint32_t point, sn_slope pressure) {
     double load = sn_slope_at(pressure, spots->x[point], spots->y[point]) * spots->area[point];

@@ -50,6 +50,21 @@ static void align_tangents(contact_rows *rows, const control_rows *controls, wm 
     }
 }
 
+/* Where materials differ, friction does not act at the centre of pressure. */
+static void move_friction(contact_rows *rows, const sn_model *model,
+                          sn_contact_data *const contacts[LANES]) {
+    bool moved = false;
+    EACH_LANE (lane) {
+        const sn_control_data *control = control_of(model, contacts[lane]);
+        if (!(control->grip_arm > 0 && lane_bits(rows->present[0]) >> lane & 1)) continue;
+        for (uint32_t i = 0; i < rows->count; i++)
+            put(&rows->shares[i], lane, control->grip_shares[i]);
+        put(&rows->twist_arm, lane, control->grip_arm);
+        moved = true;
+    }
+    if (moved) find_center(rows);
+}
+
 /* Follows load_contact. */
 static void load_controls(control_rows *controls, contact_rows *rows, const sn_model *model,
                           sn_contact_data *const contacts[LANES], unsigned swapped) {
@@ -61,6 +76,7 @@ static void load_controls(control_rows *controls, contact_rows *rows, const sn_m
         put(&controls->narrowing, lane, control->narrowing);
         put(&controls->creep, lane, control->creep);
     }
+    move_friction(rows, model, contacts);
     wv arm = wv_sub(rows->center[1], rows->levers[0][1]);
     controls->drift = wv_plus(controls->drift, cross(rows->axes.x, arm), controls->drift_spin);
     for (uint32_t i = 0; i < SN_MANIFOLD_POINTS; i++) controls->totals[i] = zero();
