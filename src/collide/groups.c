@@ -67,16 +67,36 @@ static uint32_t keep_nearest(sn_manifold_point *points, uint32_t *tags, uint32_t
     return chosen;
 }
 
-/* Notes the points that are not among the `chosen`, unless they only repeat one that is. */
-static void note_left_out(sn_groups *g, const sn_group *group, const uint32_t *order,
-                          uint32_t chosen) {
+/* Takes a place for another group with the same normal, if there is one. */
+static sn_group *overflow_of(sn_groups *g, const sn_group *group) {
+    if (g->count == SN_MAX_MANIFOLDS) return NULL;
+    sn_group *fresh = &g->groups[g->count++];
+    fresh->normal = group->normal;
+    fresh->least = group->least;
+    fresh->material = group->material;
+    fresh->count = 0;
+    return fresh;
+}
+
+/* Of the points that are not among the `chosen` and do not repeat one, those nearer than `needed`
+ * go to a further manifold. The nearest of the rest is noted. */
+static void leave_out(sn_groups *g, const sn_group *group, const uint32_t *order, uint32_t chosen,
+                      float needed) {
     uint32_t left = (1u << group->count) - 1;
     for (uint32_t k = 0; k < chosen; k++) left &= ~(1u << order[k]);
+    sn_group *further = NULL;
     SN_EACH_LANE (i, left) {
+        const sn_manifold_point *point = &group->points[i];
         bool repeats = false;
         for (uint32_t k = 0; k < chosen; k++)
-            repeats |= group->points[i].feature == group->points[order[k]].feature;
-        if (!repeats) g->left_out = sn_min(g->left_out, group->points[i].separation);
+            repeats |= repeats_any(&group->points[order[k]], 1, point, g->encounter->slop);
+        if (repeats) continue;
+        if (point->separation < needed && (further || (further = overflow_of(g, group)))) {
+            further->points[further->count] = *point;
+            further->triangles[further->count++] = group->triangles[i];
+        } else {
+            g->left_out = sn_min(g->left_out, point->separation);
+        }
     }
 }
 
@@ -94,12 +114,12 @@ static void reduce(sn_groups *g, sn_group *group, bool part) {
     uint32_t count =
         sn_spread_tagged(ahead, order, group->count, group->normal, g->encounter->slop, part);
     /* A fast body needs its outer points more. */
-    if (paths_travel(g->encounter->a, g->encounter->b) < g->encounter->margin) {
-        if (g->count > 1 || g->curved)
-            count = keep_nearest(ahead, order, count, group->count, g->encounter->slop);
-        count = keep_deepest(ahead, order, count, group->count, g->encounter->slop);
-    }
-    note_left_out(g, group, order, count);
+    bool slow = paths_travel(g->encounter->a, g->encounter->b) < g->encounter->margin;
+    bool settles = slow && (g->count > 1 || g->curved);
+    if (settles) count = keep_nearest(ahead, order, count, group->count, g->encounter->slop);
+    if (slow) count = keep_deepest(ahead, order, count, group->count, g->encounter->slop);
+    leave_out(g, group, order, count,
+              settles && !part ? SN_LEAST_LEFT_OUT * g->encounter->margin : -INFINITY);
     for (uint32_t i = 0; i < count; i++) {
         ahead[i].separation = group->points[order[i]].separation;
         triangles[i] = group->triangles[order[i]];

@@ -7,6 +7,10 @@
 
 enum { SN_GROUP_POINTS = 24, SN_SPARE_POINTS = 48 };
 
+/* As a share of the margin. A slow body on curved ground keeps every point that is this near, while
+ * there are manifolds for them. */
+#define SN_LEAST_LEFT_OUT 0.025f
+
 typedef struct {
     sn_vec3 normal; /* that of the first point to touch */
     float least;    /* the time until then, in steps */

@@ -18,9 +18,6 @@
  * and the solid's inner radius. */
 #define MOST_BEND 40.0f
 
-/* As a share of the margin: how far a solid may sink onto a point that its manifolds left out. */
-#define LEAST_LEFT_OUT 0.025f
-
 typedef struct {
     sn_mesh_encounter mesh;
     const sn_triangle_kernels *kernels;
@@ -169,7 +166,7 @@ uint32_t sn_touch_mesh(const sn_triangle_kernels *kernels, const sn_mover *a, co
     /* On flat ground the points that were kept stand for the others, however the solid moves. */
     if (count && (count > 1 || s.groups.curved))
         sn_cache_clearance(cache,
-                           sn_clamp(s.groups.left_out, LEAST_LEFT_OUT * margin, 0.5f * margin));
+                           sn_clamp(s.groups.left_out, SN_LEAST_LEFT_OUT * margin, 0.5f * margin));
     if (count) return count;
     cache->words[2] = fixed_above(s.clearance - margin);
     sn_cache_clearance(cache, s.clearance);

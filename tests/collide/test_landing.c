@@ -1,6 +1,7 @@
 /* Fast bodies that come down on many triangles meet the surface, and not its pieces. */
 #include "support/grounds.h"
 #include "support/specimens.h"
+#include "support/things.h"
 
 static const scene_variant plain;
 
@@ -117,6 +118,31 @@ static void a_plank_that_is_stuck_into_the_waves_comes_out_on_top(void **state) 
     }
 }
 
+/* Each comes to lie on nearly one line, where rocking loses little. A point that came into its
+ * manifolds already in overlap would be pushed out, and make that up in each swing. */
+static void a_box_that_rocks_on_the_waves_goes_to_sleep(void **state) {
+    (void)state;
+    static const uint64_t seeds[] = {
+        2272, /* a corner is on the seam between two triangles */
+        2303, /* an edge comes down on a ridge, next to the corner that it stands on */
+        2359, /* more than four peaks are about to touch one face */
+    };
+    for (size_t i = 0; i < COUNT_OF(seeds); i++) {
+        scene s;
+        open_on_waves(&s, 0.1);
+        scene_allow_sleep(&s);
+        uint64_t seed = seeds[i];
+        dvec at = dv_from(random_vector(&seed, 1.5f));
+        dpose start = {dv(at.x, 1.8, at.z), dq_from(random_rotation(&seed))};
+        scene_box(&s, start, sizes[seeds[i] % 3], 50);
+        do {
+            run_step(&s);
+            if (s.time > 30) fail_msg("case %zu is still awake", i);
+        } while (read_events(s.world).bodies_moved_count);
+        close_world(&s);
+    }
+}
+
 /* Upside down, its axis is exactly upright, but a rounding longer or shorter than 1. */
 static void a_level_plate_stays_on_a_mesh(void **state) {
     (void)state;
@@ -163,6 +189,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_tumbling_box_stays_above_a_fine_flat_field),
         cmocka_unit_test(a_tumbling_box_stays_above_waves),
         cmocka_unit_test(a_plank_that_is_stuck_into_the_waves_comes_out_on_top),
+        cmocka_unit_test(a_box_that_rocks_on_the_waves_goes_to_sleep),
         cmocka_unit_test(a_level_plate_stays_on_a_mesh),
         cmocka_unit_test(the_highest_of_a_row_of_peaks_is_a_contact),
     };

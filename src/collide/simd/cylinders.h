@@ -67,13 +67,13 @@ static void meet_with_rim(const meeter *m, const wide_cylinder *c, wm lanes, flo
         if (!any(over)) continue;
         at.normal = wv_scale(
             normal, pick(less(dot(normal, c->down), zero()), neg(inverse_sine), inverse_sine));
-        at.closing = dot(outline_motion(m, c, at.point), at.normal);
+        set_motion(&at, outline_motion(m, c, at.point));
         at.separation = dot(wv_sub(t->corners[ridge], at.point), at.normal);
         at.time = *time;
         wf misfit = maximum(ridge_misfit(t, ridge, wv_neg(at.normal)),
                             neg(minimum(dot(at.normal, spoke), dot(at.normal, end))));
         over = both(over, both(is_in_reach(m, at.normal, at.separation, at.closing),
-                               face_each_other(m, misfit, at.separation, at.closing)));
+                               face_each_other(m, misfit, &at)));
         offer(m, over, &at, SN_FEATURE_OF_B | (8 * (1 + which + 2 * (side > 0)) + (uint32_t)ridge));
     }
 }
@@ -86,11 +86,10 @@ static void meet_with_disc(const meeter *m, const wide_cylinder *c, wm lanes, fl
     at.normal = wv_scale(c->axis, splat(side));
     wf height = dot(peak, at.normal);
     at.separation = sub(height, splat(c->solid->half.y));
-    at.closing = dot(motion, at.normal);
+    set_motion(&at, motion);
     lanes = both(lanes, is_in_reach(m, at.normal, at.separation, at.closing));
     if (!any(lanes)) return;
-    lanes = both(lanes, face_each_other(m, peak_misfit(&m->t, corner, wv_neg(at.normal)),
-                                        at.separation, at.closing));
+    lanes = both(lanes, face_each_other(m, peak_misfit(&m->t, corner, wv_neg(at.normal)), &at));
 
     passage p = whole_step(m, at.separation);
     wv place = wv_minus(peak, at.normal, height), way = wv_minus(motion, at.normal, at.closing);

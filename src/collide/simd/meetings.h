@@ -18,6 +18,9 @@
  */
 #define ROCKING 0.05f
 
+/* In slops: how far a feature reaches past its edges. */
+#define BORDER 0.25f
+
 /* One group of lanes at work. */
 typedef struct {
     const sn_probe *probe;
@@ -45,43 +48,58 @@ SN_INLINE wm is_in_reach(const meeter *m, wv normal, wf separation, wf closing) 
     return at_most(separation, add(splat(m->probe->margin), fastest));
 }
 
-SN_INLINE wm is_threat(const meeter *m, wf separation, wf closing) {
-    return both(less(splat(m->probe->still), closing), less(separation, times(closing, HORIZON)));
+typedef struct {
+    wv normal;
+    wf separation;
+    wv point;
+    wf closing, time;
+    wf pace; /* the square of the point's whole motion */
+} wide_meeting;
+
+/* Follows the normal. */
+SN_INLINE void set_motion(wide_meeting *at, wv motion) {
+    at->closing = dot(motion, at->normal);
+    at->pace = dot(motion, motion);
+}
+
+/* Whether a normal that is a little off would deflect the solid. A slow point is never a threat. If
+ * it were left out on its way in and kept on its way out, it would come back in overlap, and the
+ * push would keep the solid rocking. */
+SN_INLINE wm is_threat(const meeter *m, const wide_meeting *at) {
+    const wf still = splat(m->probe->still);
+    return both(both(less(still, at->closing), less(at->separation, times(at->closing, HORIZON))),
+                less(square(still), times(at->pace, ROCKING * ROCKING)));
 }
 
 /* Features that do not face each other cannot be the first to touch, unless the solid turns. If
  * they seem about to, it is because the solid has sunk a little. */
-SN_INLINE wm face_each_other(const meeter *m, wf misfit, wf separation, wf closing) {
-    wm threat = is_threat(m, separation, closing);
-    return less(misfit, add(splat(SN_SAME_NORMAL + m->turn), pick(threat, zero(), splat(ROCKING))));
+SN_INLINE wm face_each_other(const meeter *m, wf misfit, const wide_meeting *at) {
+    return less(misfit, add(splat(SN_SAME_NORMAL + m->turn),
+                            pick(is_threat(m, at), zero(), splat(ROCKING))));
 }
 
 /* The part of the step in which a point is over a feature. */
 typedef struct {
     wf enter, leave;
     wf tolerance;
+    wf room; /* what is left of that now */
 } passage;
 
 /* Over a ridge, and under a valley, there is a wedge that is over neither face. */
 SN_INLINE passage whole_step(const meeter *m, wf separation) {
     wf away = maximum(minimum(separation, splat(m->probe->margin)), neg(separation));
-    return (passage){zero(), one(), plus(splat(0.25f * m->probe->slop), away, m->t.steepest)};
+    wf tolerance = plus(splat(BORDER * m->probe->slop), away, m->t.steepest);
+    return (passage){zero(), one(), tolerance, tolerance};
 }
 
 /* Keeps the times at which outside + rate * time is within the tolerance. */
 SN_INLINE void confine(passage *p, wf outside, wf rate) {
     wf time = quot(sub(p->tolerance, outside), maximum(absolute(rate), splat(TINY_VALUE)));
+    p->room = minimum(p->room, sub(p->tolerance, outside));
     wm entering = less(rate, zero());
     p->enter = maximum(p->enter, only(entering, neg(time)));
     p->leave = pick(entering, p->leave, minimum(p->leave, time));
 }
-
-typedef struct {
-    wv normal;
-    wf separation;
-    wv point;
-    wf closing, time;
-} wide_meeting;
 
 /* The solver takes each meeting for a whole plane. So one that would be hit beside its feature is
  * left out, and the feature that is there takes over. Sets the time. */
@@ -93,7 +111,11 @@ SN_INLINE wm is_met(const meeter *m, const passage *p, wide_meeting *at) {
     wm arrives = both(both(less(zero(), closing), less(times(slop, -SUNKEN_ENTRY), entry)),
                       less(exit, pick(hits, slop, splat(NEAR_MISS * m->probe->margin))));
     at->time = clamp(only(hits, mul(separation, safe_inverse(closing))), p->enter, p->leave);
-    at->separation = pick(later, maximum(separation, zero()), separation);
+    /* An overlap fades across the border. If it came all at once, its push would add energy each
+     * time that a rocking solid crossed there. */
+    wf share = clamp(times(p->room, 1 / (BORDER * m->probe->slop)), zero(), one());
+    at->separation =
+        maximum(separation, mul(minimum(separation, zero()), pick(later, zero(), share)));
     return both(at_most(p->enter, p->leave),
                 pick_mask(later, arrives, either(stays, less(separation, slop))));
 }
@@ -124,7 +146,7 @@ SN_INLINE void offer_peaks(const meeter *m, wm lanes, int corner, const wide_mee
                            uint32_t feature) {
     unsigned kept = lane_bits(lanes);
     if (!kept) return;
-    SN_EACH_LANE (lane, kept & lane_bits(is_threat(m, at->separation, at->closing))) {
+    SN_EACH_LANE (lane, kept & lane_bits(is_threat(m, at))) {
         if (!sn_is_peak(m->probe->mesh, wv_result(&m->t.given[corner], lane),
                         v3_neg(wv_result(&at->normal, lane)), m->turn))
             kept &= ~(1u << lane);
@@ -186,7 +208,7 @@ SN_INLINE void meet_ridges(const meeter *m, wm lanes, const core_edge *edge, int
     wf own = dot(offset, to_own), other = dot(offset, to_other), whole = splat(edge->length);
     wv motion = motions_at(m, wv_plus(spread_vector(edge->from), along, clamp(own, zero(), whole)));
     at.separation = sub(dot(offset, at.normal), rounding);
-    at.closing = dot(motion, at.normal);
+    set_motion(&at, motion);
     wf own_rate = neg(dot(motion, to_own)), other_rate = neg(dot(motion, to_other));
     passage p = whole_step(m, at.separation);
     confine(&p, neg(own), neg(own_rate));
@@ -195,7 +217,7 @@ SN_INLINE void meet_ridges(const meeter *m, wm lanes, const core_edge *edge, int
     confine(&p, sub(other, t->lengths[ridge]), other_rate);
     lanes = both(both(lanes, less(splat(LEAST_CROSSING), sine)), at_most(p.enter, p.leave));
     lanes = both(lanes, both(is_in_reach(m, at.normal, at.separation, at.closing),
-                             face_each_other(m, misfit, at.separation, at.closing)));
+                             face_each_other(m, misfit, &at)));
     if (!any(lanes)) return;
     lanes = both(lanes, is_met(m, &p, &at));
     own = clamp(plus(own, own_rate, at.time), zero(), whole);

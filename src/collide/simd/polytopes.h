@@ -124,10 +124,9 @@ static void meet_peaks(const meeter *m, const polytope *p, wm lanes, uint32_t in
     wide_meeting at;
     at.normal = spread_vector(mat3_apply(solid->axes, face->normal));
     at.separation = sub(dot(peak, at.normal), splat(offset));
-    at.closing = dot(motion, at.normal);
+    set_motion(&at, motion);
     lanes = both(lanes, is_in_reach(m, at.normal, at.separation, at.closing));
-    lanes = both(lanes, face_each_other(m, peak_misfit(&m->t, corner, wv_neg(at.normal)),
-                                        at.separation, at.closing));
+    lanes = both(lanes, face_each_other(m, peak_misfit(&m->t, corner, wv_neg(at.normal)), &at));
     if (!any(lanes)) return;
 
     const uint16_t *corners = p->hull->corners + face->first;

@@ -14,7 +14,7 @@ SN_INLINE wm pass_round(const meeter *m, wv offset, wv motion, wf radius, wide_m
     at->time = clamp(sub(closest, early), zero(), one());
     at->normal = unit(wv_minus(offset, motion, at->time));
     at->separation = sub(dot(offset, at->normal), radius);
-    at->closing = dot(motion, at->normal);
+    set_motion(at, motion);
     return is_in_reach(m, at->normal, at->separation, at->closing);
 }
 
@@ -93,8 +93,7 @@ static void meet_with_side(const meeter *m, wm lanes, const core_edge *core, int
     ahead = minus(ahead, gain, at.time);
     lanes = both(lanes, is_within(m, ahead, whole));
     if (!any(lanes)) return;
-    lanes = both(lanes, face_each_other(m, peak_misfit(&m->t, corner, wv_neg(at.normal)),
-                                        at.separation, at.closing));
+    lanes = both(lanes, face_each_other(m, peak_misfit(&m->t, corner, wv_neg(at.normal)), &at));
     at.point = wv_plus(wv_plus(from, along, ahead), at.normal, splat(core->radius));
     offer_peaks(m, lanes, corner, &at, SN_FEATURE_OF_B | (4 + (uint32_t)corner));
 }
