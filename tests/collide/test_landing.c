@@ -125,7 +125,6 @@ static void a_box_that_rocks_on_the_waves_goes_to_sleep(void **state) {
     static const uint64_t seeds[] = {
         2272, /* a corner is on the seam between two triangles */
         2303, /* an edge comes down on a ridge, next to the corner that it stands on */
-        2359, /* more than four peaks are about to touch one face */
     };
     for (size_t i = 0; i < COUNT_OF(seeds); i++) {
         scene s;
@@ -183,6 +182,30 @@ static void the_highest_of_a_row_of_peaks_is_a_contact(void **state) {
     close_world(&s);
 }
 
+/* Nine bumps of one height lie under a box. Whichever way it rocks, it must not sink onto any. */
+static void every_peak_that_a_resting_face_touches_is_a_contact(void **state) {
+    (void)state;
+    scene s;
+    open_contact_world(&s, plain, 0.6);
+    float heights[7][7] = {{0}};
+    for (int i = 0; i < 9; i++) heights[1 + i / 3 * 2][1 + i % 3 * 2] = 0.01f;
+    add_grid(&s, true, dp_at(0, 0, 0), (const float *)heights, 6, 6, dv(0.9, 0, 0.9));
+    s.shape.flags |= SN_SHAPE_REPORTS_POINTS;
+    sn_body box = scene_box(&s, dp_at(0, 0.11, 0), dv(0.7, 0.2, 0.7), 10);
+    run_step(&s);
+    sn_contact_point points[32];
+    size_t count = sn_body_contact_points(s.world, box, points, COUNT_OF(points));
+    for (int i = 0; i < 9; i++) {
+        int row = i / 3 - 1, column = i % 3 - 1;
+        double nearest = INFINITY;
+        for (size_t k = 0; k < count; k++)
+            nearest =
+                fmin(nearest, dv_distance(points[k].point, dv(0.3 * column, 0.01, 0.3 * row)));
+        assert_at_most(nearest, 1 * MM);
+    }
+    close_world(&s);
+}
+
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(vertices_on_a_straight_ridge_trip_nothing),
@@ -192,6 +215,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_box_that_rocks_on_the_waves_goes_to_sleep),
         cmocka_unit_test(a_level_plate_stays_on_a_mesh),
         cmocka_unit_test(the_highest_of_a_row_of_peaks_is_a_contact),
+        cmocka_unit_test(every_peak_that_a_resting_face_touches_is_a_contact),
     };
     return RUN_TESTS(tests, argc, argv);
 }
