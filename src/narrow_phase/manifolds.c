@@ -20,36 +20,61 @@ SN_INLINE uint32_t route_for(uint32_t a, uint32_t b) {
     return rods >> a & rods >> b & 1 ? RODS : rollers >> a & grounds >> b & 1 ? ON_GROUND : GENERAL;
 }
 
-/* The pairs of a batch that take one route. */
-typedef struct {
-    uint32_t count;
-    uint8_t indices[SN_KERNEL_BATCH];
-    sn_couple couples[SN_KERNEL_BATCH];
-} queue;
-
 typedef struct {
     const sn_narrow_phase *narrow;
     const sn_pair_data *const *pairs;
     sn_manifold_sink *sink;
     void *context;
-    queue queues[ROUTES];
 } batch;
 
-static void collide_in_lanes(batch *b, queue *q, sn_manifold_kernel *kernel) {
+/* The pairs of a batch that go one by one, with their caches as the kernels left them. */
+typedef struct {
+    uint32_t count;
+    uint8_t indices[SN_KERNEL_BATCH];
+    sn_pair_cache caches[SN_KERNEL_BATCH];
+} general_queue;
+
+SN_INLINE void queue_general(general_queue *q, uint32_t index, const sn_pair_cache *cache) {
+    q->caches[q->count] = *cache;
+    q->indices[q->count++] = (uint8_t)index;
+}
+
+/* The normal of a pair's one contact if that bore a load in the last step, or else zero. */
+static sn_vec3 pressed_normal(const sn_model *model, const sn_pair_data *pair) {
+    if (pair->first_contact == SN_NONE || pair->flags & SN_PAIR_STALE) return v3_zero();
+    const sn_contact_data *contact = &model->contacts.data[pair->first_contact];
+    return v3_scale(contact->manifold.normal, (float)(contact->impulse > 0));
+}
+
+/* `takers` and `swaps` have a bit for each pair that the kernel takes, and takes the other way
+ * round. */
+static SN_NOINLINE void collide_in_lanes(const batch *b, sn_manifold_kernel *kernel,
+                                         uint64_t takers, uint64_t swaps, bool heeds_loads,
+                                         general_queue *general) {
+    const sn_model *model = b->narrow->model;
+    sn_couple couples[SN_KERNEL_BATCH];
     sn_manifold found[SN_KERNEL_BATCH];
-    if (!q->count) return;
-    uint64_t left =
-        kernel(b->narrow->model, b->narrow->broad->motions.data, q->couples, q->count, found);
-    for (uint32_t i = 0; i < q->count; i++) {
+    uint32_t count = 0;
+    for (uint64_t bits = takers; bits; bits &= bits - 1) {
+        const sn_pair_data *pair = b->pairs[sn_lowest_bit(bits)];
+        bool swapped = swaps >> sn_lowest_bit(bits) & 1;
+        sn_vec3 pressed = heeds_loads ? pressed_normal(model, pair) : v3_zero();
+        couples[count++] = (sn_couple){{pair->shapes[swapped], pair->shapes[!swapped]},
+                                       v3_scale(pressed, swapped ? -1 : 1),
+                                       0,
+                                       pair->cache,
+                                       pair->first_contact != SN_NONE};
+    }
+    uint64_t left = kernel(model, b->narrow->broad->motions.data, couples, count, found);
+    for (uint32_t i = 0; i < count; i++, takers &= takers - 1) {
+        uint32_t index = sn_lowest_bit(takers);
         if (left >> i & 1) {
-            queue *general = &b->queues[GENERAL];
-            general->couples[general->count].cache = q->couples[i].cache;
-            general->indices[general->count++] = q->indices[i];
+            queue_general(general, index, &couples[i].cache);
             continue;
         }
-        if (q->couples[i].shapes[0] != b->pairs[q->indices[i]]->shapes[0]) sn_swap_sides(&found[i]);
-        sn_cache_clearance(&q->couples[i].cache, found[i].count ? 0 : q->couples[i].clearance);
-        b->sink(b->context, q->indices[i], &q->couples[i].cache, &found[i], found[i].count > 0);
+        if (swaps >> index & 1) sn_swap_sides(&found[i]);
+        sn_cache_clearance(&couples[i].cache, found[i].count ? 0 : couples[i].clearance);
+        b->sink(b->context, index, &couples[i].cache, &found[i], found[i].count > 0);
     }
 }
 
@@ -71,13 +96,6 @@ sn_mover sn_mover_of(const sn_model *model, const sn_shape_data *shape, const sn
     sn_mover mover;
     set_mover(&mover, model, shape, form, motion, origin);
     return mover;
-}
-
-/* The normal of a pair's one contact if that bore a load in the last step, or else zero. */
-static sn_vec3 pressed_normal(const sn_model *model, const sn_pair_data *pair) {
-    if (pair->first_contact == SN_NONE || pair->flags & SN_PAIR_STALE) return v3_zero();
-    const sn_contact_data *contact = &model->contacts.data[pair->first_contact];
-    return v3_scale(contact->manifold.normal, (float)(contact->impulse > 0));
 }
 
 typedef struct {
@@ -121,7 +139,7 @@ SN_INLINE uint32_t fetch_after(const sn_model *model, uint32_t contact) {
 
 /* Takes the queue's pairs from `first` on, as many as are placed at once. All are placed first, so
  * that their reads of memory and their long sums overlap. */
-static void collide_singly(const batch *b, const queue *q, uint32_t first) {
+static SN_NOINLINE void collide_singly(const batch *b, const general_queue *q, uint32_t first) {
     const sn_model *model = b->narrow->model;
     const uint8_t *indices = q->indices + first;
     uint32_t left = q->count - first, size = left < PLACED_AT_ONCE ? left : PLACED_AT_ONCE;
@@ -137,7 +155,7 @@ static void collide_singly(const batch *b, const queue *q, uint32_t first) {
         if (i + size < left) fetch_for_placing(model, b->pairs[indices[i + size]]);
         for (int side = 0; side < 2 && i + 1 < size; side++)
             if (p[1].forms[side].type == SN_HULL) fetch_hull_scans(p[1].forms[side].hull);
-        sn_pair_cache cache = q->couples[first + i].cache;
+        sn_pair_cache cache = q->caches[first + i];
         sn_manifold found[SN_MAX_MANIFOLDS];
         uint32_t count = sn_collide_with(b->narrow->kernels->triangles, &p->movers[0],
                                          &p->movers[1], p->margin, p->pressed, &cache, found);
@@ -147,32 +165,27 @@ static void collide_singly(const batch *b, const queue *q, uint32_t first) {
 
 void sn_find_manifolds(const sn_narrow_phase *narrow, const sn_pair_data *const *pairs,
                        uint32_t count, sn_manifold_sink *sink, void *context) {
-    /* Not an initialiser, which would clear the queues' contents too. */
-    batch b;
-    b.narrow = narrow, b.pairs = pairs, b.sink = sink, b.context = context;
-    for (int route = 0; route < ROUTES; route++) b.queues[route].count = 0;
+    batch b = {narrow, pairs, sink, context};
+    uint64_t takers[ROUTES] = {0}, swaps = 0;
     for (uint32_t i = 0; i < count; i++) {
-        const uint32_t *shapes = pairs[i]->shapes;
-        uint32_t first = narrow->model->shapes.data[shapes[0]].type;
-        uint32_t second = narrow->model->shapes.data[shapes[1]].type;
+        uint32_t first = narrow->model->shapes.data[pairs[i]->shapes[0]].type;
+        uint32_t second = narrow->model->shapes.data[pairs[i]->shapes[1]].type;
         bool swapped = route_for(first, second) == GENERAL;
         uint32_t route = swapped ? route_for(second, first) : route_for(first, second);
-        sn_vec3 pressed =
-            route == BOXES || route == HULLS ? pressed_normal(narrow->model, pairs[i]) : v3_zero();
-        bool touched = pairs[i]->first_contact != SN_NONE;
-        queue *q = &b.queues[route == BOXES && !touched ? PARTED_BOXES : route];
-        q->indices[q->count] = (uint8_t)i;
-        q->couples[q->count++] = (sn_couple){{shapes[swapped], shapes[!swapped]},
-                                             v3_scale(pressed, swapped ? -1 : 1),
-                                             0,
-                                             pairs[i]->cache,
-                                             touched};
+        bool parted = (route == BOXES) & (pairs[i]->first_contact == SN_NONE);
+        takers[parted ? PARTED_BOXES : route] |= (uint64_t)1 << i;
+        swaps |= (uint64_t)swapped << i;
     }
-    collide_in_lanes(&b, &b.queues[RODS], narrow->kernels->rods);
-    collide_in_lanes(&b, &b.queues[ON_GROUND], narrow->kernels->on_ground);
-    collide_in_lanes(&b, &b.queues[BOXES], narrow->kernels->boxes);
-    collide_in_lanes(&b, &b.queues[PARTED_BOXES], narrow->kernels->boxes);
-    collide_in_lanes(&b, &b.queues[HULLS], narrow->kernels->hulls);
-    for (uint32_t i = 0; i < b.queues[GENERAL].count; i += PLACED_AT_ONCE)
-        collide_singly(&b, &b.queues[GENERAL], i);
+    const sn_narrow_kernels *k = narrow->kernels;
+    sn_manifold_kernel *const kernels[GENERAL] = {k->rods, k->on_ground, k->boxes, k->boxes,
+                                                  k->hulls};
+    general_queue general;
+    general.count = 0;
+    for (uint64_t left = takers[GENERAL]; left; left &= left - 1)
+        queue_general(&general, sn_lowest_bit(left), &pairs[sn_lowest_bit(left)]->cache);
+    for (uint32_t route = 0; route < GENERAL; route++)
+        if (takers[route])
+            collide_in_lanes(&b, kernels[route], takers[route], swaps,
+                             route == BOXES || route == HULLS, &general);
+    for (uint32_t i = 0; i < general.count; i += PLACED_AT_ONCE) collide_singly(&b, &general, i);
 }

@@ -1,5 +1,6 @@
 /* The manifolds of a hull with a hull, a box or a plane. It decides as sn_touch does, and leaves to
- * it the couples that need a sweep or lie deep in each other. */
+ * it the couples that need a sweep or lie deep in each other. The stages are not inlined, so that
+ * they share their stack. */
 #pragma once
 
 #include "narrow_phase/simd/hull_faces.h"
@@ -17,7 +18,11 @@ typedef struct {
 
 /* Places the couples, and tries those on flat ground and those with no contact along the one
  * direction: what parted two hulls last time usually still does. */
-static void start_hulls(const couple_sources *from, const hull_bundle *bundle, hull_batch *batch) {
+static SN_NOINLINE void start_hulls(const sn_model *model, const sn_motion *motions, uint32_t first,
+                                    sn_manifold *out, hull_batch *batch) {
+    couple_sources from;
+    name_couples(model, motions, batch->couples->source, first, batch->all.count, out, &from);
+    const hull_bundle lanes = bundle_at(&batch->all, first), *bundle = &lanes;
     wv normal;
     unsigned touched = 0;
     EACH_LANE (lane) {
@@ -30,7 +35,7 @@ static void start_hulls(const couple_sources *from, const hull_bundle *bundle, h
                      vec(zero(), one(), zero()));
     placed_hulls p;
     wm too_large;
-    unsigned flat = lane_bits(place_hulls(from, bundle, &p, &normal, &too_large));
+    unsigned flat = lane_bits(place_hulls(&from, bundle, &p, &normal, &too_large));
     unsigned tried = (flat | ~touched) & bundle->used;
     wv own[2];
     wf gap = hulls_gap_along(bundle, &p, tried, normal, own);
@@ -53,7 +58,7 @@ static void start_hulls(const couple_sources *from, const hull_bundle *bundle, h
     }
 }
 
-static void measure_hulls(hull_batch *batch) {
+static SN_NOINLINE void measure_hulls(hull_batch *batch) {
     const hull_list tracked = batch->unproved;
     const round_lists lists = {&batch->measured, &batch->unproved, &batch->left};
     for (int round = 0; round < HULL_ROUNDS && batch->unproved.count; round++) {
@@ -120,7 +125,7 @@ SN_INLINE wf gap_after_step(const hull_bundle *bundle, unsigned lanes, const hul
 /* Sorts couples whose gaps are known. A normal lasts if the nearest points stay on their facet
  * until they overlap by a slop, or else for the whole horizon. A hull that rolls slides far less
  * there than its swing would have it. */
-static void sort_hulls(const hull_bundle *bundle, hull_batch *batch) {
+static SN_NOINLINE void sort_hulls(const hull_bundle *bundle, hull_batch *batch) {
     const lane_rows *rows = &bundle->rows;
     const hull_motions m = load_hull_motions(bundle);
     const wq gap = gather_quat(rows, OF_COUPLE(normal)),
@@ -177,7 +182,8 @@ static void sort_hulls(const hull_bundle *bundle, hull_batch *batch) {
 #define UNFORESEEN_DEPTH 2.0
 
 /* Leaves the couples that the points of now may not do for. */
-static void confirm_hulls(const hull_bundle *bundle, sn_manifold *out, hull_list *left) {
+static SN_NOINLINE void confirm_hulls(const hull_bundle *bundle, sn_manifold *out,
+                                      hull_list *left) {
     lane_rows manifolds;
     EACH_LANE (lane) manifolds.of[lane] = (float *)&out[couple_in(bundle, lane)->index];
     const hull_motions m = load_hull_motions(bundle);
@@ -226,12 +232,8 @@ static uint64_t collide_hulls(const sn_model *model, const sn_motion *motions, s
             sn_fetch(hull, offsetof(sn_hull, bounds));
         }
     }
-    for (uint32_t first = 0; first < count; first += LANES) {
-        couple_sources from;
-        name_couples(model, motions, couples, first, count, out, &from);
-        hull_bundle bundle = bundle_at(&b.all, first);
-        start_hulls(&from, &bundle, &b);
-    }
+    for (uint32_t first = 0; first < count; first += LANES)
+        start_hulls(model, motions, first, out, &b);
     measure_hulls(&b);
     for (uint32_t first = 0; first < b.measured.count; first += LANES) {
         hull_bundle bundle = bundle_at(&b.measured, first);
