@@ -33,6 +33,7 @@ typedef struct {
 typedef struct {
     uint32_t joint, which, drive;
     uint32_t bodies[2];
+    bool starts_motion; /* a brake does not */
 } sn_listed_drive;
 
 typedef struct {
@@ -56,6 +57,10 @@ void sn_blows_free(sn_blows *blows);
 
 /* Queues a jolt, unless it is too small to matter. */
 void sn_add_jolt(sn_blows *blows, sn_jolt jolt);
+
+static inline bool sn_seeks_target(const sn_drive *def) {
+    return def->spring_cap > 0 || (def->motor_cap > 0 && def->servo_gain > 0);
+}
 
 /* Brings `drives` up to date. False if memory runs out. */
 bool sn_list_drives(sn_blows *blows);

@@ -1,6 +1,13 @@
 /* Keeps the list of the awake joints' drives. Like the solver's plan, it is made again only for the
  * bodies that are stale. */
 #include "blows/blows.h"
+#include "model/drives.h"
+
+static bool starts_motion(const sn_model *model, uint32_t drive) {
+    sn_drive room;
+    const sn_drive *def = sn_drive_envelope(&model->drives.data[drive], &room);
+    return sn_seeks_target(def) || (def->motor_cap > 0 && !v3_is_zero(def->velocity));
+}
 
 static bool is_stale(const sn_model *model, const uint32_t bodies[2]) {
     return sn_bits_has(&model->stale, bodies[0]) || sn_bits_has(&model->stale, bodies[1]);
@@ -33,13 +40,16 @@ static void merge_changed(sn_blows *blows, uint32_t added) {
         while (next < end && list[next].joint < slot) list[count++] = list[next++];
         for (uint32_t which = 0; which < 3; which++)
             if (joint->drives[which] != SN_NONE)
-                list[count++] = (sn_listed_drive){
-                    slot, which, joint->drives[which], {joint->bodies[0], joint->bodies[1]}};
+                list[count++] = (sn_listed_drive){slot,
+                                                  which,
+                                                  joint->drives[which],
+                                                  {joint->bodies[0], joint->bodies[1]},
+                                                  starts_motion(model, joint->drives[which])};
     }
     blows->drives.count = end;
 }
 
-bool sn_list_drives(sn_blows *blows) {
+static bool list_stale_drives(sn_blows *blows) {
     sn_model *model = blows->narrow->model;
     if (model->replan || !model->drives.slots.live) blows->drives.count = 0;
     const sn_bits *bodies = model->replan ? &model->awake : &model->stale;
@@ -57,5 +67,14 @@ bool sn_list_drives(sn_blows *blows) {
     }
     if (added) merge_changed(blows, added);
     sn_bits_clear(&blows->changed);
+    return true;
+}
+
+/* A new target or velocity makes nothing stale. */
+bool sn_list_drives(sn_blows *blows) {
+    if (!list_stale_drives(blows)) return false;
+    const sn_model *model = blows->narrow->model;
+    for (uint32_t i = 0; model->drives_changed && i < blows->drives.count; i++)
+        blows->drives.data[i].starts_motion = starts_motion(model, blows->drives.data[i].drive);
     return true;
 }

@@ -5,14 +5,8 @@
 #include "math/angles.h"
 #include "model/joints.h"
 
-static bool seeks_target(const sn_drive *def) {
-    return def->spring_cap > 0 || (def->motor_cap > 0 && def->servo_gain > 0);
-}
-
-/* A brake starts nothing. */
-static bool starts_motion(const sn_drive *def) {
-    return seeks_target(def) || (def->motor_cap > 0 && !v3_is_zero(def->velocity));
-}
+/* Of those that sn_turn_between gives. */
+#define LONGEST_TURN_VECTOR 2.0f
 
 static sn_vec3 on_axes(sn_vec3 v, uint32_t axes) {
     return v3(axes & 1 ? v.x : 0, axes & 2 ? v.y : 0, axes & 4 ? v.z : 0);
@@ -40,15 +34,18 @@ static sn_vec3 motor_travel(const drive_reading *d, float dt) {
 }
 
 /* The mass times the distance that a spring can move in a step. */
-static float spring_push(const drive_reading *d, float dt) {
-    const sn_drive *def = d->def;
-    float omega = 2 * (float)SN_PI * def->spring.hertz,
-          stretch = v3_length(on_axes(d->error, def->spring_axes));
+static float stretched_push(const sn_drive *def, float stretch, float mobility, float dt) {
     if (!(def->spring_cap > 0 && stretch > 0)) return 0;
+    float omega = 2 * (float)SN_PI * def->spring.hertz;
     float stiffness = def->spring_mode == SN_SPRING_STIFFNESS ? def->stiffness
-                      : omega > 0                             ? omega * omega / d->mobility
+                      : omega > 0                             ? omega * omega / mobility
                                                               : INFINITY;
     return 0.5f * sn_min(stiffness * stretch, def->spring_cap) * dt * dt;
+}
+
+static float spring_push(const drive_reading *d, float dt) {
+    return stretched_push(d->def, v3_length(on_axes(d->error, d->def->spring_axes)), d->mobility,
+                          dt);
 }
 
 static sn_vec3 spring_travel(const drive_reading *d, float dt) {
@@ -74,6 +71,11 @@ typedef struct {
     float mobilities[2];    /* at the anchor and about it, roughly; zero if forces do not move it */
 } joint_side;
 
+static float mobility_about(const sn_body_data *body, float squared_arm) {
+    sn_vec3 m = body->inertia;
+    return 1 / (sn_min(m.x, sn_min(m.y, m.z)) + body->mass * squared_arm);
+}
+
 static joint_side side_of(const sn_model *model, const sn_joint_data *joint, int side) {
     sn_frame frame = joint->frames[side];
     joint_side s = {.slot = joint->bodies[side],
@@ -88,10 +90,8 @@ static joint_side side_of(const sn_model *model, const sn_joint_data *joint, int
     s.spin = body->spin;
     s.velocity = v3_sub(body->velocity, v3_cross(s.spin, s.arm));
     if (!sn_body_is_dynamic(body)) return s;
-    sn_vec3 m = body->inertia;
     s.mobilities[SN_LINEAR] = 1 / body->mass;
-    s.mobilities[SN_ANGULAR] =
-        1 / (sn_min(m.x, sn_min(m.y, m.z)) + body->mass * v3_dot(s.arm, s.arm));
+    s.mobilities[SN_ANGULAR] = mobility_about(body, v3_dot(s.arm, s.arm));
     return s;
 }
 
@@ -126,7 +126,7 @@ static sn_vec3 angular_travel(const sn_joint_data *joint, const joint_side sides
                       !sn_range_is_locked(ranges[SN_SWING_Z])};
     sn_vec3 target = d->def->target;
     d->error = v3(target.x - (float)joint->twist, 0, 0);
-    if ((swings[0] || swings[1]) && seeks_target(d->def))
+    if ((swings[0] || swings[1]) && sn_seeks_target(d->def))
         d->error = sn_turn_between(quat_mul(quat_inverse(sides[0].axes), sides[1].axes),
                                    sn_joint_rotation(joint->swing_mode, target));
     d->rates = quat_unrotate(sides[0].axes, v3_sub(sides[1].spin, sides[0].spin));
@@ -233,11 +233,9 @@ static void follow_gears(sn_blows *blows, geared_motion first) {
     }
 }
 
-static void follow_drive(sn_blows *blows, sn_listed_drive listed, const joint_side sides[2],
-                         float dt) {
+static void follow_drive(sn_blows *blows, sn_listed_drive listed, const sn_drive *def,
+                         const joint_side sides[2], float dt) {
     const sn_model *model = blows->narrow->model;
-    sn_drive room;
-    const sn_drive *def = sn_drive_envelope(&model->drives.data[listed.drive], &room);
     const sn_joint_data *joint = &model->joints.data[listed.joint];
     bool turns = listed.which == SN_ANGULAR;
     drive_reading d = {.def = def,
@@ -253,6 +251,28 @@ static void follow_drive(sn_blows *blows, sn_listed_drive listed, const joint_si
         follow_gears(blows, (geared_motion){listed.joint, SN_NONE, travel, turns, push});
 }
 
+/* Whether an angular drive is too weak to jolt either body, wherever it is. That spares the soft
+ * springs and the friction of limp ragdolls from being measured. It bounds what follow_drive finds.
+ */
+static bool is_feeble(const sn_blows *blows, const sn_joint_data *joint, const sn_drive *def,
+                      float dt) {
+    if (joint->first_gear != SN_NONE) return false;
+    float mobilities[2] = {0, 0}, leverage = 0; /* the most travel, in margins, for a unit push */
+    for (int side = 0; side < 2; side++) {
+        if (joint->bodies[side] == SN_NONE) continue;
+        const sn_body_data *body = &blows->narrow->model->bodies.data[joint->bodies[side]];
+        if (!sn_body_is_dynamic(body)) continue;
+        float arm = v3_length(v3_sub(joint->frames[side].p, body->principal.p)),
+              reach = blows->narrow->broad->motions.data[joint->bodies[side]].reach;
+        mobilities[side] = mobility_about(body, arm * arm);
+        leverage = sn_max(mobilities[side] * (arm + reach) / sn_margin_for(reach), leverage);
+    }
+    float stretch = sn_max(fabsf(def->target.x - (float)joint->twist), LONGEST_TURN_VECTOR);
+    float push = def->motor_cap * dt * dt +
+                 stretched_push(def, stretch, sn_max(mobilities[0], mobilities[1]), dt);
+    return push * leverage < 1;
+}
+
 void sn_jolt_driven_bodies(sn_blows *blows, float dt) {
     blows->failed = !sn_list_drives(blows);
     const sn_model *model = blows->narrow->model;
@@ -260,11 +280,15 @@ void sn_jolt_driven_bodies(sn_blows *blows, float dt) {
     uint32_t measured = SN_NONE; /* a joint's drives are listed together */
     for (uint32_t i = 0; i < blows->drives.count; i++) {
         sn_listed_drive listed = blows->drives.data[i];
+        if (!listed.starts_motion) continue;
         sn_drive room;
-        if (!starts_motion(sn_drive_envelope(&model->drives.data[listed.drive], &room))) continue;
+        const sn_drive *def = sn_drive_envelope(&model->drives.data[listed.drive], &room);
+        if (listed.which == SN_ANGULAR &&
+            is_feeble(blows, &model->joints.data[listed.joint], def, dt))
+            continue;
         for (int side = 0; side < 2 && listed.joint != measured; side++)
             sides[side] = side_of(model, &model->joints.data[listed.joint], side);
         measured = listed.joint;
-        follow_drive(blows, listed, sides, dt);
+        follow_drive(blows, listed, def, sides, dt);
     }
 }

@@ -80,9 +80,9 @@ static void aim_muscle(sn_ragdoll_bone *bone, sn_quat rotation, double dt, doubl
     *target = narrow(bone->target);
     *velocity = (sn_vec3){0, 0, 0};
     if (dt == 0) return;
-    sn_quat from = sn_quat_from_angles(narrow(last));
     vec change = minus(bone->target, last);
     if (norm(change) == 0) return;
+    sn_quat from = sn_quat_from_angles(narrow(last));
     if (bone->turns_freely) change = turn_between(from, rotation);
     if (norm(change) > JUMP_SPEED * dt) return;
     *velocity = narrow(times(change, 1 / dt));

@@ -7,10 +7,10 @@ void sn_sin_cos(double angle, double *sine, double *cosine) {
     /* pi / 2 in two parts, the first short enough to multiply exactly. */
     double x = (angle - quarters * 1.5707963267341256) - quarters * 6.077100506506192e-11;
     if (!(fabs(x) < 1)) x = 0; /* so large an angle has no phase left */
-    double s = 1, c = 1;
+    double s = 1, c = 1, xx = x * x;
     for (int n = 16; n > 0; n -= 2) {
-        s = 1 - s * x * x / (n * (n + 1));
-        c = 1 - c * x * x / (n * (n - 1));
+        s = 1 - s * (xx * (1.0 / (n * (n + 1))));
+        c = 1 - c * (xx * (1.0 / (n * (n - 1))));
     }
     s *= x;
     double quadrant = quarters - 4 * floor(quarters / 4);
