@@ -11,7 +11,7 @@ static float stiffness_at(uint32_t level) {
 
 /* Whether it may soften as fast near a lasting demand as anywhere: see SN_MOST_QUICK_BODIES. */
 static bool is_quick(const sn_plan *plan, const sn_model *model, const sn_mechanism *mechanism) {
-    return mechanism && mechanism->bodies.count <= SN_MOST_QUICK_BODIES &&
+    return mechanism && mechanism->posed && mechanism->bodies.count <= SN_MOST_QUICK_BODIES &&
            !sn_is_still(plan, model, mechanism);
 }
 

@@ -221,8 +221,9 @@ enum {
 #define SN_HELD_DEMAND 2.0f
 #define SN_SOFTENING_TIME 3.0f
 
-/* A mechanism of no more bodies than this sags by so little in all that its bounce is quick,
- * and the rows' own damping outweighs any pumping. So it is not held back while it moves. */
+/* A posed mechanism of no more bodies than this bounces so quickly that its rows and servos damp
+ * more than could be pumped. Its loads come and go with every stride, so it is not held back while
+ * it moves. */
 enum { SN_MOST_QUICK_BODIES = 32 };
 
 /* Coupled loops -------------------------------------------------------------------------------- */
