@@ -81,7 +81,7 @@ static double share_in_mean(const sn_model *model, const sn_joint_data *joint, f
     for (int side = 0; side < 2; side++) {
         if (joint->bodies[side] == SN_NONE) continue;
         sn_vec3 spin = model->bodies.data[joint->bodies[side]].spin;
-        if (sn_turns_far(spin, dt)) turn = fmax(v3_length(spin) * dt, turn);
+        if (sn_turns_far(spin, dt)) turn = sn_max(v3_length(spin) * dt, (float)turn);
     }
     if (turn == 0) return 1;
     sn_sin_cos(turn / 2, &sine, &cosine);
@@ -93,8 +93,9 @@ static void unwind(const sn_model *model, const sn_joint_data *joint, float dt, 
                    float threshold, sn_vec3 *mean) {
     sn_vec3 latest = v3(last[0], last[1], last[2]);
     if (!sn_exceeds(latest, threshold)) return;
-    double size = v3_length(*mean),
-           lasting = fmin(size / (share_in_mean(model, joint, dt) + MEAN_DOUBT), v3_length(latest));
+    double size = v3_length(*mean), most = v3_length(latest),
+           steady = size / (share_in_mean(model, joint, dt) + MEAN_DOUBT),
+           lasting = steady < most ? steady : most;
     if (lasting > threshold && lasting > size && size > 0)
         *mean = v3_scale(*mean, (float)(lasting / size));
 }
