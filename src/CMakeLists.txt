@@ -50,6 +50,19 @@ elseif((WIN32 OR CYGWIN) AND CMAKE_C_COMPILER_ID STREQUAL GNU)
   sinew_compile_for(avx512 -fno-lto)
 endif()
 
+# On x86, GCC copies structs in halves of a vector, which stalls the whole loads that follow, and
+# clears them with an instruction that is slow to start. That cost small direct blocks a tenth.
+if(CMAKE_C_COMPILER_ID STREQUAL GNU)
+  include(CheckCCompilerFlag)
+  check_c_compiler_flag(-mmove-max=256 SINEW_HAS_MOVE_MAX)
+  if(SINEW_HAS_MOVE_MAX)
+    file(GLOB kernels CONFIGURE_DEPENDS solver/direct/direct_*.c solver/direct/chain_*.c)
+    set(by_vectors vector_loop:2048:noalign,libcall:-1:noalign)
+    set_property(SOURCE ${kernels} APPEND PROPERTY COMPILE_OPTIONS -mmove-max=256 -mstore-max=256
+      -mmemset-strategy=${by_vectors} -mmemcpy-strategy=${by_vectors})
+  endif()
+endif()
+
 # Checks on every pointer double the kernels' compile time. The address sanitizer, and the aligned
 # loads themselves, catch the same faults there.
 if(SINEW_SANITIZE MATCHES undefined)
