@@ -48,15 +48,30 @@ SN_INLINE wf nearest_branch(wf angle, wf reference) {
     return plus(angle, nearest_whole(times(sub(reference, angle), 0.5 / SN_PI)), splat(2 * SN_PI));
 }
 
+/* atan(t) / t, as a series in t^2. Doubles need more terms, which are summed in fours so that
+ * they need not wait for each other. */
+SN_INLINE wf arc_tangent_series(wf t2) {
+    wf sum = zero();
+#ifdef SN_DOUBLE_LANES
+    wf t4 = square(t2), t8 = square(t4);
+    for (int n = 17; n > 0; n -= 8) {
+        wf four = plus(minus(splat(1.0 / n), t2, splat(1.0 / (n + 2))), t4,
+                       minus(splat(1.0 / (n + 4)), t2, splat(1.0 / (n + 6))));
+        sum = n == 17 ? four : plus(four, t8, sum);
+    }
+#else
+    for (int n = 15; n > 0; n -= 2) sum = minus(splat(1.0 / n), t2, sum);
+#endif
+    return sum;
+}
+
 /* atan2(y, x) for x >= 0. */
 SN_INLINE wf arc_tangent(wf y, wf x) {
     wf rise = absolute(y), small = minimum(rise, x), large = not_tiny(maximum(rise, x));
     /* Past tan(pi / 8), measure from the diagonal, which keeps the series short. */
     wm steep = less(times(large, 0.41421356), small);
     wf t = quot(pick(steep, sub(small, large), small), pick(steep, add(small, large), large));
-    wf t2 = square(t), sum = zero();
-    for (int n = sizeof(real) == 4 ? 15 : 23; n > 0; n -= 2) sum = minus(splat(1.0 / n), t2, sum);
-    wf angle = plus(only(steep, splat(SN_PI / 4)), t, sum);
+    wf angle = plus(only(steep, splat(SN_PI / 4)), t, arc_tangent_series(square(t)));
     angle = pick(less(x, rise), sub(splat(SN_PI / 2), angle), angle);
     return pick(less(y, zero()), neg(angle), angle);
 }

@@ -23,7 +23,7 @@ typedef struct {
     uint32_t starts[MOST_NODES + 1], rows[MOST_EDGES];
     sparse_node nodes[MOST_NODES + 1];
     six_by_six entries[MOST_EDGES];
-    bool filled[MOST_EDGES];
+    bool filled[MOST_EDGES], changed[MOST_NODES];
     six given[MOST_NODES];
     sparse_matrix matrix;
 } problem;
@@ -72,12 +72,14 @@ static void order_nodes(problem *p) {
 static void assemble_spring(problem *p, const spring *s) {
     lane_velocity rows[2] = {velocity_of(&s->rows[0]), velocity_of(&s->rows[1])};
     for (int side = 0; side < 2; side++) {
+        if (!p->changed[s->ends[side]]) continue;
         spatial *own = &p->nodes[s->ends[side]].diagonal;
         *own = spatial_add(*own, (spatial){ws_outer(rows[side].linear, 1),
                                            wmat_outer(rows[side].angular, rows[side].linear),
                                            ws_outer(rows[side].angular, 1)});
     }
     int later = s->ends[1] > s->ends[0];
+    if (!p->changed[s->ends[!later]]) return;
     uint32_t entry = p->starts[s->ends[!later]];
     while (p->rows[entry] != s->ends[later]) entry++;
     lane_velocity a = rows[later], b = rows[!later];
@@ -88,15 +90,22 @@ static void assemble_spring(problem *p, const spring *s) {
 }
 
 /* The first `count` springs take part. The others leave their entries unfilled. */
-static void assemble(problem *p, uint32_t count) {
-    p->matrix = (sparse_matrix){p->size, p->starts, p->rows, p->nodes, p->entries, p->filled};
+static void assemble_changed(problem *p, uint32_t count) {
     for (uint32_t i = 0; i < p->size; i++) {
+        p->nodes[i].x = velocity_of(&p->given[i]);
+        if (!p->changed[i]) continue;
         clear_column(&p->matrix, i);
         p->nodes[i].diagonal =
             (spatial){ws_diagonal(wv_all(1)), wmat_zero(), ws_diagonal(wv_all(1))};
-        p->nodes[i].x = velocity_of(&p->given[i]);
     }
     for (uint32_t i = 0; i < count; i++) assemble_spring(p, &p->springs[i]);
+}
+
+static void assemble(problem *p, uint32_t count) {
+    p->matrix =
+        (sparse_matrix){p->size, p->starts, p->rows, p->nodes, p->entries, p->filled, p->changed};
+    memset(p->changed, true, sizeof p->changed);
+    assemble_changed(p, count);
 }
 
 static void give_loads(problem *p) {
@@ -178,6 +187,34 @@ static void branches_give_the_bits_of_one_pass(void **state) {
     free(p);
 }
 
+static void a_changed_spring_needs_only_its_ancestors_factored(void **state) {
+    (void)state;
+    problem *p = random_graph(120, 30, 1e4f, 4);
+    solve_and_check(p, p->spring_count, 1e-8);
+    for (spring *s = p->springs; s < p->springs + p->spring_count; s += 13) {
+        memset(p->changed, false, sizeof p->changed);
+        for (int side = 0; side < 2; side++) {
+            s->rows[side] = random_six(p, 100);
+            p->changed[s->ends[side]] = true;
+        }
+        spread_changes(&p->matrix);
+        uint32_t changed = 0;
+        for (uint32_t i = 0; i < p->size; i++) changed += p->changed[i];
+        assert_true(changed < p->size / 2);
+        assemble_changed(p, p->spring_count);
+        factor_matrix(&p->matrix);
+        solve_matrix(&p->matrix);
+        assert_balanced(p, p->spring_count, 1e-8);
+
+        lane_velocity partly[MOST_NODES];
+        for (uint32_t i = 0; i < p->size; i++) partly[i] = p->nodes[i].x;
+        solve_and_check(p, p->spring_count, 1e-8);
+        for (uint32_t i = 0; i < p->size; i++)
+            assert_memory_equal(&p->nodes[i].x, &partly[i], sizeof partly[i]);
+    }
+    free(p);
+}
+
 static void assert_same_vector(wv a, wv b) { assert_near(length(wv_sub(a, b)), 0, 1e-10); }
 
 /* Each node hangs from the next, and the last from nothing that moves. */
@@ -222,6 +259,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(trees_and_loops_are_solved_to_rounding),
         cmocka_unit_test(entries_that_are_left_out_are_not_read),
         cmocka_unit_test(branches_give_the_bits_of_one_pass),
+        cmocka_unit_test(a_changed_spring_needs_only_its_ancestors_factored),
         cmocka_unit_test(pins_hold_exactly_and_balance_the_loads),
     };
     return RUN_TESTS(tests, argc, argv);

@@ -88,8 +88,11 @@ static void gear_poses(const block *self, const gear_rows *gear, bool trial,
 
 static void move_to_trial(pass *at, uint32_t begin, uint32_t end) {
     const block *self = at->self;
-    for (member *body = self->members + begin; body < self->members + end; body++)
+    for (member *body = self->members + begin; body < self->members + end; body++) {
         body->trial = pose_after_twisting(&body->twisting, body->pose, body->v, self->tick->h);
+        if (GENERAL && body->has_contacts)
+            body->swing = swing_between(body->world_spindle, rotate(body->trial.q, body->spindle));
+    }
 }
 
 static void find_joint_corrections(pass *at, uint32_t begin, uint32_t end) {
@@ -124,7 +127,7 @@ static void find_gear_corrections(pass *at, uint32_t begin, uint32_t end) {
 
 static void find_contact_corrections(pass *at, uint32_t begin, uint32_t end) {
     for (uint32_t i = begin; i < end; i++)
-        note_worst(at, find_point_corrections(at->self, &at->self->contacts[i]));
+        note_worst(at, find_point_corrections(at->self, at->self->listed.contacts[i]));
 }
 
 static void find_gyroscopic_corrections(pass *at, uint32_t begin, uint32_t end) {
@@ -141,7 +144,7 @@ static wf find_corrections(block *self) {
     pass at = {.self = self};
     over_joints(&at, find_joint_corrections);
     over_gears(&at, find_gear_corrections);
-    over_contacts(&at, find_contact_corrections);
+    over_near_contacts(&at, find_contact_corrections);
     over_members(&at, find_gyroscopic_corrections);
     return at.found.worst;
 }
@@ -168,8 +171,8 @@ static void correct_gears(pass *at, uint32_t begin, uint32_t end) {
 }
 
 static void correct_contacts(pass *at, uint32_t begin, uint32_t end) {
-    for (block_contact *contact = at->self->contacts + begin; contact < at->self->contacts + end;
-         contact++) {
+    for (uint32_t index = begin; index < end; index++) {
+        block_contact *contact = at->self->listed.contacts[index];
         for (uint32_t i = 0; i < contact->rows.count; i++) {
             point_model *point = &contact->points[i];
             wf step =
@@ -215,7 +218,7 @@ static wm follow_arcs(block *self, arc_search *search, wm due, wm last) {
     if (!any(either(at.live, at.back))) return no_lanes();
     over_joints(&at, correct_joints);
     over_gears(&at, correct_gears);
-    over_contacts(&at, correct_contacts);
+    over_near_contacts(&at, correct_contacts);
     over_members(&at, correct_gyroscopic);
     return either(at.live, at.back);
 }

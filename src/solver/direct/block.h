@@ -32,6 +32,9 @@ typedef struct {
     wv spindle; /* in principal axes: the one whose moment stands apart, or zero */
     twist_rule twisting;
     wmat axes;
+    /* See contact_levers.h. These are set only if it has contacts. */
+    wv world_spindle;
+    wq swing;   /* of that, since the last build; or to the trial pose */
     ws inertia; /* in world axes */
 
     /* See stiffness.h. */
@@ -47,7 +50,7 @@ typedef struct {
     wv gyroscopic;          /* the impulse of half a substep, in principal axes */
     wv half_spin;           /* that it was found for */
     wm precesses, touched;
-    bool locked; /* in any lane */
+    bool locked, has_contacts; /* in any lane */
 
     wv push, twist; /* of gravity and forces in a substep: a velocity, and an angular impulse */
     wf axial_twist; /* see follow_length */
@@ -78,12 +81,14 @@ typedef struct {
     wf least_gain, most_gain;
     wm held, astray;
     bool soft;
+    bool regained; /* its model has a new gain since the last factorisation, in any lane */
 } stop;
 
 /* See caps.h. Its model is  impulse = base - gain (miss - modelled_miss). */
 typedef struct {
     uint32_t rows;
-    bool idle; /* it takes no part, in any lane */
+    bool idle;     /* it takes no part, in any lane */
+    bool regained; /* as for a stop */
     float margin,
         slack; /* the share by which it may miss its cap; the speed at which it may give */
     const ws *compliance;   /* of a spring, else NULL */
@@ -132,6 +137,8 @@ typedef struct {
     bool holds;       /* a point of its contact does, in any lane; set with the gains */
     bool coupled;     /* its contact has a twist_coupling, likewise */
     bool idle;        /* it has no impulse and no gain, in any lane */
+    bool regained;    /* its gains were found afresh for the factorisation at hand */
+    bool even;        /* its linear gain is the same in every direction */
     ws gains[2];
     wv force, torques[2]; /* the impulse on the second body, and its moment about each centre */
 } link;
@@ -209,7 +216,6 @@ struct block_contact {
     wf radii[2], leverage[2];
     wf age; /* of its manifold, in s */
     /* See contact_levers.h. */
-    wv spindles[2];
     wf girths[2];
     wm carries[2];
     bool carried, bounces; /* in any lane */
@@ -218,6 +224,14 @@ struct block_contact {
     bool controlled; /* in any lane */
     control_rows controls;
 };
+
+/* What is known of a contact without a look at it. See near_contacts.h. */
+typedef struct {
+    uint32_t bodies[2];
+    wf reaches[2]; /* the longest lever on each side */
+    wf clearance;  /* the least miss of its points, when the solve began */
+    wm near;
+} contact_watch;
 
 typedef struct {
     gear_rows rows;
@@ -252,6 +266,7 @@ typedef struct {
     uint32_t lanes;                /* in use */
     uint32_t size;                 /* bodies inside */
     uint32_t moving, member_count; /* with the outside ends of joints, and with those of contacts */
+    uint32_t ground; /* the member that all contacts with bodies at rest share, or SN_NONE */
     uint32_t link_count;
     uint32_t contact_count;
     bool looped, bordered, built, hinged;
@@ -264,19 +279,33 @@ typedef struct {
     uint32_t limit_count, stop_count, cap_count; /* the first stops are the limits */
     stop *stops;
     cap *caps;
+    /* Those that take part in the solve at hand, in order: see near_contacts.h. */
+    struct {
+        block_contact **contacts;
+        stop **stops;
+        cap **caps;
+        uint32_t contact_count, stop_count, cap_count;
+    } listed;
+    uint32_t drive_count; /* the first caps, of joints and gears */
+    bool watching;        /* some contact is not near, in some lane */
+    contact_watch *watches;
+    lane_velocity *guessed;      /* by place: the velocity when the solve began */
+    wv *jolts;                   /* by place, and zero past the last: see measure_jolts */
+    uint32_t *first_joint_links; /* what link_ends.first would be without contacts */
     sn_play *plays;
-    uint32_t *cycle;  /* for sn_find_play */
+    sn_play_work play_work;
     uint32_t *strays; /* see line_search.h */
     member *members;
     sparse_matrix matrix; /* M + J^T G J; it has a node for every member */
     link *links;
-    end_lists link_ends, joint_ends;
-    wv *terms; /* by place; see passes.h */
+    end_lists link_ends, joint_ends; /* the first has only the contacts that are listed */
+    wv *terms;                       /* by place; see passes.h */
     block_joint *joints;
     block_contact *contacts;
     block_gear *gears;
     purpose purpose;
-    wm stale; /* lanes whose gains have changed since the last factorisation */
+    wm stale;     /* lanes whose gains have changed since the last factorisation */
+    bool renewed; /* more has changed since then than the rows that are `regained` */
 
     wf spare_rounds; /* see constants.h */
     wf error;        /* the worst of its joints and gears: see NOTABLE_LENGTH */
@@ -439,6 +468,12 @@ SN_INLINE wf part_way(wf from, wf step, wf share) {
 }
 SN_INLINE wv wv_part_way(wv from, wv step, wf share) {
     return wv_add(from, wv_only(less(zero(), share), wv_scale(step, share)));
+}
+
+/* wv_limit, with the same bits, but no root and division where no lane needs them. */
+SN_INLINE wv seldom_limit(wv a, wf limit) {
+    wm within = less(maximum(splat(TINY_VALUE), dot(a, a)), times(square(limit), 0.99));
+    return any(but_not(all_lanes(), within)) ? wv_limit(a, limit) : a;
 }
 
 SN_INLINE void take_velocity(lane_velocity *to, wm lanes, lane_velocity from) {

@@ -41,10 +41,11 @@ static void find_rebounds(pass *at, uint32_t begin, uint32_t end) {
 }
 
 static void aim_rebounds(pass *at, uint32_t begin, uint32_t end) {
-    for (block_contact *contact = at->self->contacts + begin; contact < at->self->contacts + end;
-         contact++)
+    for (uint32_t index = begin; index < end; index++) {
+        block_contact *contact = at->self->listed.contacts[index];
         for (uint32_t i = 0; contact->bounces && i < contact->rows.count; i++)
             contact->stops[i].bias = sub(contact->stops[i].bias, contact->rebounds[i].speed);
+    }
 }
 
 /* The terms are twice the energy of a change of velocity, and the worst is that for a unit of mass.
@@ -97,7 +98,7 @@ static void bounce_block(block *self, wm lanes) {
     pass landing = {.self = self}, bounce = landing;
     (void)sum_over_members(&landing, weigh_landing);
     guess_models(self, RELAXING);
-    over_contacts(&at, aim_rebounds);
+    over_near_contacts(&at, aim_rebounds);
     solve_block(self, lanes, false);
     (void)sum_over_members(&bounce, weigh_bounce);
     wf squared = minimum(quot(landing.sum.x, maximum(bounce.sum.x, splat(FAINT))),

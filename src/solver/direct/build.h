@@ -62,16 +62,22 @@ static void build_members(pass *at, uint32_t begin, uint32_t end) {
     for (member *body = at->self->members + begin; body < at->self->members + end; body++) {
         body->axes = wq_matrix(body->pose.q);
         body->inertia = ws_from_axes(body->axes, body->moments);
+        if (!GENERAL || !body->has_contacts) continue;
+        wv spindle = wmat_apply(body->axes, body->spindle);
+        if (at->self->built) body->swing = swing_between(body->world_spindle, spindle);
+        body->world_spindle = spindle;
     }
 }
 
 static void build_contacts(pass *at, uint32_t begin, uint32_t end) {
     for (block_contact *contact = at->self->contacts + begin; contact < at->self->contacts + end;
          contact++) {
-        if (at->self->built)
+        if (at->self->built) {
             turn_levers(at->self, contact, at->elapsed);
-        else
+        } else {
             start_levers(at->self, contact);
+            find_reaches(at->self, contact, all_lanes());
+        }
         find_arms(contact);
     }
 }

@@ -205,6 +205,7 @@ SN_INLINE void advance_cap(const pass *at, cap *row, uint32_t rows) {
 /* A cap that has changed a little needs no new factor. */
 SN_INLINE void update_cap(pass *at, cap *row, uint32_t rows) {
     advance_cap(at, row, rows);
+    if (!any(at->going)) return;
     response answer = cap_response(at->self, row, zero(), rows);
     wm astray = both(at->going, misses_response(row, &answer, zero(), rows));
     if (!any(astray)) return;
@@ -224,17 +225,20 @@ SN_INLINE void update_cap(pass *at, cap *row, uint32_t rows) {
     wm regained = both(astray, either(either(held, row->held), far));
     model_cap(row, &answer, astray, held, regained, shortfall);
     note_lanes(at, astray);
-    note_stale(at, regained);
+    note_regained(at, &row->regained, regained);
 }
 
 static void advance_caps(pass *at, uint32_t begin, uint32_t end) {
-    for (cap *row = at->self->caps + begin; row < at->self->caps + end; row++)
+    for (uint32_t i = begin; i < end; i++) {
+        cap *row = at->self->listed.caps[i];
         if (!row->idle) WITH_ROWS(row->rows, update_cap, at, row);
+    }
 }
 
 /* The method of multipliers, as for stops. */
 static void anchor_caps(pass *at, uint32_t begin, uint32_t end) {
-    for (cap *row = at->self->caps + begin; row < at->self->caps + end; row++) {
+    for (uint32_t i = begin; i < end; i++) {
+        cap *row = at->self->listed.caps[i];
         if (row->idle || row->compliance) continue;
         wm gives = both(both(at->live, row->held),
                         less(splat(row->slack), wv_largest(cap_miss(row, zero(), row->rows))));
@@ -247,6 +251,6 @@ static void anchor_caps(pass *at, uint32_t begin, uint32_t end) {
         row->holding = pick(stiffens, gain, row->holding);
         row->gain = ws_pick(stiffens, held_gain(row), row->gain);
         note_lanes(at, gives);
-        note_stale(at, stiffens);
+        note_regained(at, &row->regained, stiffens);
     }
 }

@@ -21,19 +21,23 @@ static void start_levers(const block *self, block_contact *contact) {
     contact->carried = any(either(contact->carries[0], contact->carries[1]));
     for (uint32_t side = 0; side < 2; side++) {
         const member *body = member_of(self, contact, side);
-        contact->spindles[side] = wv_zero();
         contact->girths[side] = zero();
         if (!is_inside(self, contact, side)) continue;
-        contact->spindles[side] = wmat_apply(body->axes, body->spindle);
         contact->girths[side] =
             pick(contact->carries[side], zero(), girth_of(body->moments, body->inverse_mass));
     }
 }
 
-/* The turn of one side's levers, as its spindle goes to `spindle` in the time `elapsed`. */
-SN_INLINE wq swing_to(const block *self, const block_contact *contact, uint32_t side, wv spindle,
+SN_INLINE wv spindle_at(const block *self, const block_contact *contact, uint32_t side) {
+    return is_inside(self, contact, side) ? member_of(self, contact, side)->world_spindle
+                                          : wv_zero();
+}
+
+/* The turn of one side's levers, as its spindle makes its `swing` in the time `elapsed`. */
+SN_INLINE wq swing_of(const block *self, const block_contact *contact, uint32_t side,
                       double elapsed) {
-    wq swing = swing_between(contact->spindles[side], spindle);
+    wq swing = is_inside(self, contact, side) ? member_of(self, contact, side)->swing
+                                              : (wq){wv_zero(), one()};
     if (!contact->carried) return swing;
     wv turn = wv_scale(member_of(self, contact, side)->v.angular, splat(elapsed));
     return wq_pick(contact->carries[side], wq_from_rotation(turn), swing);
@@ -42,17 +46,13 @@ SN_INLINE wq swing_to(const block *self, const block_contact *contact, uint32_t 
 static void turn_levers(const block *self, block_contact *contact, double elapsed) {
     contact_rows *rows = &contact->rows;
     for (uint32_t side = 0; side < 2; side++) {
-        bool inside = is_inside(self, contact, side);
-        if (!inside && !contact->carried) continue;
-        const member *body = member_of(self, contact, side);
-        wv spindle = inside ? wmat_apply(body->axes, body->spindle) : wv_zero();
-        wq swing = swing_to(self, contact, side, spindle, elapsed);
+        if (!is_inside(self, contact, side) && !contact->carried) continue;
+        wq swing = swing_of(self, contact, side, elapsed);
         for (uint32_t i = 0; i <= rows->count; i++) {
             wv *lever = i < rows->count ? &rows->levers[i][side] : &rows->center[side];
             *lever = wv_add(*lever, shift_by(swing, turning_part(*lever, rows->axes.x,
                                                                  contact->girths[side], side)));
         }
-        contact->spindles[side] = spindle;
     }
 }
 
@@ -69,12 +69,10 @@ SN_INLINE wf point_arc(const block_contact *contact, uint32_t point, const wv be
 
 /* The bend for a body that moves to its trial pose. */
 SN_INLINE wv measure_bend(const block *self, const block_contact *contact, uint32_t side) {
-    bool inside = is_inside(self, contact, side);
-    if (!inside && !contact->carried) return wv_zero();
-    const member *body = member_of(self, contact, side);
-    wv normal = contact->rows.axes.x, now = contact->spindles[side], spin = body->v.angular;
-    wq swing = swing_to(self, contact, side,
-                        inside ? rotate(body->trial.q, body->spindle) : wv_zero(), self->tick->h);
+    if (!is_inside(self, contact, side) && !contact->carried) return wv_zero();
+    wv normal = contact->rows.axes.x, now = spindle_at(self, contact, side),
+       spin = member_of(self, contact, side)->v.angular;
+    wq swing = swing_of(self, contact, side, self->tick->h);
     wv followed = wv_pick(contact->carries[side], spin, cross(now, cross(spin, now)));
     return wv_sub(wv_scale(shift_by(wq_inverse(swing), normal), splat(self->tick->inverse_h)),
                   cross(normal, followed));
@@ -92,9 +90,25 @@ SN_INLINE wv arc_slip(const block *self, const block_contact *contact) {
     return vec(zero(), slip.y, slip.z);
 }
 
+SN_INLINE contact_watch *watch_of(const block *self, const block_contact *contact) {
+    return &self->watches[contact - self->contacts];
+}
+
 static void find_arms(block_contact *contact) {
     for (uint32_t i = 0; i < contact->rows.count; i++)
         for (uint32_t side = 0; side < 2; side++)
             contact->points[i].arms[side] =
                 cross(contact->rows.levers[i][side], contact->rows.axes.x);
+}
+
+/* Levers keep their lengths as they turn, nearly, so this is only for a new manifold. */
+static void find_reaches(const block *self, const block_contact *contact, wm lanes) {
+    const contact_rows *rows = &contact->rows;
+    for (uint32_t side = 0; side < 2; side++) {
+        wf squared = zero(), *reach = &watch_of(self, contact)->reaches[side];
+        for (uint32_t i = 0; i < rows->count && is_inside(self, contact, side); i++)
+            squared = maximum(
+                only(rows->present[i], dot(rows->levers[i][side], rows->levers[i][side])), squared);
+        *reach = pick(lanes, root(squared), *reach);
+    }
 }

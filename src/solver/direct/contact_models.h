@@ -24,6 +24,12 @@ SN_INLINE wf point_speed(const block_contact *contact, uint32_t i, const lane_ve
                sub(dot(arms[1], b->angular), dot(arms[0], a->angular)));
 }
 
+SN_INLINE wm has_impulse(const block_contact *contact) {
+    const contact_rows *rows = &contact->rows;
+    return less(zero(), add(load_of(contact), add(wv_largest(rows->friction_impulse),
+                                                  wv_largest(rows->turning_impulse))));
+}
+
 SN_INLINE wv friction_speed(const block_contact *contact, uint32_t g, const lane_velocity *speed) {
     if (g != SLIDING)
         return only_rows(wmat_project(contact->rows.axes, speed->angular), g == TWISTING ? 1 : 6);
@@ -76,15 +82,6 @@ static wf wedge_allowance(const block *self, const block_contact *contact, uint3
     wf turning = minimum(length(cross(a->angular, normal)), length(cross(b->angular, normal)));
     wf time = add(contact->age, splat(2 * self->tick->h));
     return only(contact->own, plus(splat(CREEP), mul(slip, turning), times(time, WEDGE_MARGIN)));
-}
-
-static void note_arrivals(const block *self, block_contact *contact) {
-    const contact_rows *rows = &contact->rows;
-    wm loaded = is_load(quot(load_of(contact), contact->mass));
-    for (uint32_t i = 0; i < rows->count; i++)
-        contact->rebounds[i] =
-            rebound_of(sub(contact->pull, contact->stops[i].speed), rows->separations[i], loaded,
-                       rows->restitution, contact->pull, self->bounce_speed, self->tick);
 }
 
 /* Redundant contacts share a change of load by their gains. If each had a gain for its own load,
@@ -142,53 +139,57 @@ static void guess_friction(const block *self, block_contact *contact) {
     }
 }
 
-/* A contact that no lane uses costs only the speeds of its points, until one of them takes hold.
- * The worst is the fastest approach. */
-static void guess_contacts(pass *at, uint32_t begin, uint32_t end) {
-    const block *self = at->self;
-    for (block_contact *contact = self->contacts + begin; contact < self->contacts + end;
-         contact++) {
-        const contact_rows *rows = &contact->rows;
-        for (uint32_t i = 0; i < rows->count; i++) {
-            contact->stops[i].speed = point_speed(contact, i, &member_of(self, contact, 0)->v,
-                                                  &member_of(self, contact, 1)->v);
-            note_worst(at, only(rows->present[i], neg(contact->stops[i].speed)));
-            if (self->substep == 0 && self->purpose == MOVING)
-                contact->approach_speed =
-                    maximum(contact->approach_speed, neg(contact->stops[i].speed));
-        }
-        if (self->purpose == MOVING && contact->bounces) note_arrivals(self, contact);
-        for (uint32_t i = 0; i < rows->count; i++) {
-            contact->stops[i].bias =
-                ignores_contacts(self)
-                    ? splat(HUGE_VALUE)
-                    : pick(rows->present[i], point_bias(self, contact, i), splat(HUGE_VALUE));
-            if (any(contact->own) && !is_rigid_only(self))
-                contact->stops[i].bias =
-                    add(contact->stops[i].bias, wedge_allowance(self, contact, i));
-            contact->points[i].arc = contact->points[i].last_arc_change = zero();
-        }
-        if (self->purpose == MOVING) predict_contact(self, contact);
-        wm touching = guess_points(self, contact);
-        wf last = add(load_of(contact),
-                      add(wv_largest(rows->friction_impulse), wv_largest(rows->turning_impulse)));
-        contact->awake = ignores_contacts(self) ? no_lanes() : either(touching, less(zero(), last));
-        contact->link->idle = !any(contact->awake);
-        if (!contact->link->idle && !is_rigid_only(self)) {
-            guess_friction(self, contact);
-            continue;
-        }
-        for (uint32_t g = 0; g < contact->friction_count; g++) {
-            switch_off(&contact->frictions[g]);
-            contact->friction_spent[g] = wv_zero();
-        }
+/* Gives the points their speeds and biases, in the `lanes`. */
+static void aim_points(const block *self, block_contact *contact, wm lanes) {
+    const contact_rows *rows = &contact->rows;
+    wv bends[2] = {wv_zero(), wv_zero()};
+    if (self->purpose == MOVING) predict_bends(self, contact, bends);
+    for (uint32_t i = 0; i < rows->count; i++) {
+        stop *row = &contact->stops[i];
+        point_model *point = &contact->points[i];
+        wf bias = ignores_contacts(self)
+                      ? splat(HUGE_VALUE)
+                      : pick(rows->present[i], point_bias(self, contact, i), splat(HUGE_VALUE));
+        if (any(contact->own) && !is_rigid_only(self))
+            bias = add(bias, wedge_allowance(self, contact, i));
+        wf rise = self->purpose == MOVING ? point_arc(contact, i, bends) : zero();
+        row->speed = pick(lanes,
+                          point_speed(contact, i, &member_of(self, contact, 0)->v,
+                                      &member_of(self, contact, 1)->v),
+                          row->speed);
+        row->bias = pick(lanes, add(bias, rise), row->bias);
+        point->arc = pick(lanes, rise, point->arc);
+        point->last_arc_change = pick(lanes, zero(), point->last_arc_change);
+    }
+}
+
+/* Outside the lanes where it is `near`, its points are out of reach. A contact that no lane uses
+ * costs only the speeds of its points, until one of them takes hold. */
+static void guess_contact(const block *self, block_contact *contact, wm near) {
+    const contact_rows *rows = &contact->rows;
+    for (uint32_t i = 0; i < rows->count; i++) {
+        contact->stops[i].bias = splat(HUGE_VALUE);
+        contact->stops[i].speed = contact->points[i].arc = contact->points[i].last_arc_change =
+            zero();
+    }
+    if (any(near)) aim_points(self, contact, near);
+    wm touching = guess_points(self, contact);
+    contact->awake = ignores_contacts(self) ? no_lanes() : either(touching, has_impulse(contact));
+    contact->link->idle = !any(contact->awake);
+    if (!contact->link->idle && !is_rigid_only(self)) {
+        guess_friction(self, contact);
+        return;
+    }
+    for (uint32_t g = 0; g < contact->friction_count; g++) {
+        switch_off(&contact->frictions[g]);
+        contact->friction_spent[g] = wv_zero();
     }
 }
 
 /* Finds what the models give at the present speeds. */
 static void push_contacts(pass *at, uint32_t begin, uint32_t end) {
-    for (const block_contact *contact = at->self->contacts + begin;
-         contact < at->self->contacts + end; contact++) {
+    for (uint32_t index = begin; index < end; index++) {
+        const block_contact *contact = at->self->listed.contacts[index];
         link *joined = contact->link;
         if (joined->idle) continue;
         wv sums[2] = {wv_zero(), wv_zero()}, torques[2];
@@ -219,8 +220,8 @@ static void push_contacts(pass *at, uint32_t begin, uint32_t end) {
 /* Finds what the bodies' steps add to the speeds of the rows. */
 static void step_contacts(pass *at, uint32_t begin, uint32_t end) {
     const block *self = at->self;
-    for (const block_contact *contact = self->contacts + begin; contact < self->contacts + end;
-         contact++) {
+    for (uint32_t index = begin; index < end; index++) {
+        const block_contact *contact = at->self->listed.contacts[index];
         for (uint32_t i = 0; i < contact->rows.count; i++)
             contact->stops[i].step =
                 point_speed(contact, i, change_of(self, contact->link->bodies[0]),
@@ -249,8 +250,8 @@ static void wake_friction(const block *self, block_contact *contact, wm woken) {
  * Call when the stops and the bodies have taken their step, but the caps have not. */
 static void follow_loads(pass *at, uint32_t begin, uint32_t end) {
     const block *self = at->self;
-    for (block_contact *contact = self->contacts + begin; contact < self->contacts + end;
-         contact++) {
+    for (uint32_t index = begin; index < end; index++) {
+        block_contact *contact = at->self->listed.contacts[index];
         wm held = no_lanes();
         for (uint32_t i = 0; i < contact->rows.count; i++)
             held = either(held, contact->stops[i].held);
@@ -265,8 +266,8 @@ static void follow_loads(pass *at, uint32_t begin, uint32_t end) {
 
 /* Friction that slides is kept at its cap, so that the next solve starts it sliding. */
 static void keep_contact_impulses(pass *at, uint32_t begin, uint32_t end) {
-    for (block_contact *contact = at->self->contacts + begin; contact < at->self->contacts + end;
-         contact++) {
+    for (uint32_t index = begin; index < end; index++) {
+        block_contact *contact = at->self->listed.contacts[index];
         if (contact->link->idle) continue;
         for (uint32_t i = 0; i < contact->rows.count; i++)
             contact->rows.impulses[i] = pick(at->live, maximum(contact->stops[i].impulse, zero()),

@@ -5,44 +5,31 @@
 #include "solver/direct/crookedness.h"
 
 #include "model/joints.h"
-#include "solver/direct/constants.h"
 #include "solver/plan/policy.h"
-
-typedef struct {
-    sn_vec3 angular, linear; /* the second at the cycle's first anchor */
-} twist;
 
 typedef struct {
     const sn_model *model;
     const sn_pattern *pattern;
-    const uint32_t *slots, *ends;
+    const uint32_t *slots;
+    sn_play_work work;
     uint32_t count;
 } cycle;
 
-/* An orthonormal basis of what has been met, and the twist that is furthest from it. */
+/* The twists that have been met. */
 typedef struct {
     float size; /* the length that counts as much as a radian */
-    uint32_t rank;
-    twist basis[6], furthest;
-    float distance; /* squared */
+    sn_twist *twists;
+    uint32_t count;
 } span;
 
-static float twist_dot(twist a, twist b) {
+static float twist_dot(sn_twist a, sn_twist b) {
     return v3_dot(a.angular, b.angular) + v3_dot(a.linear, b.linear);
 }
 
-static void meet(span *found, twist t) {
-    for (const twist *unit = found->basis; unit < found->basis + found->rank; unit++) {
-        float along = -twist_dot(t, *unit);
-        t = (twist){v3_add_scaled(t.angular, unit->angular, along),
-                    v3_add_scaled(t.linear, unit->linear, along)};
-    }
-    float distance = twist_dot(t, t);
-    if (distance > found->distance) found->furthest = t, found->distance = distance;
-}
+static void meet(span *found, sn_twist t) { found->twists[found->count++] = t; }
 
 static void meet_turn(span *found, sn_vec3 axis, sn_vec3 through) {
-    meet(found, (twist){axis, v3_scale(v3_cross(through, axis), 1 / found->size)});
+    meet(found, (sn_twist){axis, v3_scale(v3_cross(through, axis), 1 / found->size)});
 }
 
 static const sn_joint_data *joint_at(const cycle *loop, uint32_t end) {
@@ -67,8 +54,8 @@ static sn_pose frame_at(const cycle *loop, uint32_t end) {
 
 /* From one joint's way out to the next one's way in, across the body between them. */
 static sn_frame link_after(const cycle *loop, uint32_t i) {
-    return pose_between(frame_at(loop, loop->ends[i] ^ 1),
-                        frame_at(loop, loop->ends[(i + 1) % loop->count]));
+    return pose_between(frame_at(loop, loop->work.ends[i] ^ 1),
+                        frame_at(loop, loop->work.ends[(i + 1) % loop->count]));
 }
 
 /* Frame B as seen from frame A. The free values follow no pattern, and differ with `seed`. */
@@ -92,7 +79,7 @@ static void meet_joint(span *found, uint32_t locks, bool cardan, sn_frame a, sn_
                         quat_rotate(cardan ? b.q : a.q, axes[2])};
     if (cardan) turns[0] = v3_cross(turns[1], turns[2]);
     for (uint32_t i = 0; i < 3; i++) {
-        if (!(locks >> i & 1)) meet(found, (twist){v3_zero(), quat_rotate(a.q, axes[i])});
+        if (!(locks >> i & 1)) meet(found, (sn_twist){v3_zero(), quat_rotate(a.q, axes[i])});
         if (!(locks >> (SN_TWIST + i) & 1)) meet_turn(found, turns[i], b.p);
     }
 }
@@ -101,35 +88,48 @@ static void meet_joint(span *found, uint32_t locks, bool cardan, sn_frame a, sn_
 static void go_round(const cycle *loop, span *found, uint32_t posing) {
     sn_frame at = frame_identity();
     for (uint32_t i = 0; i < loop->count; i++) {
-        uint32_t end = loop->ends[i], locks = sn_kind_locks(sn_kind_in(words_at(loop, end)));
+        uint32_t end = loop->work.ends[i], locks = sn_kind_locks(sn_kind_in(words_at(loop, end)));
         sn_frame across =
             arbitrary_pose(joint_at(loop, end), locks, CROOKED_POSINGS * i + posing, found->size);
         sn_frame out = frame_mul(at, end % 2 ? frame_between(across, frame_identity()) : across);
         meet_joint(found, locks, joint_at(loop, end)->swing_mode == SN_SWING_CARDAN,
                    end % 2 ? out : at, end % 2 ? at : out);
-        at = frame_mul(out, link_after(loop, i));
+        at = frame_mul(out, loop->work.links[i]);
         at.q = quat_normalize(at.q);
     }
     sn_vec3 turn = v3(at.q.x, at.q.y, at.q.z),
             shift = v3_sub(v3_scale(at.p, at.q.w), v3_cross(turn, at.p));
-    meet(found, (twist){v3_scale(turn, 2), v3_scale(shift, 1 / found->size)});
+    meet(found, (sn_twist){v3_scale(turn, 2), v3_scale(shift, 1 / found->size)});
+}
+
+/* Takes the part along `unit` out of every twist, and returns the longest that is left. */
+static sn_twist deflate(const span *found, sn_twist unit) {
+    sn_twist longest = {0};
+    float most = 0;
+    for (sn_twist *t = found->twists; t < found->twists + found->count; t++) {
+        float along = -twist_dot(*t, unit);
+        *t = (sn_twist){v3_add_scaled(t->angular, unit.angular, along),
+                        v3_add_scaled(t->linear, unit.linear, along)};
+        if (twist_dot(*t, *t) > most) longest = *t, most = twist_dot(*t, *t);
+    }
+    return longest;
 }
 
 /* Gram-Schmidt with pivoting. Returns the first twist that is too small to be meant, or zero. A
  * cycle that spans more dimensions than it has `freedoms` is a structure, which no play would let
  * move, and it has a faint one only by chance. */
-static twist faint_dimension(const cycle *loop, float size, float faint, uint32_t freedoms) {
-    span found = {.size = size};
-    while (found.rank < 6 && found.rank <= freedoms) {
-        found.distance = 0;
-        for (uint32_t posing = 0; posing < CROOKED_POSINGS; posing++)
-            go_round(loop, &found, posing);
-        float distance = sqrtf(found.distance);
-        if (!(distance > faint)) return distance > 0 ? found.furthest : (twist){0};
-        found.basis[found.rank++] = (twist){v3_scale(found.furthest.angular, 1 / distance),
-                                            v3_scale(found.furthest.linear, 1 / distance)};
+static sn_twist faint_dimension(const cycle *loop, float size, float faint, uint32_t freedoms) {
+    span found = {size, loop->work.twists, 0};
+    for (uint32_t posing = 0; posing < CROOKED_POSINGS; posing++) go_round(loop, &found, posing);
+    sn_twist unit = {0};
+    for (uint32_t rank = 0; rank < 6 && rank <= freedoms; rank++) {
+        sn_twist furthest = deflate(&found, unit);
+        float distance = sqrtf(twist_dot(furthest, furthest));
+        if (!(distance > faint)) return furthest;
+        unit = (sn_twist){v3_scale(furthest.angular, 1 / distance),
+                          v3_scale(furthest.linear, 1 / distance)};
     }
-    return (twist){0};
+    return (sn_twist){0};
 }
 
 /* `size` is about its width, and `mass` that of its bodies without the heaviest, which is its
@@ -147,7 +147,7 @@ static cycle_traits traits_of(const cycle *loop) {
     float heaviest = 0, smallest = INFINITY, squares = 0;
     bool grounded = false;
     for (uint32_t i = 0; i < loop->count; i++) {
-        uint32_t end = loop->ends[i];
+        uint32_t end = loop->work.ends[i];
         sn_joint_kind kind = sn_kind_in(words_at(loop, end));
         sum.moving += !sn_kind_is_weld(kind);
         for (uint32_t axis = 0; axis < 6; axis++)
@@ -155,7 +155,7 @@ static cycle_traits traits_of(const cycle *loop) {
         sum.locks_angles |= !sn_kind_is_weld(kind) && sn_kind_locks(kind) >> SN_TWIST;
         uint32_t slack = joint_at(loop, end)->marks & SN_SLACK;
         if (!sn_kind_is_weld(kind) && slack < sum.slack) sum.slack = slack;
-        sn_vec3 link = link_after(loop, i).p;
+        sn_vec3 link = loop->work.links[i].p;
         squares += v3_dot(link, link);
         grounded |= words_at(loop, end)[end % 2] == SN_NONE;
         if (words_at(loop, end)[end % 2] == SN_NONE) continue;
@@ -178,7 +178,7 @@ static sn_play play_of(const cycle *loop, float block_mass) {
     cycle_traits traits = traits_of(loop);
     if (!traits.locks_angles) return (sn_play){{0, 0}, {0, 0}};
     float spread = sqrtf((float)traits.moving);
-    twist faint = faint_dimension(
+    sn_twist faint = faint_dimension(
         loop, traits.size,
         sn_min((MOST_TILT + MOST_OFFSET / traits.size) * spread, LEAST_MEANT_DIMENSION),
         traits.freedoms);
@@ -194,16 +194,17 @@ static sn_play play_of(const cycle *loop, float block_mass) {
 }
 
 bool sn_find_play(const sn_model *model, const sn_pattern *pattern, const uint32_t *slots,
-                  float mass, uint32_t *work, sn_play *plays) {
+                  float mass, sn_play_work work, sn_play *plays) {
     bool any = false;
     memset(plays, 0, pattern->size.joints * sizeof *plays);
     for (uint32_t joint = 0; joint < pattern->size.joints; joint++) {
-        cycle loop = {model, pattern, slots, work, sn_cycle_of(pattern, joint, work)};
+        cycle loop = {model, pattern, slots, work, sn_cycle_of(pattern, joint, work.ends)};
         if (!loop.count) continue;
+        for (uint32_t i = 0; i < loop.count; i++) work.links[i] = link_after(&loop, i);
         sn_play play = play_of(&loop, mass);
         for (uint32_t i = 0; i < loop.count; i++) {
-            sn_play *own = &plays[work[i] / 2];
-            if (sn_kind_is_weld(sn_kind_in(words_at(&loop, work[i])))) continue;
+            sn_play *own = &plays[work.ends[i] / 2];
+            if (sn_kind_is_weld(sn_kind_in(words_at(&loop, work.ends[i])))) continue;
             for (int part = 0; part < 2; part++) {
                 if (!(play.openings[part] > own->openings[part])) continue;
                 own->openings[part] = play.openings[part];

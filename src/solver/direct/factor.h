@@ -44,6 +44,7 @@ static void factor_block(block *self, wm live) {
     over_trunk(&at, eliminate);
     self->factorisations += count_lanes(self, both(self->stale, live));
     self->stale = no_lanes();
+    self->renewed = false;
 }
 
 static void go_forward(pass *at, uint32_t begin, uint32_t end) {

@@ -128,6 +128,7 @@ static void freshen_contacts(pass *at, uint32_t begin, uint32_t end) {
                 lanes &= ~(1u << lane);
         if (!lanes) continue;
         adopt_manifolds(contact, &fresh, lanes_in(lanes), counts);
+        find_reaches(self, contact, lanes_in(lanes));
         set_immobile_points_apart(self, contact, lanes_in(lanes));
     }
 }

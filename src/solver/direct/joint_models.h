@@ -206,7 +206,7 @@ SN_INLINE wv kept_impulse(const block *self, const block_joint *joint, uint32_t 
     if (layout.type == SN_GROUP_LOCK) return group_model(self, joint, g, speed);
     if (layout.type == SN_GROUP_LIMIT)
         return vec(on_side(state, maximum(state->stop->impulse, zero())), zero(), zero());
-    wv impulse = wv_limit(state->cap->impulse, group->full_cap);
+    wv impulse = seldom_limit(state->cap->impulse, group->full_cap);
     impulse.x = minimum(impulse.x, mul(group->full_cap, group->may_push));
     return impulse;
 }

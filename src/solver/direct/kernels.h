@@ -2,14 +2,15 @@
  * NARROWER_KERNELS as sn_direct_kernels.narrower.
  *
  * The headers build on each other in this order:
- *   a batch and its loops   block, passes, row_sets
+ *   a batch and its loops   block, passes, row_sets, storage, links
  *   one linear solve        assemble, factor
  *   rows with bounds        stops, caps, line_search
  *   geometry                contact_levers, immobile_points, gyroscopic, arcs, predictor, sway,
  *                           stiffness, play
- *   a solve                 joint_models, gear_models, contact_models, redundancy, newton
+ *   a solve                 joint_models, gear_models, contact_models, near_contacts, redundancy,
+ *                           newton
  *   a substep               build, projection, bounces, fresh_contacts, momentum, energy, substep
- *   in and out              storage, sources, links, load, store, borders */
+ *   in and out              sources, load, store, borders */
 #pragma once
 
 #include "solver/direct/borders.h"

@@ -6,14 +6,16 @@
 
 /* These mark the rows whose models would be wrong at the end of the step. */
 static void find_stray_stops(pass *at, uint32_t begin, uint32_t end) {
-    for (stop *row = at->self->stops + begin; row < at->self->stops + end; row++) {
+    for (uint32_t i = begin; i < end; i++) {
+        stop *row = at->self->listed.stops[i];
         row->astray = both(at->live, is_stop_astray(row, one(), no_lanes()));
         note_lanes(at, row->astray);
     }
 }
 
 static void find_stray_caps(pass *at, uint32_t begin, uint32_t end) {
-    for (cap *row = at->self->caps + begin; row < at->self->caps + end; row++) {
+    for (uint32_t i = begin; i < end; i++) {
+        cap *row = at->self->listed.caps[i];
         row->astray = row->idle
                           ? no_lanes()
                           : both(at->live, WITH_ROWS(row->rows, is_cap_astray, at->self, row));
@@ -30,7 +32,7 @@ static void add_curvatures(pass *at, uint32_t begin, uint32_t end) {
                      zero(), zero()));
 }
 
-/* block.strays holds the indices of the stops, then those of the caps. */
+/* block.strays holds the places in their lists of the stops, then those of the caps. */
 typedef struct {
     uint32_t stops, count;
     wf curvature;
@@ -38,11 +40,11 @@ typedef struct {
 
 static line list_strays(block *self) {
     line found = {.curvature = sum_over_members(&(pass){.self = self}, add_curvatures).x};
-    for (uint32_t i = 0; i < self->stop_count; i++)
-        if (any(self->stops[i].astray)) self->strays[found.count++] = i;
+    for (uint32_t i = 0; i < self->listed.stop_count; i++)
+        if (any(self->listed.stops[i]->astray)) self->strays[found.count++] = i;
     found.stops = found.count;
-    for (uint32_t i = 0; i < self->cap_count; i++)
-        if (any(self->caps[i].astray)) self->strays[found.count++] = i;
+    for (uint32_t i = 0; i < self->listed.cap_count; i++)
+        if (any(self->listed.caps[i]->astray)) self->strays[found.count++] = i;
     return found;
 }
 
@@ -51,11 +53,11 @@ static line list_strays(block *self) {
 static wf slope_at(const block *self, const line *along, wf share) {
     wf slope = mul(sub(share, one()), along->curvature);
     for (uint32_t i = 0; i < along->stops; i++) {
-        const stop *row = &self->stops[self->strays[i]];
+        const stop *row = self->listed.stops[self->strays[i]];
         slope = add(slope, only(row->astray, mul(row->step, stop_error(row, share))));
     }
     for (uint32_t i = along->stops; i < along->count; i++) {
-        const cap *row = &self->caps[self->strays[i]];
+        const cap *row = self->listed.caps[self->strays[i]];
         slope = add(slope, only(row->astray,
                                 dot(row->step, WITH_ROWS(row->rows, cap_error, self, row, share))));
     }

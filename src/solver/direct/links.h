@@ -1,4 +1,4 @@
-/* Makes the links of a batch, and lists them by body. */
+/* Makes the links of a batch, and lists them and their rows. */
 #pragma once
 
 #include "solver/direct/storage.h"
@@ -12,7 +12,8 @@ static link *add_link(block *self, const uint32_t bodies[2], const wv *levers, b
                         : SN_NONE;
     joined->levers = levers;
     joined->contact = NULL;
-    joined->has_rows[SN_LINEAR] = joined->has_rows[SN_ANGULAR] = joined->idle = false;
+    joined->has_rows[SN_LINEAR] = joined->has_rows[SN_ANGULAR] = joined->idle = joined->even =
+        false;
     return joined;
 }
 
@@ -42,11 +43,13 @@ SN_INLINE void init_stop(stop *row, wf mass, wf least_gain, wf most_gain, bool s
     row->least_gain = least_gain;
     row->most_gain = most_gain;
     row->soft = soft;
+    row->regained = false;
     row->step = zero();
 }
 
 SN_INLINE void init_cap(cap *row, uint32_t rows, wf mobility, bool friction) {
     row->rows = rows;
+    row->regained = false;
     row->margin = friction ? FRICTION_MARGIN : DRIVE_MARGIN;
     row->slack = friction ? CREEP : SLACK;
     row->held = row->damped = no_lanes();
@@ -76,6 +79,47 @@ static void list_all_ends(const block *self) {
         list_ends(self, self->joint_ends, self->joints[i].link, i);
     if (!GENERAL) return;
     memset(self->link_ends.first, 0xff, self->size * sizeof(uint32_t));
-    for (uint32_t i = self->link_count; i-- > 0;)
+    for (uint32_t i = self->link_count - self->contact_count; i-- > 0;)
         if (is_open(&self->links[i])) list_ends(self, self->link_ends, &self->links[i], i);
+    memcpy(self->first_joint_links, self->link_ends.first, self->size * sizeof(uint32_t));
+}
+
+/* Lists the contacts that are near in any lane, with their rows and their ends. The order must not
+ * depend on which came near first, since that may have been in another lane. */
+static void list_near_contacts(block *self) {
+    self->listed.contact_count = 0;
+    self->listed.stop_count = self->limit_count;
+    self->listed.cap_count = self->drive_count;
+    self->watching = false;
+    for (uint32_t index = 0; index < self->contact_count; index++) {
+        self->watching |= any(but_not(all_lanes(), self->watches[index].near));
+        if (!any(self->watches[index].near)) continue;
+        block_contact *contact = &self->contacts[index];
+        self->listed.contacts[self->listed.contact_count++] = contact;
+        for (uint32_t i = 0; i < contact->rows.count; i++)
+            self->listed.stops[self->listed.stop_count++] = &contact->stops[i];
+        for (uint32_t g = 0; g < contact->friction_count; g++)
+            self->listed.caps[self->listed.cap_count++] = &contact->frictions[g];
+    }
+    memcpy(self->link_ends.first, self->first_joint_links, self->size * sizeof(uint32_t));
+    for (uint32_t i = self->listed.contact_count; i-- > 0;) {
+        const link *joined = self->listed.contacts[i]->link;
+        list_ends(self, self->link_ends, joined, (uint32_t)(joined - self->links));
+    }
+}
+
+/* Until the first solve, the contacts that bear a load are near. */
+static void list_rows(block *self) {
+    for (uint32_t i = 0; i < self->limit_count; i++) self->listed.stops[i] = &self->stops[i];
+    for (uint32_t i = 0; i < self->drive_count; i++) self->listed.caps[i] = &self->caps[i];
+    for (uint32_t i = 0; i < self->contact_count; i++) {
+        contact_watch *watch = &self->watches[i];
+        for (int side = 0; side < 2; side++) {
+            uint32_t body = self->contacts[i].link->bodies[side];
+            watch->bodies[side] = body < self->size ? body : self->size;
+        }
+        watch->near = less(zero(), load_of(&self->contacts[i]));
+    }
+    if (self->contact_count) self->jolts[self->size] = wv_zero();
+    list_near_contacts(self);
 }

@@ -19,6 +19,7 @@ static void load_block(block *self, const sn_direct *direct, const sn_batch *bat
         .lanes = batch->count,
         .size = pattern.size.bodies,
         .member_count = pattern.size.bodies,
+        .ground = SN_NONE,
         .bordered = first->bordered,
     };
     spare_parts spare;
@@ -42,9 +43,11 @@ static void load_block(block *self, const sn_direct *direct, const sn_batch *bat
     for (uint32_t i = 0; i < gear_count(self); i++) load_block_gear(self, i);
     self->moving = self->member_count;
     self->limit_count = self->stop_count;
+    self->drive_count = self->cap_count;
     if (GENERAL) load_block_contacts(self, batch);
     if (GENERAL && pattern.may_be_crooked) load_play(self);
     list_all_ends(self);
+    if (GENERAL) list_rows(self);
     build_block(self, 0);
     for (uint32_t i = 0; i < gear_count(self); i++) weigh_gear(self, &self->gears[i]);
     start_stiffness(self);

@@ -9,7 +9,7 @@ SN_INLINE void start_member(const block *self, uint32_t index) {
     body->pose = (lane_pose){wv_zero(), wq_normalize(body->pose.q)};
     *change_of(self, index) = body->applied = (lane_velocity){wv_zero(), wv_zero()};
     body->touched = no_lanes();
-    body->locked = false;
+    body->locked = body->has_contacts = false;
 }
 
 /* Without mass, and at rest, it passes exact zeros to the body that it hangs from. */

@@ -56,9 +56,11 @@ static void load_block_contact(block *self, block_contact *contact, const uint32
     contact->bounces = any(less(zero(), rows->restitution));
     if (contact->bounces)
         contact->pull = gravity_pull(self->direct->sweep->model, contact->data, self->tick);
-    for (int side = 0; side < 2; side++)
-        self->members[bodies[side]].touched =
-            either(self->members[bodies[side]].touched, rows->present[0]);
+    for (int side = 0; side < 2; side++) {
+        member *body = &self->members[bodies[side]];
+        body->touched = either(body->touched, rows->present[0]);
+        body->has_contacts = bodies[side] < self->size;
+    }
     contact->friction_count = any(less(zero(), rows->rolling_resistance)) ? FRICTION_GROUPS : 1;
     bool twists = any(less(zero(), rows->twist_arm));
     link *joined = contact->link = add_link(self, bodies, rows->center, false);
@@ -88,6 +90,19 @@ static void load_block_contact(block *self, block_contact *contact, const uint32
     if (contact->controlled) contact->frictions[SLIDING].creep = &contact->controls.creep;
 }
 
+SN_INLINE sn_contact_data *inner_contact(const block *self, uint32_t lane, uint32_t index) {
+    const sn_direct *direct = self->direct;
+    return &direct->sweep->model->contacts
+                .data[direct->blocks.inner.data[self->sources[lane].block->inner.first + index]];
+}
+
+static uint32_t outside_end(block *self, const uint32_t slots[LANES]) {
+    EACH_LANE (lane)
+        if (body_moves(self->direct->sweep->model, slots[lane])) return add_outside(self, slots);
+    if (self->ground == SN_NONE) self->ground = add_outside(self, slots);
+    return self->ground;
+}
+
 static void load_block_contacts(block *self, const sn_batch *batch) {
     const sn_direct *direct = self->direct;
     sn_model *model = direct->sweep->model;
@@ -95,10 +110,9 @@ static void load_block_contacts(block *self, const sn_batch *batch) {
     for (uint32_t i = 0; i < self->pattern.size.contacts; i++) {
         block_contact *contact = &self->contacts[self->contact_count++];
         const uint32_t *words = self->pattern.contacts + (size_t)SN_CONTACT_WORDS * i;
-        EACH_LANE (lane)
-            contact->data[lane] =
-                &model->contacts
-                     .data[direct->blocks.inner.data[self->sources[lane].block->inner.first + i]];
+        EACH_LANE (lane) contact->data[lane] = inner_contact(self, lane, i);
+        for (uint32_t lane = 0; lane < self->lanes && i + 2 < self->pattern.size.contacts; lane++)
+            sn_fetch(inner_contact(self, lane, i + 2), sizeof(sn_contact_data));
         contact->swapped = 0;
         contact->skipped = unused;
         load_block_contact(
@@ -121,7 +135,7 @@ static void load_block_contacts(block *self, const sn_batch *batch) {
             others[lane] = contact->data[lane]->bodies[swapped];
             contact->swapped |= swapped << lane;
         }
-        load_block_contact(self, contact, (const uint32_t[2]){add_outside(self, others), place},
+        load_block_contact(self, contact, (const uint32_t[2]){outside_end(self, others), place},
                            ~present & ~(present & 1 ? unused : 0));
         self->floating = but_not(self->floating, contact->rows.present[0]);
     }

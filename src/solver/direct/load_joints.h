@@ -35,8 +35,11 @@ static void link_joint(block *self, spare_parts *spare, uint32_t index) {
     joint->pinned = self->pattern.pins[place_of_joint(self, index)] == index;
     link *joined = joint->link = add_link(self, bodies, joint->core.levers, joint->pinned);
     joined->has_rows[SN_LINEAR] = has_free_point(joint);
-    for (uint32_t g = 0; g < group_count(joint); g++)
+    joined->even = has_free_point(joint) && has_rigid_point(joint);
+    for (uint32_t g = 0; g < group_count(joint); g++) {
         joined->has_rows[joint->layout.groups[g].angular] = true;
+        joined->even &= joint->layout.groups[g].angular;
+    }
     if (joint->pinned) pin_joint(self, joint);
     joint->sway = joint->layout.distance ? spare->sways++ : NULL;
     if (joint->sway) {

@@ -26,11 +26,11 @@
  * Computation chapter of MuJoCo's manual describes it. */
 #pragma once
 
-#include "solver/direct/contact_models.h"
 #include "solver/direct/factor.h"
 #include "solver/direct/gear_models.h"
 #include "solver/direct/joint_models.h"
 #include "solver/direct/line_search.h"
+#include "solver/direct/near_contacts.h"
 #include "solver/direct/redundancy.h"
 #include "solver/direct/stiffness.h"
 
@@ -40,10 +40,11 @@ static void guess_models(block *self, purpose wanted) {
     self->purpose = wanted;
     over_joints(&at, guess_joints);
     over_gears(&at, guess_gears);
-    over_contacts(&at, guess_contacts);
+    guess_all_contacts(&at);
     if (wanted == MOVING) self->approach = at.found.worst;
     if (GENERAL && self->hinged && wanted == MOVING) over_members(&at, predict_wheels);
     self->stale = all_lanes();
+    self->renewed = true;
 }
 
 /* The impulse that each body lacks for Newton's law to hold. */
@@ -69,7 +70,8 @@ static void find_residuals(pass *at, uint32_t begin, uint32_t end) {
                         : (lane_velocity){wv_sub(sum.linear, joined->force),
                                           wv_sub(sum.angular, joined->torques[0])};
         }
-        body->residual = *change_of(self, place) = sum;
+        *change_of(self, place) = sum;
+        if (GENERAL) body->residual = sum;
         if (!is_pinned(self, place)) continue;
         block_joint *joint = pin_at(self, place);
         wv miss = wv_add(link_speed(self, joint->link).linear, joint->point.bias);
@@ -83,13 +85,14 @@ static void find_step(block *self, wm live) {
     pass at = {.self = self};
     if (any(both(self->stale, live))) factor_block(self, live);
     over_open_joints(&at, push_joints);
-    over_contacts(&at, push_contacts);
+    over_near_contacts(&at, push_contacts);
     over_members(&at, find_residuals);
     push_gears(self);
     substitute(self);
+    watch_far_contacts(self, live);
     over_open_joints(&at, step_joints);
     over_gears(&at, step_gears);
-    over_contacts(&at, step_contacts);
+    over_near_contacts(&at, step_contacts);
 }
 
 static void advance_members(pass *at, uint32_t begin, uint32_t end) {
@@ -115,7 +118,7 @@ static wm take_step(block *self, wf share, wm going, wf following) {
     self->measured = false;
     over_members(&at, advance_members);
     over_stops(&at, advance_stops);
-    over_contacts(&(pass){.self = self, .share = following}, follow_loads);
+    over_near_contacts(&(pass){.self = self, .share = following}, follow_loads);
     over_caps(&at, advance_caps);
     return either(either(at.found.lanes, at.found.stale), both(going, less(share, one())));
 }
@@ -134,7 +137,7 @@ static void keep_impulses(block *self, wm lanes) {
     if (self->purpose == PROJECTING || !any(lanes)) return;
     over_joints(&at, keep_joint_impulses);
     over_gears(&at, keep_gear_impulses);
-    over_contacts(&at, keep_contact_impulses);
+    over_near_contacts(&at, keep_contact_impulses);
 }
 
 /* How the outer iteration stands in each lane: on the biases of loops, the geometric stiffness and

@@ -30,7 +30,10 @@ typedef struct {
 typedef void pass_work(pass *at, uint32_t begin, uint32_t end);
 
 SN_INLINE void note_lanes(pass *at, wm lanes) { at->found.lanes = either(at->found.lanes, lanes); }
-SN_INLINE void note_stale(pass *at, wm lanes) { at->found.stale = either(at->found.stale, lanes); }
+SN_INLINE void note_regained(pass *at, bool *regained, wm lanes) {
+    at->found.stale = either(at->found.stale, lanes);
+    *regained |= any(lanes);
+}
 
 /* What is not a number is passed over, wherever it comes in the order. */
 SN_INLINE void note_worst(pass *at, wf value) { at->found.worst = maximum(value, at->found.worst); }
@@ -121,17 +124,22 @@ SN_INLINE void over_contacts(pass *at, pass_work *work) {
     run_pass(at, (sn_span){0, contact_count(at->self)}, false, work);
 }
 
+/* This, over_stops and over_caps count in the lists of block.listed. */
+SN_INLINE void over_near_contacts(pass *at, pass_work *work) {
+    run_pass(at, (sn_span){0, GENERAL ? at->self->listed.contact_count : 0}, false, work);
+}
+
 /* Leaves out the joints if they are all plain pins. */
 SN_INLINE void over_open_joints(pass *at, pass_work *work) {
     if (GENERAL && at->self->open) over_joints(at, work);
 }
 
 SN_INLINE void over_stops(pass *at, pass_work *work) {
-    run_pass(at, (sn_span){0, GENERAL ? at->self->stop_count : 0}, false, work);
+    run_pass(at, (sn_span){0, GENERAL ? at->self->listed.stop_count : 0}, false, work);
 }
 
 SN_INLINE void over_caps(pass *at, pass_work *work) {
-    run_pass(at, (sn_span){0, GENERAL ? at->self->cap_count : 0}, false, work);
+    run_pass(at, (sn_span){0, GENERAL ? at->self->listed.cap_count : 0}, false, work);
 }
 
 static void add_energies(pass *at, uint32_t begin, uint32_t end) {

@@ -12,8 +12,9 @@ static void load_play(block *self) {
     uint32_t count = self->pattern.size.joints;
     EACH_LANE (lane) {
         if (lane < self->lanes)
-            self->crooked |= sn_find_play(model, &self->pattern, self->sources[lane].joints,
-                                          (float)get(&self->mass, lane), self->cycle, self->plays);
+            self->crooked |=
+                sn_find_play(model, &self->pattern, self->sources[lane].joints,
+                             (float)get(&self->mass, lane), self->play_work, self->plays);
         for (uint32_t i = 0; i < count; i++) {
             for (int part = 0; part < 2; part++) {
                 const sn_play *play = &self->plays[i];

@@ -42,21 +42,18 @@ SN_INLINE void predict_hinge(block_joint *joint, uint32_t g, wv a, wv b, double 
     state->bias = wv_add(state->bias, lag);
 }
 
-static void predict_contact(const block *self, block_contact *contact) {
-    wv normal = contact->rows.axes.x, bends[2];
+/* See point_arc. */
+SN_INLINE void predict_bends(const block *self, const block_contact *contact, wv bends[2]) {
+    wv normal = contact->rows.axes.x;
     double h = self->tick->h;
     for (uint32_t side = 0; side < 2; side++) {
-        wv spin = member_of(self, contact, side)->v.angular, spindle = contact->spindles[side];
+        wv spin = member_of(self, contact, side)->v.angular,
+           spindle = spindle_at(self, contact, side);
         bends[side] =
             wv_only(less(zero(), wv_largest(spindle)), cross(normal, spin_lag(spin, spindle, h)));
         if (contact->carried)
             bends[side] = wv_pick(contact->carries[side],
                                   wv_scale(centripetal(spin, normal), splat(0.5 * h)), bends[side]);
-    }
-    for (uint32_t i = 0; i < contact->rows.count; i++) {
-        point_model *point = &contact->points[i];
-        point->arc = point_arc(contact, i, bends);
-        contact->stops[i].bias = add(contact->stops[i].bias, point->arc);
     }
 }
 

@@ -73,9 +73,10 @@ static void try_projection(pass *at, uint32_t begin, uint32_t end) {
     for (uint32_t place = begin; place < end; place++) {
         member *body = &self->members[place];
         const lane_velocity *whole = change_of(self, place);
-        lane_velocity move = {wv_scale(whole->linear, at->share),
-                              wv_limit(wv_scale(whole->angular, at->share),
-                                       times(trusted_turn(self, place), self->tick->inverse_h))};
+        lane_velocity move = {
+            wv_scale(whole->linear, at->share),
+            seldom_limit(wv_scale(whole->angular, at->share),
+                         times(trusted_turn(self, place), self->tick->inverse_h))};
         body->trial = pose_after_twisting(&body->twisting, body->pose, move, self->tick->h);
     }
 }
@@ -112,7 +113,9 @@ static wm project_once(block *self, wm live, wf overlap, wf goal) {
     wf error = self->error;
     pass at = {.self = self, .correction = &whole};
     run_pass(&at, all, false, start_from_rest);
+    self->measured = true; /* by the last build */
     over_joints(&at, build_joints);
+    self->measured = false;
     over_gears(&at, build_gears);
     solve_projection(self, live);
     run_pass(&at, all, false, resume_motion);
@@ -135,9 +138,12 @@ static wm project_once(block *self, wm live, wf overlap, wf goal) {
     wf time = only(live, times(at.share, tick->h));
     for (block_contact *contact = self->contacts; contact < self->contacts + contact_count(self);
          contact++)
-        for (uint32_t i = 0; i < contact->rows.count; i++)
+        for (uint32_t i = 0; i < contact->rows.count; i++) {
+            wf speed = point_speed(contact, i, change_of(self, contact->link->bodies[0]),
+                                   change_of(self, contact->link->bodies[1]));
             contact->rows.separations[i] =
-                add(contact->rows.separations[i], only(live, mul(contact->stops[i].speed, time)));
+                add(contact->rows.separations[i], only(live, mul(speed, time)));
+        }
     self->leaked = either(self->leaked, live);
     return live;
 }

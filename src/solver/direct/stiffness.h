@@ -161,6 +161,7 @@ static void stiffen(block *self, wm lanes) {
     wv sum = sum_over_members(&at, stiffen_members);
     self->strained = at.found.lanes;
     self->stale = either(self->stale, lanes);
+    self->renewed = true;
     wf excess = minus(sum.y, self->energy, splat(STEADY_ALLOWANCE * self->tick->h * self->tick->h));
     at.share =
         only(less(zero(), sum.x), clamp(quot(excess, maximum(sum.x, splat(FAINT))), zero(), one()));
@@ -191,6 +192,6 @@ SN_INLINE void filter_spin(member *body, double h) {
     body->slow_spin = wv_plus(body->slow_spin, wv_sub(resisted, body->slow_spin),
                               pick(strained, splat(STEADY_SPIN_RATE), one()));
     wf fastest = splat(FASTEST_STEADY_TURN / h);
-    body->slow_spin = wv_limit(body->slow_spin, fastest);
-    body->steady_spin = wv_limit(wv_add(spin, wv_sub(body->slow_spin, resisted)), fastest);
+    body->slow_spin = seldom_limit(body->slow_spin, fastest);
+    body->steady_spin = seldom_limit(wv_add(spin, wv_sub(body->slow_spin, resisted)), fastest);
 }

@@ -42,19 +42,21 @@ SN_INLINE wm is_stop_astray(const stop *row, wf share, wm strict) {
 /* Takes `share` of the step. */
 static void advance_stops(pass *at, uint32_t begin, uint32_t end) {
     wm cut_short = less(at->share, one());
-    for (stop *row = at->self->stops + begin; row < at->self->stops + end; row++) {
+    for (uint32_t i = begin; i < end; i++) {
+        stop *row = at->self->listed.stops[i];
         wm switches = both(at->going, is_stop_astray(row, at->share, cut_short));
         row->impulse = part_way(row->impulse, sub(stop_model(row, one()), row->impulse), at->share);
         row->speed = part_way(row->speed, row->step, at->share);
         row->step = zero();
         row->held = differ(row->held, switches);
-        note_stale(at, switches);
+        note_regained(at, &row->regained, switches);
     }
 }
 
 /* The method of multipliers: a row that holds but gives too much is anchored at its impulse. */
 static void anchor_stops(pass *at, uint32_t begin, uint32_t end) {
-    for (stop *row = at->self->stops + begin; row < at->self->stops + end; row++) {
+    for (uint32_t i = begin; i < end; i++) {
+        stop *row = at->self->listed.stops[i];
         wm gives = both(both(at->live, row->held), less(splat(CREEP), absolute(stop_miss(row))));
         if (row->soft || !any(gives)) continue;
         wf gain = gain_for_load(row, row->impulse);
@@ -62,6 +64,6 @@ static void anchor_stops(pass *at, uint32_t begin, uint32_t end) {
         row->anchor = pick(gives, maximum(row->impulse, zero()), row->anchor);
         row->gain = pick(stiffens, gain, row->gain);
         note_lanes(at, gives);
-        note_stale(at, stiffens);
+        note_regained(at, &row->regained, stiffens);
     }
 }

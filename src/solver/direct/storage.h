@@ -41,6 +41,13 @@ static size_t lay_out_block(const sn_pattern *pattern, uint32_t outer, char *bas
            caps = groups + size.gears + FRICTION_GROUPS * contacts;
     self->stops = take_memory(base, &used, stops, sizeof(stop));
     self->caps = take_memory(base, &used, caps, sizeof(cap));
+    self->listed.contacts = take_memory(base, &used, contacts, sizeof(block_contact *));
+    self->listed.stops = take_memory(base, &used, stops, sizeof(stop *));
+    self->listed.caps = take_memory(base, &used, caps, sizeof(cap *));
+    self->watches = take_memory(base, &used, contacts, sizeof(contact_watch));
+    self->guessed = take_memory(base, &used, contacts ? size.bodies : 0, sizeof(lane_velocity));
+    self->jolts = take_memory(base, &used, contacts ? size.bodies + 1 : 0, sizeof(wv));
+    self->first_joint_links = take_memory(base, &used, size.bodies, sizeof(uint32_t));
     self->strays = take_memory(base, &used, stops + caps, sizeof(uint32_t));
     spare->sways = take_memory(base, &used, pattern->distances, sizeof(sway));
     spare->details = take_memory(base, &used, pattern->detailed_joints, sizeof(joint_detail));
@@ -51,9 +58,13 @@ static size_t lay_out_block(const sn_pattern *pattern, uint32_t outer, char *bas
     self->matrix.nodes = take_memory(base, &used, members, sizeof(sparse_node));
     self->matrix.entries = take_memory(base, &used, entries, sizeof(six_by_six));
     self->matrix.filled = take_memory(base, &used, entries, sizeof(bool));
+    self->matrix.changed = take_memory(base, &used, size.bodies, sizeof(bool));
     size_t looped = pattern->may_be_crooked;
     self->plays = take_memory(base, &used, looped * size.joints, sizeof(sn_play));
-    self->cycle = take_memory(base, &used, looped * 2 * (size.bodies + 1), sizeof(uint32_t));
+    sn_play_work *work = &self->play_work;
+    work->ends = take_memory(base, &used, looped * 2 * (size.bodies + 1), sizeof(uint32_t));
+    work->links = take_memory(base, &used, looped * (size.bodies + 1), sizeof(sn_frame));
+    work->twists = take_memory(base, &used, looped * sn_most_twists(size.bodies), sizeof(sn_twist));
     self->terms = take_memory(base, &used, size.bodies, sizeof(wv));
     return used;
 }

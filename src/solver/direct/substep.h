@@ -69,10 +69,11 @@ static void move_contacts(pass *at, uint32_t begin, uint32_t end) {
     wf h = splat(at->self->tick->h);
     for (block_contact *contact = at->self->contacts + begin; contact < at->self->contacts + end;
          contact++) {
+        wf speeds[SN_MANIFOLD_POINTS];
+        find_mean_speeds(at->self, contact, speeds);
         for (uint32_t i = 0; i < contact->rows.count; i++) {
             point_model *point = &contact->points[i];
-            contact->rows.separations[i] =
-                plus(contact->rows.separations[i], add(contact->stops[i].speed, point->arc), h);
+            contact->rows.separations[i] = plus(contact->rows.separations[i], speeds[i], h);
             if (!contact->bounces) continue;
             wf stopped = quot(contact->rows.impulses[i], contact->mass);
             point->waits = both(must_wait(&contact->rebounds[i], stopped),
@@ -89,7 +90,7 @@ static void finish_move(pass *at, uint32_t begin, uint32_t end) {
             wv_zero(), any(body->precesses) ? wmat_apply(body->axes, body->gyroscopic) : wv_zero()};
         body->free = body->v;
         body->steady_spin =
-            wv_limit(body->v.angular, splat(FASTEST_STEADY_TURN * at->self->tick->inverse_h));
+            seldom_limit(body->v.angular, splat(FASTEST_STEADY_TURN * at->self->tick->inverse_h));
     }
 }
 
@@ -115,8 +116,8 @@ static void move_block(block *self) {
     pass at = {.self = self};
     solve_block(self, all_lanes(), true);
     if (!self->measured) over_moving(&at, move_to_trial);
-    over_moving(&at, move_members);
     over_contacts(&at, move_contacts);
+    over_moving(&at, move_members);
     for (uint32_t i = 0; i < gear_count(self); i++) note_gear_slip(&self->gears[i].rows);
     bool last = ++self->substep == self->tick->count;
     self->relaxes = is_bordered(self) ? all_lanes() : has_impacts(self);

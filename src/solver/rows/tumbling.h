@@ -29,7 +29,7 @@ SN_INLINE twist_rule twist_rule_of(wv moments, double h) {
 }
 
 SN_INLINE bool may_twist_fast(const twist_rule *rule, wv spin) {
-    return any(less(times(rule->harmless, 0.99), length(spin)));
+    return any(less(times(square(rule->harmless), 0.98), dot(spin, spin)));
 }
 
 /* `spin` and the result are in principal axes. */

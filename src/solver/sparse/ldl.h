@@ -3,6 +3,7 @@
 #pragma once
 
 #include "solver/sparse/pins.h"
+#include "solver/sparse/products.h"
 
 /* Does wldl_forward to three columns at once. */
 SN_INLINE void reduce_three(six *first, wv lower) {
@@ -43,38 +44,12 @@ SN_INLINE lane_velocity over_pivots(const sparse_node *node, lane_velocity x) {
                            wv_mul(x.angular, node->factors[1].pivots)};
 }
 
-/* Column c of a b^T. */
-SN_INLINE column product_column(const six_by_six *a, const six_by_six *b, int c) {
-    const six *by = b->columns;
-    return column_add(combine_three(a->columns, by[0].at[c], by[1].at[c], by[2].at[c]),
-                      combine_three(a->columns + 3, by[3].at[c], by[4].at[c], by[5].at[c]));
-}
-
-SN_INLINE void take_from_diagonal(spatial *diagonal, const six_by_six *entry,
-                                  const six_by_six *scaled) {
-    six_by_six product;
-    for (int c = 0; c < 6; c++) store_column(&product.columns[c], product_column(entry, scaled, c));
-    const six *p = product.columns;
-    *diagonal = spatial_sub(
-        *diagonal,
-        (spatial){{{p[0].at[0], p[1].at[1], p[2].at[2]}, {p[0].at[1], p[0].at[2], p[1].at[2]}},
-                  {{p[0].at[3], p[0].at[4], p[0].at[5]},
-                   {p[1].at[3], p[1].at[4], p[1].at[5]},
-                   {p[2].at[3], p[2].at[4], p[2].at[5]}},
-                  {{p[3].at[3], p[4].at[4], p[5].at[5]}, {p[3].at[4], p[3].at[5], p[4].at[5]}}});
-}
-
-SN_INLINE void take_product(six_by_six *restrict to, bool filled, const six_by_six *restrict a,
-                            const six_by_six *restrict b) {
-    for (int c = 0; c < 6; c++) take_from_column(&to->columns[c], filled, product_column(a, b, c));
-}
-
 /* Takes E_j D^-1 E_i^T from the block between the rows of each two entries. */
 static void update_ancestors(const sparse_matrix *m, sn_turn turn) {
     const sparse_node *node = &m->nodes[turn.place];
     six pivots = six_of((lane_velocity){node->factors[0].pivots, node->factors[1].pivots});
     for (uint32_t i = turn.first; i < turn.end; i++) {
-        if (!m->filled[i]) continue;
+        if (!m->filled[i] || !m->changed[m->rows[i]]) continue;
         six_by_six scaled;
         for (int c = 0; c < 6; c++)
             store_column(&scaled.columns[c],
@@ -92,11 +67,13 @@ static void update_ancestors(const sparse_matrix *m, sn_turn turn) {
 
 SN_INLINE void factor_turn(const sparse_matrix *m, sn_turn turn) {
     sparse_node *node = &m->nodes[turn.place];
+    bool reduces = turn.reduces && m->changed[turn.place];
     if (node->pin) {
-        if (turn.reduces) reduce_pinned(node);
-        if (turn.first < turn.end) update_parent(node, &m->nodes[node->pin->parent].diagonal);
+        if (reduces) reduce_pinned(node);
+        if (turn.first < turn.end && m->changed[node->pin->parent])
+            update_parent(node, &m->nodes[node->pin->parent].diagonal);
     } else {
-        if (turn.reduces) reduce_node(m, turn.place);
+        if (reduces) reduce_node(m, turn.place);
         if (turn.first < turn.end) update_ancestors(m, turn);
     }
 }
@@ -120,9 +97,9 @@ SN_INLINE void forward_turn(const sparse_matrix *m, sn_turn turn) {
     six known = six_of(node->x);
     for (uint32_t i = turn.first; i < turn.end; i++) {
         if (!m->filled[i]) continue;
-        six other = six_of(m->nodes[m->rows[i]].x);
-        store_column(&other, column_sub(load_column(&other), block_apply(&m->entries[i], &known)));
-        m->nodes[m->rows[i]].x = velocity_of(&other);
+        lane_velocity *other = &m->nodes[m->rows[i]].x;
+        store_velocity(other,
+                       column_sub(load_velocity(other), block_apply(&m->entries[i], &known)));
     }
 }
 
@@ -132,17 +109,13 @@ SN_INLINE lane_velocity sum_below(const sparse_matrix *m, uint32_t index) {
     for (int c = 0; c < 6; c++) products[c] = column_of(zero());
     for (uint32_t i = m->column_starts[index]; i < m->column_starts[index + 1]; i++) {
         if (!m->filled[i]) continue;
-        six other = six_of(m->nodes[m->rows[i]].x);
+        column other = load_velocity(&m->nodes[m->rows[i]].x);
         for (int c = 0; c < 6; c++)
-            products[c] = column_add(products[c], column_mul(load_column(&m->entries[i].columns[c]),
-                                                             load_column(&other)));
+            products[c] =
+                column_add(products[c], column_mul(load_column(&m->entries[i].columns[c]), other));
     }
     six sums;
-    for (int c = 0; c < 6; c++) {
-        six p;
-        store_column(&p, products[c]);
-        sums.at[c] = add(add(add(p.at[0], p.at[2]), p.at[4]), add(add(p.at[1], p.at[3]), p.at[5]));
-    }
+    for (int c = 0; c < 6; c += 2) sum_two(&sums.at[c], products[c], products[c + 1]);
     return velocity_of(&sums);
 }
 
@@ -161,7 +134,7 @@ SN_INLINE void back_turn(const sparse_matrix *m, sn_turn turn) {
     wv linear =
         wv_sub(wv_sub(node->x.linear, known.linear),
                wv_mul(wmat_project(node->diagonal.coupling, angular), node->factors[0].pivots));
-    node->x = (lane_velocity){wldl_back(node->factors[0], linear), angular};
+    store_velocity(&node->x, stack(wldl_back(node->factors[0], linear), angular));
 }
 
 /* These two do it all on one thread. */

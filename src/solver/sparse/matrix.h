@@ -41,12 +41,21 @@ typedef struct {
     const uint32_t *column_starts, *rows;
     sparse_node *nodes;
     six_by_six *entries;
-    bool *filled; /* by entry: else it is zero in every lane, and its memory is not read */
+    bool *filled;  /* by entry: else it is zero in every lane, and its memory is not read */
+    bool *changed; /* by node: else it keeps its factor, and takes nothing from its descendants */
 } sparse_matrix;
 
 SN_INLINE void clear_column(const sparse_matrix *m, uint32_t node) {
     for (uint32_t i = m->column_starts[node]; i < m->column_starts[node + 1]; i++)
         m->filled[i] = false;
+}
+
+/* A node's factor depends on all its descendants in the elimination tree. Its parent there is the
+ * row of its first entry. */
+static inline void spread_changes(const sparse_matrix *m) {
+    for (uint32_t node = 0; node < m->size; node++)
+        if (m->changed[node] && m->column_starts[node] < m->column_starts[node + 1])
+            m->changed[m->rows[m->column_starts[node]]] = true;
 }
 
 /* An entry that is not filled reads as zero. */

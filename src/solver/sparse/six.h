@@ -39,10 +39,29 @@ SN_INLINE void store_column(six *to, column c) {
     _mm256_storeu_pd(to->at, c.head);
     _mm_storeu_pd(to->at + 4, c.tail);
 }
+SN_INLINE column load_velocity(const lane_velocity *from) {
+    return (column){_mm256_loadu_pd(&from->linear.x), _mm_loadu_pd(&from->angular.y)};
+}
+SN_INLINE void store_velocity(lane_velocity *to, column c) {
+    _mm256_storeu_pd(&to->linear.x, c.head);
+    _mm_storeu_pd(&to->angular.y, c.tail);
+}
+SN_INLINE __m128d sum_pairs(column c) {
+    return _mm_add_pd(_mm_add_pd(_mm256_castpd256_pd128(c.head), _mm256_extractf128_pd(c.head, 1)),
+                      c.tail);
+}
+SN_INLINE void sum_two(wf sums[2], column a, column b) {
+    __m128d x = sum_pairs(a), y = sum_pairs(b);
+    _mm_storeu_pd(sums, _mm_add_pd(_mm_unpacklo_pd(x, y), _mm_unpackhi_pd(x, y)));
+}
 SN_INLINE column stack(wv top, wv bottom) {
     return (column){_mm256_set_pd(bottom.x, top.z, top.y, top.x), _mm_set_pd(bottom.z, bottom.y)};
 }
-SN_INLINE column column_of(wf x) { return (column){_mm256_set1_pd(x), _mm_set1_pd(x)}; }
+/* One broadcast serves both parts, and can then be a plain load. */
+SN_INLINE column column_of(wf x) {
+    __m256d all = _mm256_set1_pd(x);
+    return (column){all, _mm256_castpd256_pd128(all)};
+}
 SN_INLINE column column_add(column a, column b) {
     return (column){_mm256_add_pd(a.head, b.head), _mm_add_pd(a.tail, b.tail)};
 }
@@ -57,6 +76,15 @@ typedef six column;
 
 SN_INLINE column load_column(const six *from) { return *from; }
 SN_INLINE void store_column(six *to, column c) { *to = c; }
+SN_INLINE column load_velocity(const lane_velocity *from) { return six_of(*from); }
+SN_INLINE void store_velocity(lane_velocity *to, column c) { *to = velocity_of(&c); }
+SN_INLINE wf column_sum(column c) {
+    return add(add(add(c.at[0], c.at[2]), c.at[4]), add(add(c.at[1], c.at[3]), c.at[5]));
+}
+SN_INLINE void sum_two(wf sums[2], column a, column b) {
+    sums[0] = column_sum(a);
+    sums[1] = column_sum(b);
+}
 SN_INLINE column stack(wv top, wv bottom) { return six_of((lane_velocity){top, bottom}); }
 SN_INLINE column column_of(wf x) { return (column){{x, x, x, x, x, x}}; }
 SN_INLINE column column_add(column a, column b) {
