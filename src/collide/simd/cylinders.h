@@ -67,13 +67,13 @@ static void meet_with_rim(const meeter *m, const wide_cylinder *c, wm lanes, flo
         if (!any(over)) continue;
         at.normal = wv_scale(
             normal, pick(less(dot(normal, c->down), zero()), neg(inverse_sine), inverse_sine));
-        at.closing = dot(outline_motion(m, c, at.point), at.normal);
+        set_motion(&at, outline_motion(m, c, at.point));
         at.separation = dot(wv_sub(t->corners[ridge], at.point), at.normal);
         at.time = *time;
         wf misfit = maximum(ridge_misfit(t, ridge, wv_neg(at.normal)),
                             neg(minimum(dot(at.normal, spoke), dot(at.normal, end))));
         over = both(over, both(is_in_reach(m, at.normal, at.separation, at.closing),
-                               face_each_other(m, misfit, at.separation, at.closing)));
+                               face_each_other(m, misfit, &at)));
         offer(m, over, &at, SN_FEATURE_OF_B | (8 * (1 + which + 2 * (side > 0)) + (uint32_t)ridge));
     }
 }
@@ -86,11 +86,10 @@ static void meet_with_disc(const meeter *m, const wide_cylinder *c, wm lanes, fl
     at.normal = wv_scale(c->axis, splat(side));
     wf height = dot(peak, at.normal);
     at.separation = sub(height, splat(c->solid->half.y));
-    at.closing = dot(motion, at.normal);
+    set_motion(&at, motion);
     lanes = both(lanes, is_in_reach(m, at.normal, at.separation, at.closing));
     if (!any(lanes)) return;
-    lanes = both(lanes, face_each_other(m, peak_misfit(&m->t, corner, wv_neg(at.normal)),
-                                        at.separation, at.closing));
+    lanes = both(lanes, face_each_other(m, peak_misfit(&m->t, corner, wv_neg(at.normal)), &at));
 
     passage p = whole_step(m, at.separation);
     wv place = wv_minus(peak, at.normal, height), way = wv_minus(motion, at.normal, at.closing);
@@ -133,7 +132,7 @@ SN_INLINE void meet_from_side(const meeter *m, const wide_cylinder *c, float sid
     }
 }
 
-SN_INLINE void meet_cylinder(const meeter *m) {
+static void meet_cylinder(const meeter *m) {
     const sn_path *path = m->probe->path;
     const sn_solid *solid = &path->solid;
     wide_cylinder c = {.solid = solid,
@@ -147,14 +146,11 @@ SN_INLINE void meet_cylinder(const meeter *m) {
     c.sine = length(c.spoke);
     c.spoke = wv_scale(c.spoke, safe_inverse(c.sine));
     wm ridges[3];
-    for (int i = 0; i < 3; i++) ridges[i] = both(m->active, own_ridges(&m->t, i));
+    for (int i = 0; i < 3; i++) ridges[i] = both(m->active, m->t.owned[i]);
     for (int end = 0; end < 2; end++) meet_from_side(m, &c, end ? 1 : -1, ridges);
 
     wm lying = both(m->active, at_most(absolute(c.cosine), splat(SN_END_FACING)));
     core_edge core = axis_of_round(solid, solid->half.x);
-    for (int i = 0; i < 3; i++) {
-        if (any(both(lying, ridges[i]))) meet_ridges(m, both(lying, ridges[i]), &core, i, 0);
-        wm peaks = both(lying, peaks_at(&m->t, i));
-        if (any(peaks)) meet_with_side(m, peaks, &core, i);
-    }
+    for (int i = 0; i < 3 && any(lying); i++)
+        meet_with_barrel(m, both(lying, ridges[i]), both(lying, peaks_at(&m->t, i)), &core, i);
 }
