@@ -176,15 +176,14 @@ typedef struct {
 SN_INLINE void load_hulls(const shape_sources *from, const hull_bundle *bundle, int side,
                           wide_hull *out) {
     lane_rows hulls;
-    wf outer;
     EACH_LANE (lane) {
         const sn_hull *hull = couple_in(bundle, lane)->sides[side].hull;
         fetch_fours(hull->arms, hull->vertex_count);
         hulls.of[lane] = (float *)hull;
-        put(&outer, lane, hull->outer_radius);
     }
     wide_place at = load_places(from);
     wq center = gather_quat(&hulls, FLOAT_AT(sn_hull, center));
+    wf outer = gather_vector(&hulls, FLOAT_AT(sn_hull, outer_radius)).x;
     wm boxes = is_type(from, SN_BOX), planes = is_type(from, SN_PLANE);
     out->axes = wq_matrix(at.q);
     out->arm = wv_add(at.arm, wmat_apply(out->axes, center.v));
