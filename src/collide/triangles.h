@@ -2,7 +2,8 @@
  *
  * Where a mesh is gently curved, its contacts are found feature by feature: the solid's vertices
  * over faces, its edges across ridges, and the mesh's peaks under its faces. Each feature's path
- * through the step is taken as straight, so nothing is searched for or clipped. The triangles for
+ * through the step is taken as straight, so nothing is searched for or clipped. Spheres and
+ * capsules meet sharp folds in the same way. The triangles for
  * which that will not do are left to sn_touch_triangle. The kernels are in collide/simd. */
 #pragma once
 

@@ -37,6 +37,54 @@ static void vertices_on_a_straight_ridge_trip_nothing(void **state) {
     }
 }
 
+/* Cubes of 1 m in a row along X, with their tops at y = 0. Each is a mesh of its own. */
+static void add_closed_tiles(scene *s, int count) {
+    static const uint32_t indices[] = {2, 6, 7, 2, 7, 3, 0, 1, 5, 0, 5, 4, 0, 4, 6, 0, 6, 2,
+                                       1, 3, 7, 1, 7, 5, 0, 2, 3, 0, 3, 1, 4, 5, 7, 4, 7, 6};
+    sn_vec3 corners[8];
+    for (int i = 0; i < 8; i++)
+        corners[i] = dv_narrow(dv(i & 1 ? 0.5 : -0.5, i & 2 ? 0 : -1, i & 4 ? 0.5 : -0.5));
+    sn_mesh_def mesh;
+    sn_mesh_def_init(&mesh, sizeof mesh);
+    mesh.vertices = corners;
+    mesh.vertex_count = 8;
+    mesh.indices = indices;
+    mesh.triangle_count = 12;
+    sn_body_def fixed = s->body;
+    fixed.type = SN_STATIC;
+    sn_body floor = sn_body_create(s->world, &fixed);
+    sn_shape_def tile = s->shape;
+    tile.type = SN_MESH;
+    tile.geometry = sn_mesh_create(s->world, &mesh);
+    for (int i = 0; i < count; i++) {
+        tile.frame.p.x = (float)i;
+        assert_true(sn_shape_create(s->world, floor, &tile).id);
+    }
+}
+
+/* It has sunk a little into one tile when it comes to the square edge of the next. */
+static void a_ball_slides_over_the_seams_of_closed_meshes(void **state) {
+    (void)state;
+    static const double speeds[] = {2, 8, 30};
+    uint64_t seed = 4;
+    for (int i = 0; i < case_count(30); i++) {
+        scene s;
+        open_contact_world(&s, plain, 0);
+        add_closed_tiles(&s, 6);
+        double radius = random_between(&seed, 0.05f, 0.4f);
+        sn_body ball =
+            scene_sphere(&s, dv(random_between(&seed, 0, 0.3f), radius, 0.1), radius, 10);
+        while (s.time < 0.15) run_step(&s);
+        dvec velocity = dv(speeds[i % 3], 0, 0);
+        scene_set_motion(&s, ball, velocity, dv(0, 0, 0));
+        while (scene_center(&s, ball).x < 4.5) {
+            run_step(&s);
+            assert_at_most(dv_distance(scene_velocity(&s, ball), velocity), 0.01);
+        }
+        close_world(&s);
+    }
+}
+
 enum { CELLS = 64 };
 #define CELL 0.15
 
@@ -209,6 +257,7 @@ static void every_peak_that_a_resting_face_touches_is_a_contact(void **state) {
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(vertices_on_a_straight_ridge_trip_nothing),
+        cmocka_unit_test(a_ball_slides_over_the_seams_of_closed_meshes),
         cmocka_unit_test(a_tumbling_box_stays_above_a_fine_flat_field),
         cmocka_unit_test(a_tumbling_box_stays_above_waves),
         cmocka_unit_test(a_plank_that_is_stuck_into_the_waves_comes_out_on_top),

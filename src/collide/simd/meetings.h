@@ -187,12 +187,44 @@ typedef struct {
 /* Edges that cross at a smaller sine than this are held by their ends. */
 #define LEAST_CROSSING 2e-3f
 
+/* An edge of the core against one edge of each triangle. The normal is set, and is their cross
+ * product times `scale`. */
+SN_INLINE void meet_crossing(const meeter *m, wm lanes, const core_edge *edge, int ridge,
+                             wide_meeting *at, wf scale, wf misfit, uint32_t feature) {
+    const wide_triangle *t = &m->t;
+    const wf rounding = splat(edge->radius);
+    wv along = spread_vector(edge->along);
+
+    /* Seen along the normal, they cross at these distances along the edge and along the ridge. */
+    wv offset = wv_sub(t->corners[ridge], spread_vector(edge->from));
+    wv to_own = wv_scale(cross(t->along[ridge], at->normal), scale),
+       to_other = wv_scale(cross(along, at->normal), scale);
+    wf own = dot(offset, to_own), other = dot(offset, to_other), whole = splat(edge->length);
+    wv motion = motions_at(m, wv_plus(spread_vector(edge->from), along, clamp(own, zero(), whole)));
+    at->separation = sub(dot(offset, at->normal), rounding);
+    set_motion(at, motion);
+    lanes = both(lanes, both(is_in_reach(m, at->normal, at->separation, at->closing),
+                             face_each_other(m, misfit, at)));
+    if (!any(lanes)) return;
+    wf own_rate = neg(dot(motion, to_own)), other_rate = neg(dot(motion, to_other));
+    passage p = whole_step(m, at->separation);
+    confine(&p, neg(own), neg(own_rate));
+    confine(&p, sub(own, whole), own_rate);
+    confine(&p, neg(other), neg(other_rate));
+    confine(&p, sub(other, t->lengths[ridge]), other_rate);
+    lanes = both(lanes, at_most(p.enter, p.leave));
+    if (!any(lanes)) return;
+    lanes = both(lanes, is_met(m, &p, at));
+    own = clamp(plus(own, own_rate, at->time), zero(), whole);
+    at->point = wv_plus(wv_plus(spread_vector(edge->from), along, own), at->normal, rounding);
+    offer(m, lanes, at, SN_FEATURE_OF_B | (feature * 8 + (uint32_t)ridge));
+}
+
 /* An edge of the core against one ridge of each triangle. */
 SN_INLINE void meet_ridges(const meeter *m, wm lanes, const core_edge *edge, int ridge,
                            uint32_t feature) {
     const wide_triangle *t = &m->t;
-    const wf rounding = splat(edge->radius);
-    wv along = spread_vector(edge->along), across = cross(along, t->along[ridge]);
+    wv across = cross(spread_vector(edge->along), t->along[ridge]);
     wf sine = length(across), scale = safe_inverse(sine);
     scale = pick(less(zero(), dot(across, t->up)), neg(scale), scale);
     wide_meeting at;
@@ -200,27 +232,6 @@ SN_INLINE void meet_ridges(const meeter *m, wm lanes, const core_edge *edge, int
     wf misfit = maximum(ridge_misfit(t, ridge, wv_neg(at.normal)),
                         maximum(dot(at.normal, spread_vector(edge->inward[0])),
                                 dot(at.normal, spread_vector(edge->inward[1]))));
-
-    /* Seen along the normal, they cross at these distances along the edge and along the ridge. */
-    wv offset = wv_sub(t->corners[ridge], spread_vector(edge->from));
-    wv to_own = wv_scale(cross(t->along[ridge], at.normal), scale),
-       to_other = wv_scale(cross(along, at.normal), scale);
-    wf own = dot(offset, to_own), other = dot(offset, to_other), whole = splat(edge->length);
-    wv motion = motions_at(m, wv_plus(spread_vector(edge->from), along, clamp(own, zero(), whole)));
-    at.separation = sub(dot(offset, at.normal), rounding);
-    set_motion(&at, motion);
-    wf own_rate = neg(dot(motion, to_own)), other_rate = neg(dot(motion, to_other));
-    passage p = whole_step(m, at.separation);
-    confine(&p, neg(own), neg(own_rate));
-    confine(&p, sub(own, whole), own_rate);
-    confine(&p, neg(other), neg(other_rate));
-    confine(&p, sub(other, t->lengths[ridge]), other_rate);
-    lanes = both(both(lanes, less(splat(LEAST_CROSSING), sine)), at_most(p.enter, p.leave));
-    lanes = both(lanes, both(is_in_reach(m, at.normal, at.separation, at.closing),
-                             face_each_other(m, misfit, &at)));
-    if (!any(lanes)) return;
-    lanes = both(lanes, is_met(m, &p, &at));
-    own = clamp(plus(own, own_rate, at.time), zero(), whole);
-    at.point = wv_plus(wv_plus(spread_vector(edge->from), along, own), at.normal, rounding);
-    offer(m, lanes, &at, SN_FEATURE_OF_B | (feature * 8 + (uint32_t)ridge));
+    meet_crossing(m, both(lanes, less(splat(LEAST_CROSSING), sine)), edge, ridge, &at, scale,
+                  misfit, feature);
 }

@@ -22,6 +22,7 @@ typedef struct {
     wf lengths[3];
     wf beyond[3]; /* how far the centre is outside each edge */
 
+    wm winged[3];
     wv to_wings[3];
     wf folds[3];   /* the sine of the angle by which the neighbour falls away */
     wm sharp[3];   /* or open */
@@ -104,7 +105,7 @@ SN_INLINE void load_folds(wide_triangle *t) {
             (float)(int32_t)((const sn_triangle *)(void *)t->rows.of[lane])->has_wing);
     t->steepest = zero();
     for (int i = 2; i >= 0; i--) {
-        wm has_wing = less(splat((1 << i) - 0.5), winged);
+        wm has_wing = t->winged[i] = less(splat((1 << i) - 0.5), winged);
         winged = sub(winged, only(has_wing, splat(1 << i)));
         wv wing = gather_vector(&t->rows, FLOAT_AT(sn_triangle, wings) + 3 * i);
         t->to_wings[i] = wv_sub(wing, t->given[i]);

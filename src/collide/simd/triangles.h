@@ -5,6 +5,7 @@
 #include "collide/simd/cylinders.h"
 #include "collide/simd/polytopes.h"
 #include "collide/simd/screening.h"
+#include "collide/simd/sharp_folds.h"
 
 /* In slops: the most rounding that a triangle's plane may have in floats. */
 #define LARGEST_ERROR 0.02f
@@ -90,7 +91,7 @@ SN_INLINE void meet_lanes(meeter *m, wf *center_distance) {
     load_edges(t);
     wf aside = maximum(t->beyond[0], maximum(t->beyond[1], t->beyond[2]));
     *center_distance = maximum(t->height, aside);
-    wm crosses[3], left = m->active, across = no_lanes();
+    wm crosses[3], left = m->active, across = no_lanes(), sharp = no_lanes();
     cull_by_edges(m, crosses);
     if (!any(m->active)) return;
     if (!probe->only_culls) {
@@ -100,7 +101,8 @@ SN_INLINE void meet_lanes(meeter *m, wf *center_distance) {
         }
         load_folds(t);
         left = but_not(all_lanes(), less(t->error, splat(LARGEST_ERROR * probe->slop)));
-        for (int i = 0; i < 3; i++) left = either(left, both(t->sharp[i], crosses[i]));
+        for (int i = 0; i < 3; i++) sharp = either(sharp, both(t->sharp[i], crosses[i]));
+        if (any(sharp)) left = either(left, but_not(sharp, can_meet_sharp(m)));
     }
     left = both(left, m->active);
     m->active = but_not(m->active, left);
@@ -113,6 +115,7 @@ SN_INLINE void meet_lanes(meeter *m, wf *center_distance) {
         meet_cylinder(m);
     else
         meet_rod(m);
+    if (any(both(sharp, m->active))) meet_sharp_folds(m, both(sharp, m->active));
 }
 
 static void meet_triangles(const sn_probe *probe, const sn_triangle *triangles, uint32_t count,
