@@ -104,6 +104,25 @@ static void a_welded_body_tumbles_without_losing_its_spin(void **state) {
 }
 
 /* A motor, a spring and a limit work on a free mechanism from within. */
+/* Rods and blades on a pivot at their centres, on which nothing does work. */
+static void a_slender_body_that_tumbles_fast_gains_no_energy(void **state) {
+    const double widths[] = {0.011, 0.03, 0.1}, twists[] = {150, 400, 1500};
+    for (size_t i = 0; i < COUNT_OF(widths) * COUNT_OF(twists); i++) {
+        scene s;
+        open_weightless(&s, VARIANT(state));
+        double twist = twists[i / COUNT_OF(widths)];
+        sn_body body = scene_box(&s, ORIGIN, dv(0.01, 0.2, widths[i % COUNT_OF(widths)]), 1);
+        scene_join(&s, SN_POINT, SN_WORLD, body, ORIGIN);
+        scene_set_motion(&s, body, dv(0, 0, 0), dv(0.2 * twist, twist, -0.15 * twist));
+        double energy = scene_energy(&s);
+        while (!scene_after(&s, 0.5)) {
+            run_step(&s);
+            assert_at_most(scene_energy(&s), 1.03 * energy);
+        }
+        close_world(&s);
+    }
+}
+
 static void momentum_is_kept_whatever_the_joints_do(void **state) {
     scene s;
     open_weightless(&s, VARIANT(state));
@@ -291,6 +310,7 @@ int main(int argc, char **argv) {
         TEST_ON_EXACT(an_unbalanced_rotor_keeps_spinning),
         TEST_ON_EXACT(a_ball_whirled_on_a_long_arm_keeps_its_speed),
         TEST_ON_EXACT(a_welded_body_tumbles_without_losing_its_spin),
+        TEST_ON_BOTH(a_slender_body_that_tumbles_fast_gains_no_energy),
         TEST_ON_ALL(momentum_is_kept_whatever_the_joints_do),
         TEST_ON_BOTH(a_force_on_a_turning_needle_does_not_twist_it),
         TEST_ON_ALL(a_changing_step_length_shakes_no_joint),

@@ -22,3 +22,10 @@
 
 /* A needle under a million times its mass was rigid, in an island that was direct as a whole. */
 1001202798,
+
+/* A needle that tumbled at radians a substep gained energy on the direct path. */
+7100451,
+
+/* A rod was left sunk under a block that rested on the floor over it. */
+7100197,
+7800034,

@@ -45,10 +45,11 @@ typedef struct {
     ws moving_stiffness; /* `stiffness`, set aside during a projection */
 
     lane_velocity before;   /* `free` at the start of the substep */
-    lane_velocity moved_by; /* `applied` before the move */
-    lane_velocity moving;   /* v, set aside during a projection or a bounce */
-    wv gyroscopic;          /* the impulse of half a substep, in principal axes */
-    wv half_spin;           /* that it was found for */
+    lane_velocity moved_by; /* see note_restart */
+    wv own_before;
+    lane_velocity moving; /* v, set aside during a projection or a bounce */
+    wv gyroscopic;        /* the impulse of half a substep, in principal axes */
+    wv half_spin;         /* that it was found for */
     wm precesses, touched;
     bool locked, has_contacts; /* in any lane */
 

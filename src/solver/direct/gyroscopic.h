@@ -59,10 +59,39 @@ SN_INLINE void aim_gyroscopic(member *body, wv in_world, wm lanes, double h) {
     body->applied.angular = wv_add(body->applied.angular, impulse);
 }
 
-/* The second half makes up what the first is still off by, and the whole does no work. */
+/* Twice the energy of a spin in principal axes. */
+SN_INLINE wf spin_energy(const member *body, wv spin) {
+    return dot(spin, wv_mul(body->moments, spin));
+}
+
+/* Finds the second half, which makes up what the first is still off by. Call before the spin is
+ * carried to the new pose.
+ *
+ * The whole does no work at the spin that the body moved with. The work is taken out along the
+ * angular momentum, since any other impulse would spin a slender body up about its length. If the
+ * halves differ much, that is not enough, and the second is also held to the energy that a free
+ * body would have had before the first. */
 SN_INLINE void finish_gyroscopic(member *body, double h) {
     wv spin = wmat_project(body->axes, body->v.angular), tame = tame_spin(&body->twisting, spin);
-    wv whole = wv_scale(wv_add(body->gyroscopic, gyroscopic_error(body, tame, h)), splat(2));
-    whole = wv_minus(whole, spin, quot(dot(whole, spin), not_tiny(dot(spin, spin))));
-    body->gyroscopic = wv_only(body->precesses, wv_sub(whole, body->gyroscopic));
+    wv first = body->gyroscopic, momentum = wv_mul(body->moments, spin);
+    wv whole = wv_scale(wv_add(first, gyroscopic_error(body, tame, h)), splat(2));
+    whole = wv_minus(whole, momentum, quot(dot(whole, spin), not_tiny(dot(momentum, spin))));
+    wv second = wv_sub(whole, first), excess = excess_twist(&body->twisting, spin);
+    wf most = times(spin_energy(body, wv_sub(spin, wv_mul(first, body->inverse_moments))),
+                    1 + GYROSCOPIC_GAIN);
+    wm twists = is_nonzero(excess);
+    if (any(twists)) {
+        wq back = undone_twist(excess, h);
+        spin = wv_pick(twists, spin_after_twist(back, spin, body->moments), spin);
+        second = wv_pick(twists, rotate(back, second), second);
+    }
+    wv after = wv_add(spin, wv_mul(second, body->inverse_moments));
+    wf energy = spin_energy(body, after);
+    wm gains = less(most, energy);
+    if (any(gains))
+        second = wv_pick(gains,
+                         wv_plus(second, wv_mul(body->moments, after),
+                                 sub(root(quot(most, not_tiny(energy))), one())),
+                         second);
+    body->gyroscopic = wv_only(body->precesses, second);
 }

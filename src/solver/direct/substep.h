@@ -45,6 +45,15 @@ static void begin_substep(block *self) {
     guess_models(self, MOVING);
 }
 
+/* Keeps what a restart needs, in the body's own axes: after a large turn, the same spin or impulse
+ * in the world could hold many times the energy. The gyroscopic impulse is left out. */
+SN_INLINE void note_restart(member *body) {
+    body->own_before = wmat_project(body->axes, body->before.angular);
+    body->moved_by = (lane_velocity){body->applied.linear,
+                                     wv_sub(wmat_project(body->axes, body->applied.angular),
+                                            wv_only(body->precesses, body->gyroscopic))};
+}
+
 static void move_members(pass *at, uint32_t begin, uint32_t end) {
     const block *self = at->self;
     wf h = splat(self->tick->h);
@@ -57,6 +66,7 @@ static void move_members(pass *at, uint32_t begin, uint32_t end) {
         wq from = body->pose.q;
         body->pose = body->trial;
         if (place >= self->size) continue;
+        note_restart(body);
         if (any(body->precesses)) finish_gyroscopic(body, self->tick->h);
         wv *spins[2] = {&body->v.angular, &body->before.angular};
         for (int i = 0; i < 2; i++)
@@ -85,7 +95,6 @@ static void move_contacts(pass *at, uint32_t begin, uint32_t end) {
 /* All that is left to apply is the second half of the gyroscopic impulse. */
 static void finish_move(pass *at, uint32_t begin, uint32_t end) {
     for (member *body = at->self->members + begin; body < at->self->members + end; body++) {
-        body->moved_by = body->applied;
         body->applied = (lane_velocity){
             wv_zero(), any(body->precesses) ? wmat_apply(body->axes, body->gyroscopic) : wv_zero()};
         body->free = body->v;
@@ -132,11 +141,15 @@ static void move_block(block *self) {
 static void restart_members(pass *at, uint32_t begin, uint32_t end) {
     wm lanes = at->live;
     for (member *body = at->self->members + begin; body < at->self->members + end; body++) {
+        wv torque = wmat_apply(
+            body->axes, wv_sub(body->moved_by.angular, wv_only(body->precesses, body->gyroscopic)));
         body->applied =
             (lane_velocity){wv_add(body->applied.linear, wv_only(lanes, body->moved_by.linear)),
-                            wv_add(body->applied.angular, wv_only(lanes, body->moved_by.angular))};
-        take_velocity(&body->v, lanes, body->before);
-        take_velocity(&body->free, lanes, body->before);
+                            wv_add(body->applied.angular, wv_only(lanes, torque))};
+        lane_velocity start = {body->before.linear, wmat_apply(body->axes, body->own_before)};
+        if (body->locked) start.angular = wv_mul(start.angular, body->locks.free.angular);
+        take_velocity(&body->v, lanes, start);
+        take_velocity(&body->free, lanes, start);
         body->steady_spin = wv_pick(lanes, wv_zero(), body->steady_spin);
         body->slow_spin = wv_pick(lanes, wv_zero(), body->slow_spin);
     }

@@ -140,11 +140,21 @@ static bool is_crushed(const sn_forecast *forecast, const sn_member ends[2], flo
     return heaviest > SN_CRUSHING_RATIO * lightest;
 }
 
-/* Whether `own` is a loose body that `other` could crush. Their contact must give even if the
- * island is solved directly for other reasons. */
-static bool is_speck(const sn_forecast *forecast, sn_member own, sn_member other) {
-    return own.inverse_mass > SN_CRUSHING_RATIO * other.inverse_mass && other.node != SN_NONE &&
-           !sn_node_mechanism(forecast->plan, own.node);
+/* Whether a loose body could be shot out from under one that would crush it. Their contact must
+ * then give, even if the island is solved directly for other reasons. Once both are slow it may be
+ * rigid, so that the light one is not left sunk. */
+static bool could_be_shot_out(const sn_forecast *forecast, const sn_link *link,
+                              const sn_member ends[2]) {
+    int light = ends[1].inverse_mass > ends[0].inverse_mass;
+    if (ends[light].inverse_mass <= SN_CRUSHING_RATIO * ends[!light].inverse_mass ||
+        ends[!light].node == SN_NONE || sn_node_mechanism(forecast->plan, ends[light].node))
+        return false;
+    for (int side = 0; side < 2; side++) {
+        const sn_body_data *body = &forecast->model->bodies.data[link->bodies[side]];
+        if (v3_length(body->velocity) + v3_length(body->spin) * body->reach > SN_DRIVEN_SPEED)
+            return true;
+    }
+    return false;
 }
 
 void sn_forecast_contact(const sn_forecast *forecast, const sn_contact_data *contact,
@@ -156,7 +166,7 @@ void sn_forecast_contact(const sn_forecast *forecast, const sn_contact_data *con
             ends[side] = forecast->survey->members.data[body];
         link->nodes[side] = ends[side].node;
     }
-    link->wide_only = is_speck(forecast, ends[0], ends[1]) || is_speck(forecast, ends[1], ends[0]);
+    link->wide_only = could_be_shot_out(forecast, link, ends);
     if (contact->control != SN_NONE) {
         const sn_control_data *control = &forecast->model->controls.data[contact->control];
         link->wide_only |= sn_control_needs_wide(control);

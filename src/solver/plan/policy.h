@@ -64,9 +64,7 @@ enum { SN_PILE_CONTACTS = 192 };
 /* Loose bodies can be such a part only if each demands this many times the level's substeps. */
 #define SN_OUTLIER_DEMAND 2.0f
 
-/* In m/s. A loaded body in a pile that moves faster meets new neighbours before they can be
- * treated.
- */
+/* In m/s. A loaded body that moves faster meets new neighbours before they can be treated. */
 #define SN_DRIVEN_SPEED 0.25f
 
 /* The share of the budget that errors within SN_PEAK_TOLERANCES may use. The rest is kept for

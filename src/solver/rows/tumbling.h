@@ -98,6 +98,17 @@ SN_INLINE lane_pose pose_after_twisting(const twist_rule *rule, lane_pose pose, 
     return pose_after(pose, v, splat(h));
 }
 
+/* How what stays put in the world turns in a body's axes, as the body makes its excess twist. */
+SN_INLINE wq undone_twist(wv excess, double h) {
+    return wq_from_rotation(wv_scale(excess, splat(-h)));
+}
+
+/* A spin in principal axes, once its angular momentum has been turned so. */
+SN_INLINE wv spin_after_twist(wq undone, wv spin, wv moments) {
+    wv momentum = rotate(undone, wv_mul(moments, spin));
+    return with_energy_of(spin, wv_mul(momentum, wv_inverse(moments)), moments);
+}
+
 /* Gives the spin of a body that has been moved so, from one orientation to another, the excess
  * twist's part of the gyroscopic term. False if it has none. */
 SN_INLINE bool carry_twist(const twist_rule *rule, wv *in_world, wq from, wq to, wv moments,
@@ -105,8 +116,7 @@ SN_INLINE bool carry_twist(const twist_rule *rule, wv *in_world, wq from, wq to,
     if (!may_twist_fast(rule, *in_world)) return false;
     wv spin = rotate(wq_inverse(from), *in_world), excess = excess_twist(rule, spin);
     if (!any(is_nonzero(excess))) return false;
-    wv momentum = rotate(wq_from_rotation(wv_scale(excess, splat(-h))), wv_mul(moments, spin));
-    wv after = with_energy_of(spin, wv_mul(momentum, wv_inverse(moments)), moments);
+    wv after = spin_after_twist(undone_twist(excess, h), spin, moments);
     *in_world = wv_pick(is_nonzero(excess), rotate(to, after), *in_world);
     return true;
 }
