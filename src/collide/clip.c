@@ -185,7 +185,10 @@ static void clip_patches(collector *c, const sn_solid *a, const sn_solid *b, sn_
         clip_to_polygon(c, incident, outline, direction);
 }
 
-/* Faces that share a corner or an edge give its points twice. Drops the repeats from `first` on. */
+/* Faces that share a corner or an edge give its points twice. Drops the repeats from `first` on.
+ * An edge is named for the corner that it leaves, so two faces can also give unlike points one
+ * name.
+ */
 static void drop_repeats(collector *c, uint32_t first) {
     uint32_t kept = first;
     for (uint32_t i = first; i < c->count; i++) {
@@ -193,6 +196,8 @@ static void drop_repeats(collector *c, uint32_t first) {
         for (uint32_t j = 0; j < first && !repeated; j++) {
             sn_vec3 apart = v3_sub(c->points[i].lever_a, c->points[j].lever_a);
             repeated = v3_dot(apart, apart) <= c->tolerance * c->tolerance;
+            if (c->points[i].feature == c->points[j].feature)
+                c->points[i].feature = joint_feature(c->points[i].feature, 0);
         }
         if (!repeated) c->points[kept++] = c->points[i];
     }

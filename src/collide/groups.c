@@ -12,17 +12,20 @@
 /* In slops: a point that is no deeper than another by this is as deep. */
 #define AS_DEEP 0.02f
 
+/* In slops: a point that is this near when a fast body first touches stands for that touch. */
+#define AS_EARLY 5.0f
+
 /* The outer points stand for those between them only on flat ground. A peak in the middle may bear
  * the body, which would sink onto it and be pushed off again for ever. So a point that is deeper
  * than all the chosen ones gets a free place, or that of the furthest. Returns the new number. */
 static uint32_t keep_deepest(sn_manifold_point *points, uint32_t *tags, uint32_t chosen,
-                             uint32_t count, float slop) {
+                             uint32_t count, float tolerance) {
     if (chosen == count) return chosen;
     uint32_t best = chosen, furthest = 0;
     for (uint32_t i = chosen; i < count; i++)
         if (points[i].separation < points[best].separation) best = i;
     for (uint32_t k = 0; k < chosen; k++) {
-        if (points[best].separation > points[k].separation - AS_DEEP * slop ||
+        if (points[best].separation > points[k].separation - tolerance ||
             points[best].feature == points[k].feature)
             return chosen;
         if (points[k].separation > points[furthest].separation) furthest = k;
@@ -100,6 +103,21 @@ static void leave_out(sn_groups *g, const sn_group *group, const uint32_t *order
     }
 }
 
+/* `ahead` has the group's points in `order`, at their separations after the step. Gives them those
+ * that they have when the first of them touches, since that one must be kept too. */
+static void measure_at_first_touch(const sn_group *group, const uint32_t *order,
+                                   sn_manifold_point *ahead) {
+    float time = 1;
+    for (uint32_t i = 0; i < group->count; i++) {
+        float now = group->points[order[i]].separation, then = ahead[i].separation;
+        if (then < 0) time = sn_min(now > 0 ? now / (now - then) : 0, time);
+    }
+    for (uint32_t i = 0; i < group->count; i++) {
+        float now = group->points[order[i]].separation;
+        ahead[i].separation = now + time * (ahead[i].separation - now);
+    }
+}
+
 /* Keeps the points that stand for a group. They are judged by where the step would take them: the
  * corner that a tumbling body is about to land on may be the furthest now. */
 static void reduce(sn_groups *g, sn_group *group, bool part) {
@@ -113,11 +131,13 @@ static void reduce(sn_groups *g, sn_group *group, bool part) {
     }
     uint32_t count =
         sn_spread_tagged(ahead, order, group->count, group->normal, g->encounter->slop, part);
-    /* A fast body needs its outer points more. */
+    /* A fast body needs its outer points more than its nearest ones. */
     bool slow = paths_travel(g->encounter->a, g->encounter->b) < g->encounter->margin;
     bool settles = slow && (g->count > 1 || g->curved);
     if (settles) count = keep_nearest(ahead, order, count, group->count, g->encounter->slop);
-    if (slow) count = keep_deepest(ahead, order, count, group->count, g->encounter->slop);
+    if (!slow) measure_at_first_touch(group, order, ahead);
+    count = keep_deepest(ahead, order, count, group->count,
+                         slow ? AS_DEEP * g->encounter->slop : AS_EARLY * g->encounter->slop);
     leave_out(g, group, order, count,
               settles && !part ? SN_LEAST_LEFT_OUT * g->encounter->margin : -INFINITY);
     for (uint32_t i = 0; i < count; i++) {

@@ -175,9 +175,9 @@ enum { MOST_PROJECTIONS = 3 };
 #define PREDICTED_SWING 0.5
 #define PREDICTED_SPIN 1.5
 
-/* The share by which the gyroscopic impulse may raise a body's energy in a substep. Smaller errors
+/* The share by which the gyroscopic impulse may raise a body's energy in a second. Smaller errors
  * come and go, and to cut off only their gains would brake the body. */
-#define GYROSCOPIC_GAIN 1e-4
+#define GYROSCOPIC_GAIN 0.02
 #define PREDICTED_TILT 0.1
 
 /* A wheel has this share of the square of its spin about its hinge, and turns about that this many

@@ -78,7 +78,7 @@ SN_INLINE void finish_gyroscopic(member *body, double h) {
     whole = wv_minus(whole, momentum, quot(dot(whole, spin), not_tiny(dot(momentum, spin))));
     wv second = wv_sub(whole, first), excess = excess_twist(&body->twisting, spin);
     wf most = times(spin_energy(body, wv_sub(spin, wv_mul(first, body->inverse_moments))),
-                    1 + GYROSCOPIC_GAIN);
+                    1 + GYROSCOPIC_GAIN * h);
     wm twists = is_nonzero(excess);
     if (any(twists)) {
         wq back = undone_twist(excess, h);
