@@ -104,7 +104,7 @@ static void leave_out(sn_groups *g, const sn_group *group, const uint32_t *order
 }
 
 /* `ahead` has the group's points in `order`, at their separations after the step. Gives them those
- * that they have when the first of them touches, since that one must be kept too. */
+ * that they have when the first of them touches, so that a free place can go to that one. */
 static void measure_at_first_touch(const sn_group *group, const uint32_t *order,
                                    sn_manifold_point *ahead) {
     float time = 1;
@@ -135,9 +135,12 @@ static void reduce(sn_groups *g, sn_group *group, bool part) {
     bool slow = paths_travel(g->encounter->a, g->encounter->b) < g->encounter->margin;
     bool settles = slow && (g->count > 1 || g->curved);
     if (settles) count = keep_nearest(ahead, order, count, group->count, g->encounter->slop);
-    if (!slow) measure_at_first_touch(group, order, ahead);
-    count = keep_deepest(ahead, order, count, group->count,
-                         slow ? AS_DEEP * g->encounter->slop : AS_EARLY * g->encounter->slop);
+    if (slow) {
+        count = keep_deepest(ahead, order, count, group->count, AS_DEEP * g->encounter->slop);
+    } else if (count < SN_MANIFOLD_POINTS) {
+        measure_at_first_touch(group, order, ahead);
+        count = keep_deepest(ahead, order, count, group->count, AS_EARLY * g->encounter->slop);
+    }
     leave_out(g, group, order, count,
               settles && !part ? SN_LEAST_LEFT_OUT * g->encounter->margin : -INFINITY);
     for (uint32_t i = 0; i < count; i++) {
