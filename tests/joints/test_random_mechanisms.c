@@ -13,6 +13,7 @@
 #define MAX_ENERGY_GAIN 0.01    /* of the throw's energy, or of a fall by the mechanism's reach */
 #define MAX_MOMENTUM_DRIFT 1e-3 /* of the momentum that the throw's energy could give */
 #define MAX_ANGULAR_DRIFT 0.02  /* of that at the mechanism's reach */
+#define MAX_WIDE_GAIN 0.05      /* as MAX_ENERGY_GAIN, for joints that are far open */
 #define EXPLOSIVE_GAIN 0.5      /* as the soak test has it */
 
 enum { POINT, CONE, HINGE, STOPPED_HINGE, BRAKE, SLIDER, WELD, HOLD, ROD, ROPE, KINDS };
@@ -188,11 +189,24 @@ static void torn_mechanisms_do_not_run_away(void **state) {
     }
 }
 
+/* Passive joints can only lose energy. The first three once fed a ringing of small gaps, the next
+ * five gave back more than they took when torn open, and the last two whirled a light part. */
+static void overloaded_joints_feed_no_swing(void **state) {
+    static const uint64_t seeds[] = {385, 642, 752, 174, 592, 778, 830, 1152, 251, 1943};
+    for (size_t i = 0; i < COUNT_OF(seeds); i++) {
+        mechanism m;
+        play(&m, VARIANT(state), seeds[i]);
+        assert_at_most(m.s.values[ENERGY], MAX_WIDE_GAIN);
+        close_world(&m.s);
+    }
+}
+
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         TEST_ON_EXACT(random_mechanisms_hold_together_and_keep_the_laws),
         TEST_ON(seeds_that_once_failed_hold, auto),
         TEST_ON(torn_mechanisms_do_not_run_away, wide),
+        TEST_ON(overloaded_joints_feed_no_swing, wide),
     };
     return RUN_TESTS(tests, argc, argv);
 }

@@ -8,6 +8,16 @@
 #define LOOSE_GAP 0.01
 #define LOOSE_ANGLE 0.1
 
+/* From this share of those errors on, a joint begins to give as a whole: see give_as_a_whole. */
+#define PARTLY_LOOSE 0.5
+
+/* At this many times those errors it is torn. */
+#define TORN_LOOSENESS 5
+
+SN_INLINE bool is_rigid(sn_group_layout group) {
+    return group.type >= SN_GROUP_LIMIT && !group.soft;
+}
+
 SN_INLINE void measure_plain(const sn_sweep *sweep, wide_joints *joints, lane_pose a, lane_pose b) {
     wv gap;
     joints->squared_gap = build_plain_joint(&joints->core, &a, &b, &sweep->tick->wide, &gap);
@@ -84,7 +94,7 @@ static void ease_joint(const joint_rows *joint, wf ease) {
     for (uint32_t g = 0; g < joint->layout->group_count; g++) {
         sn_group_layout layout = joint->layout->groups[g];
         row_group *group = &joint->groups[g];
-        if (layout.soft || layout.type < SN_GROUP_LIMIT) continue;
+        if (!is_rigid(layout)) continue;
         wv bias = group->bias;
         if (layout.type == SN_GROUP_LOCK)
             bias = wv_plus(group->relax_bias, wv_sub(bias, group->relax_bias), ease);
@@ -150,6 +160,26 @@ static void factor_locked_joints(const sn_sweep *sweep, wide_joints *joints) {
         detail_of(joints)->locked_leverage = only(locks.some, leverage_of_groups(joints));
 }
 
+/* The larger of a joint's errors, in units of those that make it loose. */
+SN_INLINE wf looseness_of(wide_joints *joints) {
+    if (joints->plain) return times(root(joints->squared_gap), 1 / LOOSE_GAP);
+    const wf *errors = detail_of(joints)->rows.errors;
+    return maximum(times(errors[SN_LINEAR], 1 / LOOSE_GAP),
+                   times(errors[SN_ANGULAR], 1 / LOOSE_ANGLE));
+}
+
+/* The rate that let_a_spin lets through is a small correction while a hinge is nearly straight. In
+ * one that is torn it is as large as the spin itself, which it would drive. */
+static void stop_torn_spins(const joint_rows *joint, wm torn) {
+    for (uint32_t g = 0; g < joint->layout->group_count; g++) {
+        row_group *group = &joint->groups[g];
+        if (!is_hinge_lock(joint->layout->groups[g]) || joint->layout->groups[g].soft) continue;
+        wv rate = wv_only(torn, group->relax_bias);
+        group->bias = wv_sub(group->bias, rate);
+        group->relax_bias = wv_sub(group->relax_bias, rate);
+    }
+}
+
 static void prepare_joints(const sn_sweep *sweep, wide_joints *joints, const lane_velocity v[2],
                            double elapsed) {
     wv turned = wv_scale(wv_sub(v[1].angular, v[0].angular), splat(elapsed));
@@ -161,8 +191,12 @@ static void prepare_joints(const sn_sweep *sweep, wide_joints *joints, const lan
     measure_joint(layout, &joints->core.ends, &rows.detail->axes, &a, &b, &turned, &pose);
     build_joint(&rows, &pose, &v[0].angular, sweep->tick, &sweep->tick->wide);
     if (joints->eased) ease_joint(&rows, joints->ease);
-    joints->loose = either(less(splat(LOOSE_GAP), rows.detail->errors[SN_LINEAR]),
-                           less(splat(LOOSE_ANGLE), rows.detail->errors[SN_ANGULAR]));
+    wf looseness = looseness_of(joints);
+    joints->loose = less(one(), looseness);
+    wm torn = less(splat(TORN_LOOSENESS), looseness);
+    if (any(torn)) stop_torn_spins(&rows, torn);
+    detail_of(joints)->wholeness =
+        clamp(times(sub(looseness, splat(PARTLY_LOOSE)), 1 / (1 - PARTLY_LOOSE)), zero(), one());
     if (joints->sides[0].locked) {
         factor_locked_joints(sweep, joints);
         return;
@@ -208,7 +242,8 @@ SN_INLINE void solve_plain(const sn_sweep *sweep, wide_joints *joints, lane_velo
                                   firm->scales[SN_LINEAR]);
     if (firm->some) change = wv_only(firm->chosen, change);
     joints->core.impulse = wv_add(joints->core.impulse, change);
-    if (relax) joints->core.force_total = wv_add(joints->core.force_total, joints->core.impulse);
+    if (relax && !firm->some)
+        joints->core.force_total = wv_add(joints->core.force_total, joints->core.impulse);
     apply_joint_impulse(sweep, joints, v, change, NULL);
 }
 
@@ -288,19 +323,55 @@ typedef struct {
     lane_velocity v[2];
     lane_velocity speed, change; /* across the joint, and of its impulse */
     wf share;                    /* see safe_share */
+    bool whole;                  /* in any lane: see give_as_a_whole */
+    wv unmade_spin;              /* the same; set only if `whole` */
 } joint_solve;
+
+/* The point and the groups each give by their own mobility, which holds a tight joint best. But
+ * some loads then meet more stiffness than the passes of a substep have. The impulse lags behind
+ * the error, and such a joint feeds its own swing. So one that is coming loose goes over to a
+ * compliance in proportion to the mobility of its whole block, which is as stiff as the passes in
+ * every direction.
+ *
+ * With K the point's mobility and C its coupling, the point's impulse p and the torque t of the
+ * rigid groups are independent when written as p + K^-1 C t and t. So the first of those is what
+ * gives, and the rigid groups are solved against the spin that a rigid point would have left.
+ * Drives still see the real spin, or they would creep. Returns the point's new `change`. */
+static wv give_as_a_whole(joint_solve *at, wv speed, wv change) {
+    wide_joints *joints = at->joints;
+    const wide_detail *detail = detail_of(joints);
+    wv torque = wv_zero();
+    for (uint32_t g = 0; g < detail->layout.group_count; g++) {
+        sn_group_layout layout = detail->layout.groups[g];
+        const row_group *group = &groups_of(joints)[g];
+        if (is_rigid(layout) && layout.angular)
+            torque = wv_add(torque, group_to_world(group, layout.rows, group->impulse));
+    }
+    wm lanes = less(zero(), detail->wholeness);
+    wv answer = wldl_solve(joints->point, wmat_apply(detail->mobility.coupling, torque));
+    wf lost = mul(detail->wholeness, sub(one(), at->firm.scales[SN_LINEAR]));
+    change = wv_pick(lanes, wv_minus(change, answer, lost), change);
+    wv rigid = wv_neg(wldl_solve(joints->point, wv_add(speed, joints->core.bias)));
+    at->unmade_spin =
+        wv_only(lanes, wmat_project(detail->mobility.coupling,
+                                    wv_scale(wv_sub(rigid, change), detail->wholeness)));
+    return change;
+}
 
 SN_INLINE void solve_point(joint_solve *at, bool relax) {
     wide_joints *joints = at->joints;
     const wide_detail *detail = detail_of(joints);
     const sn_joint_layout *layout = &detail->layout;
     wv speed = relative_velocity(at->v, joints->core.levers), change = wv_zero();
+    at->whole = false;
     if (layout->soft_point) {
         wv bias = relax ? detail->rows.point_relax_bias : joints->core.bias;
         wv give = ws_apply(detail->rows.point_compliance, joints->core.impulse);
         change = wv_neg(wldl_solve(joints->point, wv_add(wv_add(speed, bias), give)));
     } else if (layout->point) {
         change = solve_rigid_point(joints, speed, relax, at->firm.scales[SN_LINEAR]);
+        at->whole = !relax && any(less(zero(), detail->wholeness));
+        if (at->whole) change = give_as_a_whole(at, speed, change);
     }
     if (at->firm.some) change = wv_only(at->firm.chosen, change);
     at->speed = (lane_velocity){speed, wv_add(wv_sub(at->v[1].angular, at->v[0].angular),
@@ -317,7 +388,9 @@ SN_INLINE void solve_next_group(const sn_tick *tick, joint_solve *at, uint32_t g
     sn_group_layout kind = detail->layout.groups[g];
     row_group *group = &groups_of(at->joints)[g];
     lane_velocity *speed = &at->speed, *change = &at->change;
-    wv along = group_from_world(group, kind.rows, kind.angular ? speed->angular : speed->linear);
+    wv seen = kind.angular ? speed->angular : speed->linear;
+    if (!relax && at->whole && kind.angular && is_rigid(kind)) seen = wv_add(seen, at->unmade_spin);
+    wv along = group_from_world(group, kind.rows, seen);
     wv impulse = solve_group(tick, kind, group, &factors_of(at->joints)[g], along, relax,
                              at->firm.scales[kind.angular], detail->servo_leak);
     if (kind.type == SN_GROUP_LIMIT && is_slack(group, impulse)) return;

@@ -32,6 +32,7 @@ typedef struct {
     joint_mobility mobility; /* for a point joint, `angular` is about the point */
     wf servo_leak;           /* see leak_servo */
     wf locked_leverage;      /* see safe_share; set only if some lane has a lock */
+    wf wholeness;            /* see give_as_a_whole */
 } wide_detail;
 
 #define EVEN_BYTES (offsetof(wide_joints, even_bodies) + 2 * sizeof(even_body))

@@ -1,7 +1,7 @@
 /* The wide kernels for joints. */
 #pragma once
 
-#include "solver/wide/joint_blocks.h"
+#include "solver/wide/loose_joints.h"
 
 /* In m. A joint with rows besides its point stiffens from this gap on, and not from LOOSE_GAP. Its
  * point's compliance goes with a mobility that is mostly its bodies' freedom to turn, so where
@@ -12,12 +12,6 @@
  * make do, but to no less than this share. A joint that is well within the default tolerance then
  * never pays for the pass. */
 #define LEAST_STRAINED_SHARE (1.0 / 6)
-
-/* Any stiffer, and an overloaded mechanism would ring. */
-#define MOST_TIGHTENING 3
-
-/* See limit_strain. Below this, the passes that a loose joint gets keep up with its turning. */
-#define MOST_STRAIN 16
 
 SN_INLINE bundle_members joints_in(const sn_sweep *sweep, uint32_t index,
                                    sn_joint_data *data[LANES]) {
@@ -144,33 +138,14 @@ static void load_joints(const sn_sweep *sweep, uint32_t begin, uint32_t end) {
     }
 }
 
-/* A force f at the lever r resists a body's turning with the stiffness f r, and a torque with its
- * own size. A warm start applies that stiffness explicitly, which is unstable if the body is too
- * light for it: if its strain, trace(I^-1 K) h^2, is large. So a loose joint keeps no more of its
- * last impulses than both its bodies can bear. It then tears further, but does not run away. */
-static void limit_strain(const sn_sweep *sweep, wide_joints *joints) {
-    joint_rows rows = joints->plain ? plain_rows_of(joints) : rows_of(joints);
-    lane_velocity impulse = joint_impulse(&rows);
-    wf pull = length(impulse.linear), bend = length(impulse.angular), strain = zero();
-    EACH_SIDE (side) {
-        ws mobility = joints->even ? ws_diagonal(wv_all(joints->even_bodies[side].inverse_inertia))
-                                   : joints->bodies[side].angular;
-        wv lever = joints->core.levers[side];
-        wf leverage = quot(ws_trace(ws_lever(mobility, lever)), not_tiny(length(lever)));
-        strain = maximum(strain, plus(mul(pull, leverage), bend, ws_trace(mobility)));
-    }
-    wf excess = times(strain, sweep->tick->h / MOST_STRAIN);
-    wf kept = pick(joints->loose, inverse(maximum(excess, one())), one());
-    joints->core.impulse = wv_scale(joints->core.impulse, kept);
-    for (uint32_t g = 0; g < rows.layout->group_count; g++)
-        rows.groups[g].impulse = wv_scale(rows.groups[g].impulse, kept);
-}
-
 static void warm_start_joints(const sn_sweep *sweep, uint32_t begin, uint32_t end) {
     for (uint32_t i = begin; i < end; i++) {
         wide_joints *joints = joints_at(sweep, i);
         prefetch_lanes(sweep, i + 2);
-        if (any(joints->loose)) limit_strain(sweep, joints);
+        if (any(joints->loose)) {
+            limit_strain(sweep, joints);
+            curb_torn_joints(sweep, joints);
+        }
         lane_velocity v[2] = {gather_velocity(sweep, &joints->sides[0]),
                               gather_velocity(sweep, &joints->sides[1])};
         if (joints->plain) {
@@ -281,18 +256,26 @@ static void relax_joints(const sn_sweep *sweep, uint32_t begin, uint32_t end) {
     sweep_joints(sweep, begin, end, true);
 }
 
-/* Relaxes again the joints that have come loose. Their impulses are large and their rows turn
- * fast, so the warm start no longer fits, and what one sweep leaves of it would grow from substep
- * to substep. Reported forces leave this part out. */
+/* Relaxes again the joints that are coming loose. On a heavy load each pass acts as a spring, and
+ * a swing grows unless those add up to the joint's own stiffness: see tighten_contacts. A joint
+ * that is fully tightened is as stiff as four passes. Its rows also turn fast, so the warm start no
+ * longer fits. Reported forces leave this part out. */
 static void calm_joints(const sn_sweep *sweep, uint32_t begin, uint32_t end) {
     joint_batch batch;
     batch.count = 0;
     for (uint32_t i = begin; i < end; i++) {
         wide_joints *joints = joints_at(sweep, i);
-        if (joints->plain || !any(joints->loose)) continue;
-        const firmness firm = {.scales = {one(), one()}, .some = true, .chosen = joints->loose};
+        wm chosen = joints->plain ? joints->loose : less(zero(), detail_of(joints)->wholeness);
+        if (!any(chosen)) continue;
+        const firmness firm = {.scales = {one(), one()}, .some = true, .chosen = chosen};
         make_way(sweep, &batch, i, true);
-        add_to_batch(sweep, &batch, i, &firm);
+        if (!joints->plain) {
+            add_to_batch(sweep, &batch, i, &firm);
+            continue;
+        }
+        lane_velocity v[2] = {gather_velocity(sweep, &joints->sides[0]),
+                              gather_velocity(sweep, &joints->sides[1])};
+        solve_plain(sweep, joints, v, true, &firm);
     }
     solve_batch(sweep, &batch, true);
 }
