@@ -48,6 +48,10 @@ elseif((WIN32 OR CYGWIN) AND CMAKE_C_COMPILER_ID STREQUAL GNU)
   # Link-time optimisation would part the kernels from the assembler macros that they need.
   sinew_compile_for(avx2 -fno-lto)
   sinew_compile_for(avx512 -fno-lto)
+elseif(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64 AND CMAKE_C_COMPILER_ID STREQUAL GNU
+       AND CMAKE_C_COMPILER_VERSION VERSION_GREATER_EQUAL 12)
+  # GCC copies structs 16 bytes at a time, and a wider load of the copy must wait for those stores.
+  sinew_compile_for(avx2 -mmove-max=256 -mstore-max=256)
 endif()
 
 # Checks on every pointer double the kernels' compile time. The address sanitizer, and the aligned

@@ -33,6 +33,26 @@ SN_INLINE void scatter8(float *const rows[LANES], int first, const wf in[8]) {
 }
 #endif
 
+/* A row of six is two vectors, each followed by a float that means nothing. */
+#ifndef SN_HAS_ROWS_OF_SIX
+SN_INLINE void gather6(float *const rows[LANES], wf out[6]) {
+    wf columns[8];
+    gather8(rows, 0, columns);
+    for (int i = 0; i < 6; i++) out[i] = columns[i + i / 3];
+}
+
+SN_INLINE void scatter6(float *const rows[LANES], const wf in[6]) {
+    scatter8(rows, 0, (const wf[8]){in[0], in[1], in[2], in[2], in[3], in[4], in[5], in[5]});
+}
+
+SN_INLINE void add_to_rows6(float *const rows[LANES], const wf in[6]) {
+    wf sums[6];
+    gather6(rows, sums);
+    for (int i = 0; i < 6; i++) sums[i] = add(sums[i], in[i]);
+    scatter6(rows, sums);
+}
+#endif
+
 /* Where a member of a struct starts, counted in floats. */
 #define FLOAT_AT(type, member) ((int)(offsetof(type, member) / sizeof(float)))
 

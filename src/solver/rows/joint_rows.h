@@ -70,8 +70,10 @@ SN_INLINE ws point_mobility(const body_mobility bodies[2], const wv levers[2],
 
 SN_INLINE joint_mobility mobility_of(const body_mobility bodies[2], const wv levers[2],
                                      const pair_locks *locks) {
-    wmat coupling = wmat_add(wmat_cross(wv_neg(levers[0]), ws_full(bodies[0].angular)),
-                             wmat_cross(wv_neg(levers[1]), ws_full(bodies[1].angular)));
+    /* The products are those of point_mobility, so that the compiler makes them once. */
+    wmat turns = wmat_add(wmat_cross(levers[0], ws_full(bodies[0].angular)),
+                          wmat_cross(levers[1], ws_full(bodies[1].angular)));
+    wmat coupling = {wv_neg(turns.x), wv_neg(turns.y), wv_neg(turns.z)};
     return (joint_mobility){point_mobility(bodies, levers, locks),
                             ws_add(bodies[0].angular, bodies[1].angular), coupling};
 }
@@ -83,6 +85,9 @@ SN_INLINE ws mobility_about_point(const joint_mobility *mobility, wldl point) {
                            times(ws_trace(mobility->angular), 4 * EPSILON));
 }
 
+/* Rounding must not take away more than there is. */
+SN_INLINE wf held_mass(wf own) { return quot(splat(1 - 16 * EPSILON), maximum(own, splat(1e-30))); }
+
 /* Takes away what holding one row takes away: a rank-one Schur complement. */
 static inline void hold_row(joint_mobility *mobility, const wv *axis, bool angular,
                             const pair_locks *locks) {
@@ -91,10 +96,18 @@ static inline void hold_row(joint_mobility *mobility, const wv *axis, bool angul
         angular ? ws_apply(mobility->angular, *axis) : wmat_project(mobility->coupling, *axis);
     wf own = dot(*axis, angular ? turning : linear);
     if (locks) own = filled_row(locks, angular, own);
-    wf mass = quot(splat(1 - 16 * EPSILON), maximum(own, splat(1e-30)));
+    wf mass = held_mass(own);
     mobility->linear = ws_sub(mobility->linear, ws_outer(linear, mass));
     mobility->angular = ws_sub(mobility->angular, ws_outer(turning, mass));
     mobility->coupling = wmat_sub(mobility->coupling, wmat_outer(wv_scale(linear, mass), turning));
+}
+
+/* The same, where only angles will be asked about. */
+SN_INLINE ws hold_angle(ws angular, wv axis, const pair_locks *locks) {
+    wv turning = ws_apply(angular, axis);
+    wf own = dot(axis, turning);
+    if (locks) own = filled_row(locks, true, own);
+    return ws_sub(angular, ws_outer(turning, held_mass(own)));
 }
 
 /* In radians: see evened_out. */
@@ -115,18 +128,39 @@ SN_INLINE ws evened_out(const row_group *group, ws mobility) {
     return ws_pick(far, ws_inverse(inertia), mobility);
 }
 
+/* ws_project onto a group's axes, without the work for the rows that a hinge does not have. */
+SN_INLINE ws group_mobility(const row_group *group, uint32_t rows, ws mobility) {
+    const wmat *axes = &group->axes;
+    if (rows == 1)
+        return ws_diagonal(vec(dot(axes->x, ws_apply(mobility, axes->x)), zero(), zero()));
+    wv y = ws_apply(mobility, axes->y), z = ws_apply(mobility, axes->z);
+    ws own = {{zero(), dot(axes->y, y), dot(axes->z, z)}, {zero(), zero(), dot(axes->y, z)}};
+    if (!(rows & 1)) return own;
+    own.diagonal.x = dot(axes->x, ws_apply(mobility, axes->x));
+    own.off.x = dot(axes->x, y);
+    own.off.y = dot(axes->x, z);
+    return own;
+}
+
 /* Hertz is measured against the two bodies' own mobility with the rigid locks held, so a soft row's
  * stiffness does not depend on what else is attached or on how it is solved. `mobility` has a rigid
  * point held already. */
 SN_INLINE void soften_groups(const joint_rows *joint, joint_mobility mobility,
                              const pair_locks *locks) {
     const sn_joint_layout *layout = joint->layout;
+    bool only_angles = !layout->soft_point;
+    for (uint32_t g = 0; g < layout->group_count; g++) only_angles &= layout->groups[g].angular;
     for (uint32_t g = 0; g < layout->group_count; g++) {
         sn_group_layout group = layout->groups[g];
         const wv *axes[3] = {&joint->groups[g].axes.x, &joint->groups[g].axes.y,
                              &joint->groups[g].axes.z};
-        for (int row = 0; row < 3 && group.type == SN_GROUP_LOCK && !group.soft; row++)
-            if (group.rows >> row & 1) hold_row(&mobility, axes[row], group.angular, locks);
+        for (int row = 0; row < 3 && group.type == SN_GROUP_LOCK && !group.soft; row++) {
+            if (!(group.rows >> row & 1)) continue;
+            if (only_angles)
+                mobility.angular = hold_angle(mobility.angular, *axes[row], locks);
+            else
+                hold_row(&mobility, axes[row], group.angular, locks);
+        }
     }
     if (layout->soft_point)
         joint->detail->point_compliance =
@@ -134,8 +168,8 @@ SN_INLINE void soften_groups(const joint_rows *joint, joint_mobility mobility,
     for (uint32_t g = 0; g < layout->group_count; g++) {
         row_group *group = &joint->groups[g];
         if (!layout->groups[g].soft) continue;
-        ws own =
-            ws_project(layout->groups[g].angular ? mobility.angular : mobility.linear, group->axes);
+        ws own = group_mobility(group, layout->groups[g].rows,
+                                layout->groups[g].angular ? mobility.angular : mobility.linear);
         own.diagonal =
             vec(absolute(own.diagonal.x), absolute(own.diagonal.y), absolute(own.diagonal.z));
         own = filled_mobility(locks, layout->groups[g].angular, own);
@@ -155,7 +189,10 @@ SN_INLINE void soften_joint(const joint_rows *joint, const body_mobility bodies[
 
 /* Angles may be corrected faster than lengths: a radian is about a quarter metre of limb. */
 SN_INLINE wf correction_rate(const sn_correction *correction, double rate, wf error, bool angular) {
-    wf fastest = quot(splat(angular ? 4 * correction->speed : correction->speed), not_tiny(error));
+    wf speed = splat(angular ? 4 * correction->speed : correction->speed);
+    /* Most errors are far too small for the limit on speed, whose division is slow. */
+    if (!any(less(speed, times(error, 2 * rate)))) return splat(rate);
+    wf fastest = quot(speed, not_tiny(error));
     return minimum(splat(rate), add(fastest, splat(correction->growth)));
 }
 

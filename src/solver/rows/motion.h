@@ -40,7 +40,8 @@ SN_INLINE wv gyroscopic_change(wv spin, wv moments, wv inverse_moments, wf h) {
     /* The shears are stable up to two radians of precession; stay at 1.5. */
     wv precession = wv_mul(wv_mul(spin, spin),
                            vec(mul(gain.y, gain.z), mul(gain.z, gain.x), mul(gain.x, gain.y)));
-    gain = wv_scale(gain, inverse(root(maximum(one(), times(wv_largest(precession), 1 / 2.25)))));
+    wf excess = maximum(one(), times(wv_largest(precession), 1 / 2.25));
+    if (any(less(one(), excess))) gain = wv_scale(gain, inverse(root(excess)));
 
     wv s = spin, half = wv_scale(gain, splat(0.5));
     s.x = plus(s.x, half.x, mul(s.y, s.z));

@@ -29,7 +29,7 @@ SN_INLINE twist_rule twist_rule_of(wv moments, double h) {
 }
 
 SN_INLINE bool may_twist_fast(const twist_rule *rule, wv spin) {
-    return any(less(times(rule->harmless, 0.99), length(spin)));
+    return any(less(square(times(rule->harmless, 0.99)), dot(spin, spin)));
 }
 
 /* `spin` and the result are in principal axes. */
@@ -76,7 +76,10 @@ SN_INLINE wv with_energy_of(wv before, wv spin, wv moments) {
 /* The gyroscopic change of a spin in a substep, in principal axes, but for the excess twist's part.
  */
 SN_INLINE wv precession(const twist_rule *rule, wv spin, wv moments, wv inverse_moments, double h) {
-    wv change = gyroscopic_change(tame_spin(rule, spin), moments, inverse_moments, splat(h));
+    bool fast = may_twist_fast(rule, spin);
+    wv change =
+        gyroscopic_change(fast ? tame_spin(rule, spin) : spin, moments, inverse_moments, splat(h));
+    if (!fast) return change;
     wm twists = is_nonzero(excess_twist(rule, spin));
     if (!any(twists)) return change;
     return wv_pick(twists, wv_sub(with_energy_of(spin, wv_add(spin, change), moments), spin),

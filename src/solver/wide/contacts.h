@@ -55,11 +55,8 @@ static void warm_start_contacts(const sn_sweep *sweep, uint32_t begin, uint32_t 
     for (uint32_t i = begin; i < end; i++) {
         const wide_contacts *contacts = contacts_at(sweep, i);
         if (contacts->idle) continue;
-        lane_velocity v[2] = {gather_velocity(sweep, &contacts->sides[0]),
-                              gather_velocity(sweep, &contacts->sides[1])};
         wrench all = wrench_of(contacts);
-        exchange(v, contacts->sides, contacts->bodies, all.linear, all.on[0], all.on[1]);
-        EACH_SIDE (side) scatter_velocity(sweep, &contacts->sides[side], v[side]);
+        push_entries(sweep, contacts->sides, contacts->bodies, all.linear, all.on[0], all.on[1]);
     }
 }
 

@@ -32,15 +32,14 @@ SN_INLINE lane_rows rows_at(void *base, size_t size, const bundle_side *side) {
 }
 
 SN_INLINE lane_velocity gather_motion(const lane_rows *at) {
-    wf columns[8];
-    gather8(at->of, 0, columns);
-    return (lane_velocity){vec_at(columns), vec_at(columns + 4)};
+    wf columns[6];
+    gather6(at->of, columns);
+    return (lane_velocity){vec_at(columns), vec_at(columns + 3)};
 }
 
 SN_INLINE void scatter_motion(const lane_rows *at, lane_velocity v) {
-    scatter8(at->of, 0,
-             (const wf[8]){v.linear.x, v.linear.y, v.linear.z, v.linear.z, v.angular.x, v.angular.y,
-                           v.angular.z, v.angular.z});
+    scatter6(at->of, (const wf[6]){v.linear.x, v.linear.y, v.linear.z, v.angular.x, v.angular.y,
+                                   v.angular.z});
 }
 
 /* The entries are velocities or travels, which are laid out alike. */
@@ -64,6 +63,21 @@ SN_INLINE void scatter_velocity(const sn_sweep *sweep, const bundle_side *side, 
     float nowhere[8];
     divert_rows(&at, side->shared, nowhere);
     scatter_motion(&at, v);
+}
+
+/* For a change that does not depend on the velocity, which then need not be transposed. */
+SN_INLINE void add_velocity(const sn_sweep *sweep, const bundle_side *side, lane_velocity v) {
+    if (side->fixed) return;
+    const wf columns[6] = {v.linear.x,  v.linear.y,  v.linear.z,
+                           v.angular.x, v.angular.y, v.angular.z};
+    lane_rows at = ROWS_OF(sweep->velocities, side);
+    if (!side->shared) {
+        add_to_rows6(at.of, columns);
+        return;
+    }
+    float nowhere[8] = {0};
+    divert_rows(&at, side->shared, nowhere);
+    add_to_rows6(at.of, columns);
 }
 
 SN_INLINE lane_pose gather_pose(const sn_sweep *sweep, const bundle_side *side, wf *inverse_mass) {
@@ -173,6 +187,18 @@ SN_INLINE void exchange(lane_velocity v[2], const bundle_side sides[2],
     v[1].angular = wv_add(v[1].angular, ws_apply(bodies[1].angular, on_b));
     if (!sides[0].locked) return;
     EACH_SIDE (side) v[side].linear = without_held(&sides[side], v[side].linear);
+}
+
+/* As exchange, straight to the entries. */
+SN_INLINE void push_entries(const sn_sweep *sweep, const bundle_side sides[2],
+                            const body_mobility bodies[2], wv linear, wv on_a, wv on_b) {
+    EACH_SIDE (side) {
+        if (sides[side].fixed) continue;
+        lane_velocity change = {wv_scale(linear, side ? bodies[1].linear : neg(bodies[0].linear)),
+                                ws_apply(bodies[side].angular, side ? on_b : wv_neg(on_a))};
+        if (sides[0].locked) change.linear = without_held(&sides[side], change.linear);
+        add_velocity(sweep, &sides[side], change);
+    }
 }
 
 SN_INLINE wv relative_velocity(const lane_velocity v[2], const wv levers[2]) {

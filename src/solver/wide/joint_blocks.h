@@ -45,16 +45,6 @@ static void factor_locked_point(const sn_sweep *sweep, wide_joints *joints) {
         factor_mobility(&locks, false, point_mobility(joints->bodies, joints->core.levers, &locks));
 }
 
-SN_INLINE void prepare_plain(const sn_sweep *sweep, wide_joints *joints) {
-    lane_pose a = gather_place(sweep, &joints->sides[0], &joints->bodies[0]);
-    lane_pose b = gather_place(sweep, &joints->sides[1], &joints->bodies[1]);
-    measure_plain(sweep, joints, a, b);
-    if (joints->sides[0].locked)
-        factor_locked_point(sweep, joints);
-    else
-        joints->point = ws_factor(point_mobility(joints->bodies, joints->core.levers, NULL));
-}
-
 SN_INLINE ws even_lever(wf inverse_inertia, wv r) {
     wv scaled = wv_scale(r, inverse_inertia), squares = wv_mul(r, scaled);
     wv diagonal =
@@ -62,27 +52,52 @@ SN_INLINE ws even_lever(wf inverse_inertia, wv r) {
     return (ws){diagonal, wv_neg(vec(mul(r.y, scaled.x), mul(r.z, scaled.x), mul(r.z, scaled.y)))};
 }
 
-/* Balls and cubes, which nets are made of, need no inertia tensor. */
-SN_INLINE void prepare_even(const sn_sweep *sweep, wide_joints *joints) {
+/* Builds a plain joint's rows, and returns their mobility without locks. Balls and cubes, which
+ * nets are made of, need no inertia tensor. */
+SN_INLINE ws place_plain(const sn_sweep *sweep, wide_joints *joints) {
+    if (!joints->even) {
+        lane_pose a = gather_place(sweep, &joints->sides[0], &joints->bodies[0]);
+        lane_pose b = gather_place(sweep, &joints->sides[1], &joints->bodies[1]);
+        measure_plain(sweep, joints, a, b);
+        return point_mobility(joints->bodies, joints->core.levers, NULL);
+    }
     lane_pose a = gather_pose(sweep, &joints->sides[0], NULL),
               b = gather_pose(sweep, &joints->sides[1], NULL);
     measure_plain(sweep, joints, a, b);
     ws turning = ws_add(even_lever(joints->even_bodies[0].inverse_inertia, joints->core.levers[0]),
                         even_lever(joints->even_bodies[1].inverse_inertia, joints->core.levers[1]));
-    joints->point = ws_factor(ws_add_identity(
-        turning, add(joints->even_bodies[0].inverse_mass, joints->even_bodies[1].inverse_mass)));
+    return ws_add_identity(
+        turning, add(joints->even_bodies[0].inverse_mass, joints->even_bodies[1].inverse_mass));
 }
 
+SN_INLINE void factor_plain(const sn_sweep *sweep, wide_joints *joints, const ws *mobility) {
+    if (!joints->even && joints->sides[0].locked)
+        factor_locked_point(sweep, joints);
+    else
+        joints->point = ws_factor(*mobility);
+}
+
+/* ws_factor for a hinge's locks, which have no first row. */
+SN_INLINE wldl factor_last_two(ws a) {
+    wf pivot = invert_pivot(a.diagonal.y, a.diagonal.y), lower = mul(a.off.z, pivot);
+    return (wldl){{zero(), zero(), lower},
+                  {one(), pivot, invert_pivot(minus(a.diagonal.z, lower, a.off.z), a.diagonal.z)}};
+}
+
+/* `projected` is the mobility along the axes of a group of several rows. It is found unless it is
+ * `known`. */
 SN_INLINE wldl factor_group(sn_group_layout layout, const row_group *group, ws mobility,
-                            const pair_locks *locks) {
+                            const pair_locks *locks, bool known, ws *projected) {
     if (layout.rows == 1) {
         wf own = dot(group->axes.x, ws_apply(mobility, group->axes.x));
         if (layout.soft) own = add(own, group->compliance.diagonal.x);
         if (locks) own = filled_row(locks, layout.angular, own);
         return (wldl){wv_zero(), {inverse(maximum(own, splat(1e-30))), zero(), zero()}};
     }
-    ws own = ws_project(mobility, group->axes);
+    if (!known) *projected = group_mobility(group, layout.rows, mobility);
+    ws own = *projected;
     if (layout.soft) own = ws_add(own, group->compliance);
+    if (layout.rows == 6 && !locks) return factor_last_two(own);
     own.diagonal = wv_add(own.diagonal, only_rows(wv_all(one()), ~(uint32_t)layout.rows));
     return factor_mobility(locks, layout.angular, own);
 }
@@ -121,10 +136,16 @@ SN_INLINE void factor_joints(wide_joints *joints, const pair_locks *locks) {
         mobility->angular = mobility_about_point(mobility, joints->point);
     }
     if (softens && !layout->soft_point) soften_groups(&rows, *mobility, NULL);
-    for (uint32_t g = 0; g < layout->group_count; g++)
-        factors_of(joints)[g] =
-            factor_group(layout->groups[g], &rows.groups[g],
-                         layout->groups[g].angular ? mobility->angular : mobility->linear, locks);
+    ws projected = ws_zero();
+    bool on_basis = false; /* a spring and a motor on all three angles have the same axes */
+    for (uint32_t g = 0; g < layout->group_count; g++) {
+        sn_group_layout group = layout->groups[g];
+        bool known = on_basis;
+        on_basis = group.spins && group.rows == 7;
+        factors_of(joints)[g] = factor_group(group, &rows.groups[g],
+                                             group.angular ? mobility->angular : mobility->linear,
+                                             locks, known && on_basis, &projected);
+    }
 }
 
 /* The most mobility that holding the point takes from an angular group, over what it leaves. */
@@ -204,21 +225,39 @@ static void prepare_joints(const sn_sweep *sweep, wide_joints *joints, const lan
     factor_joints(joints, NULL);
 }
 
-SN_INLINE void apply_joint_impulse(const sn_sweep *sweep, const wide_joints *joints,
-                                   lane_velocity v[2], wv linear, const wv *angular) {
-    wv on_a = cross(joints->core.levers[0], linear), on_b = cross(joints->core.levers[1], linear);
-    if (!angular && joints->even) {
-        v[0] =
-            (lane_velocity){wv_minus(v[0].linear, linear, joints->even_bodies[0].inverse_mass),
-                            wv_minus(v[0].angular, on_a, joints->even_bodies[0].inverse_inertia)};
-        v[1] = (lane_velocity){wv_plus(v[1].linear, linear, joints->even_bodies[1].inverse_mass),
-                               wv_plus(v[1].angular, on_b, joints->even_bodies[1].inverse_inertia)};
-    } else {
-        exchange(v, joints->sides, joints->bodies, linear, angular ? wv_add(on_a, *angular) : on_a,
-                 angular ? wv_add(on_b, *angular) : on_b);
+/* What the joint's impulse on B does to one side's velocity. */
+SN_INLINE lane_velocity answer_of(const wide_joints *joints, uint32_t side, wv linear,
+                                  const wv *angular) {
+    wv torque = cross(joints->core.levers[side], linear);
+    if (!angular && joints->even)
+        return (lane_velocity){wv_scale(linear, joints->even_bodies[side].inverse_mass),
+                               wv_scale(torque, joints->even_bodies[side].inverse_inertia)};
+    wv speed = wv_scale(linear, joints->bodies[side].linear);
+    if (joints->sides[0].locked) speed = without_held(&joints->sides[side], speed);
+    return (lane_velocity){
+        speed, ws_apply(joints->bodies[side].angular, angular ? wv_add(torque, *angular) : torque)};
+}
+
+SN_INLINE void push_joint(const sn_sweep *sweep, const wide_joints *joints, wv linear,
+                          const wv *angular) {
+    EACH_SIDE (side) {
+        lane_velocity change = answer_of(joints, side, linear, angular);
+        if (!side) change = (lane_velocity){wv_neg(change.linear), wv_neg(change.angular)};
+        add_velocity(sweep, &joints->sides[side], change);
     }
-    scatter_velocity(sweep, &joints->sides[0], v[0]);
-    scatter_velocity(sweep, &joints->sides[1], v[1]);
+}
+
+/* The same for bodies whose velocities are at hand. */
+SN_INLINE void apply_joint_impulse(const sn_sweep *sweep, const wide_joints *joints,
+                                   const lane_velocity v[2], wv linear, const wv *angular) {
+    EACH_SIDE (side) {
+        lane_velocity change = answer_of(joints, side, linear, angular);
+        scatter_velocity(sweep, &joints->sides[side],
+                         side ? (lane_velocity){wv_add(v[1].linear, change.linear),
+                                                wv_add(v[1].angular, change.angular)}
+                              : (lane_velocity){wv_sub(v[0].linear, change.linear),
+                                                wv_sub(v[0].angular, change.angular)});
+    }
 }
 
 typedef struct {
@@ -236,15 +275,27 @@ SN_INLINE wv solve_rigid_point(wide_joints *joints, wv speed, bool relax, wf sca
     return wv_sub(wv_scale(rigid, scale), core->impulse);
 }
 
-SN_INLINE void solve_plain(const sn_sweep *sweep, wide_joints *joints, lane_velocity v[2],
+/* The bundles of plain joints that go through each stage together: see joint_batch. */
+enum { PLAIN_BUNDLES = 4 };
+
+SN_INLINE void solve_plain(const sn_sweep *sweep, wide_joints *const *bundles, uint32_t count,
                            bool relax, const firmness *firm) {
-    wv change = solve_rigid_point(joints, relative_velocity(v, joints->core.levers), relax,
-                                  firm->scales[SN_LINEAR]);
-    if (firm->some) change = wv_only(firm->chosen, change);
-    joints->core.impulse = wv_add(joints->core.impulse, change);
-    if (relax && !firm->some)
-        joints->core.force_total = wv_add(joints->core.force_total, joints->core.impulse);
-    apply_joint_impulse(sweep, joints, v, change, NULL);
+    lane_velocity v[PLAIN_BUNDLES][2];
+    wv speeds[PLAIN_BUNDLES], changes[PLAIN_BUNDLES];
+    for (uint32_t i = 0; i < count; i++) {
+        EACH_SIDE (side) v[i][side] = gather_velocity(sweep, &bundles[i]->sides[side]);
+        speeds[i] = relative_velocity(v[i], bundles[i]->core.levers);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        joint_core *core = &bundles[i]->core;
+        changes[i] = solve_rigid_point(bundles[i], speeds[i], relax, firm->scales[SN_LINEAR]);
+        if (firm->some) changes[i] = wv_only(firm->chosen, changes[i]);
+        core->impulse = wv_add(core->impulse, changes[i]);
+        if (relax)
+            core->force_total = wv_add(core->force_total, firm->some ? changes[i] : core->impulse);
+    }
+    for (uint32_t i = 0; i < count; i++)
+        apply_joint_impulse(sweep, bundles[i], v[i], changes[i], NULL);
 }
 
 /* Between its two biases a limit's row is free. */
@@ -286,9 +337,15 @@ SN_INLINE wv solve_group(const sn_tick *tick, sn_group_layout layout, row_group 
     if (layout.type == SN_GROUP_LIMIT)
         return vec(solve_limit(layout, group, factor->pivots.x, speed.x, relax, scale), zero(),
                    zero());
-    wv residual = wv_add(speed, relax ? group->relax_bias : group->bias);
-    if (layout.soft) residual = wv_add(residual, ws_apply(group->compliance, group->impulse));
-    wv impulse = wv_sub(group->impulse, wldl_solve(*factor, residual));
+    wv residual = wv_add(speed, relax ? group->relax_bias : group->bias), impulse;
+    if (layout.rows == 1) {
+        if (layout.soft)
+            residual.x = plus(residual.x, group->compliance.diagonal.x, group->impulse.x);
+        impulse = vec(minus(group->impulse.x, residual.x, factor->pivots.x), zero(), zero());
+    } else {
+        if (layout.soft) residual = wv_add(residual, ws_apply(group->compliance, group->impulse));
+        impulse = wv_sub(group->impulse, wldl_solve(*factor, residual));
+    }
     if (layout.type == SN_GROUP_LOCK)
         return relax || layout.soft ? impulse : wv_scale(impulse, scale);
     if (layout.type == SN_GROUP_MOTOR) impulse = leak_servo(group, impulse, leak);
@@ -308,12 +365,6 @@ SN_INLINE wf safe_share(wide_joints *joints, const joint_mobility *mobility, wf 
         splat(3));
     if (joints->sides[0].locked) leverage = maximum(leverage, detail_of(joints)->locked_leverage);
     return inverse(maximum(one(), mul(leverage, sub(one(), scale))));
-}
-
-/* Whether a limit had no impulse and gets none, in every lane. What follows it then need not wait
- * for its answer. */
-SN_INLINE bool is_slack(const row_group *limit, wv impulse) {
-    return !any(less(zero(), add(absolute(limit->impulse.x), absolute(impulse.x))));
 }
 
 /* A bundle that is being solved. */
@@ -393,17 +444,22 @@ SN_INLINE void solve_next_group(const sn_tick *tick, joint_solve *at, uint32_t g
     wv along = group_from_world(group, kind.rows, seen);
     wv impulse = solve_group(tick, kind, group, &factors_of(at->joints)[g], along, relax,
                              at->firm.scales[kind.angular], detail->servo_leak);
-    if (kind.type == SN_GROUP_LIMIT && is_slack(group, impulse)) return;
     wm short_step = less(at->share, one());
     if (any(short_step))
         impulse =
             wv_pick(short_step, wv_plus(group->impulse, wv_sub(impulse, group->impulse), at->share),
                     impulse);
     if (at->firm.some) impulse = wv_pick(at->firm.chosen, impulse, group->impulse);
-    wv part = group_to_world(group, kind.rows, wv_sub(impulse, group->impulse));
-    group->impulse = impulse;
+    wv added = wv_sub(impulse, group->impulse), part = group_to_world(group, kind.rows, added);
+    if (relax && at->firm.some && kind.type < SN_GROUP_LIMIT)
+        group->total = wv_add(group->total, added);
+    if (kind.rows == 1)
+        group->impulse.x = impulse.x;
+    else
+        group->impulse = impulse;
     if (kind.angular) {
         change->angular = wv_add(change->angular, part);
+        if (g + 1 == detail->layout.group_count) return;
         speed->angular = wv_add(speed->angular, ws_apply(mobility->angular, part));
         if (!detail->layout.point)
             speed->linear = wv_add(speed->linear, wmat_apply(mobility->coupling, part));
@@ -448,7 +504,12 @@ static void solve_batch(const sn_sweep *sweep, joint_batch *batch, bool relax) {
     for (joint_solve *at = batch->solves; at < end; at++) hold_point(at);
     for (joint_solve *at = batch->solves; at < end; at++) {
         joint_rows rows = rows_of(at->joints);
-        if (relax && !at->firm.some) total_joint(&rows);
+        if (relax && at->firm.some) {
+            rows.core->force_total = wv_add(rows.core->force_total, at->change.linear);
+            rows.detail->torque_total = wv_add(rows.detail->torque_total, at->change.angular);
+        } else if (relax) {
+            total_joint(&rows);
+        }
         apply_joint_impulse(sweep, at->joints, at->v, at->change.linear, &at->change.angular);
     }
     batch->count = 0;

@@ -14,6 +14,7 @@ typedef struct {
     _Alignas(void *) bundle_side sides[2]; /* the groups that follow hold pointers */
     bool plain, even;
     bool eased; /* in any lane */
+    uint8_t colour;
 
     wm loose;
     wldl point;

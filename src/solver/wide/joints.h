@@ -28,6 +28,18 @@ SN_INLINE void prefetch_joints(const sn_sweep *sweep, uint32_t bundle, size_t by
         sn_fetch(&sweep->model->joints.data[members.first[i].slot], bytes);
 }
 
+/* Call once the joints themselves have come. */
+SN_INLINE void prefetch_drives(const sn_sweep *sweep, uint32_t bundle) {
+    if (bundle >= sweep->counts[SN_JOINTS]) return;
+    const sn_model *model = sweep->model;
+    bundle_members members = members_of(&sweep->joints, bundle);
+    SN_PREFETCH(&sweep->plan->kinds.data[members.first->slot]);
+    for (uint32_t i = 0; i < members.count; i++) {
+        uint32_t drive = model->joints.data[members.first[i].slot].drives[SN_ANGULAR];
+        if (drive != SN_NONE) sn_fetch(&model->drives.data[drive], offsetof(sn_drive_data, curve));
+    }
+}
+
 SN_INLINE void load_offsets(const sn_sweep *sweep, wide_joints *joints,
                             sn_joint_data *const data[LANES]) {
     const bundle_side *sides = joints->sides;
@@ -62,6 +74,7 @@ static void fill_bundle(const sn_sweep *sweep, wide_joints *joints, bundle_membe
                         sn_joint_data *const data[LANES]) {
     sn_joint_kind kind = sweep->plan->kinds.data[bundle.first->slot];
     joints->plain = sn_kind_is_plain(kind);
+    joints->colour = (uint8_t)bundle.first->colour;
     joints->even = sn_joint_is_even(bundle.first);
     load_sides(bundle, joints->sides);
     body_mobility bodies[2];
@@ -80,12 +93,18 @@ SN_INLINE void prefetch_lanes(const sn_sweep *sweep, uint32_t bundle) {
     sn_prefetch_all(joints_at(sweep, bundle), EVEN_BYTES);
 }
 
-SN_INLINE void load_eases(const sn_sweep *sweep, wide_joints *joints,
-                          sn_joint_data *const data[LANES]) {
+/* Goes by the entries, since a kept joint's own record is not in the cache. */
+SN_INLINE void load_eases(const sn_sweep *sweep, wide_joints *joints) {
     joints->eased = false;
     if (!may_ease(sweep)) return;
-    EACH_LANE (lane)
-        put(&joints->ease, lane, sn_ease_between(sweep->survey, sweep->model, data[lane]->bodies));
+    EACH_LANE (lane) {
+        uint32_t bodies[2];
+        EACH_SIDE (side) {
+            uint32_t entry = entry_in(&joints->sides[side], lane);
+            bodies[side] = entry == SN_FIXED_ENTRY ? SN_NONE : sweep->slots[entry];
+        }
+        put(&joints->ease, lane, sn_ease_between(sweep->survey, sweep->model, bodies));
+    }
     joints->eased = any(less(joints->ease, one()));
 }
 
@@ -114,19 +133,18 @@ static void load_joints(const sn_sweep *sweep, uint32_t begin, uint32_t end) {
         bundle_members bundle = joints_in(sweep, i, data);
         prefetch_lanes(sweep, i + 2);
         if (!sweep->kept) {
-            prefetch_joints(sweep, i + 1, offsetof(sn_joint_data, break_force));
+            prefetch_joints(sweep, i + 2, offsetof(sn_joint_data, break_force));
+            prefetch_drives(sweep, i + 1);
             fill_bundle(sweep, joints, bundle, data);
         }
         load_offsets(sweep, joints, data);
         if (joints->sides[0].locked) accept_locked_gaps(sweep, joints, data);
-        load_eases(sweep, joints, data);
+        load_eases(sweep, joints);
         if (joints->plain) {
             joint_rows rows = plain_rows_of(joints);
             begin_joint(&rows, sweep->model, data, sweep->tick);
-            if (joints->even)
-                prepare_even(sweep, joints);
-            else
-                prepare_plain(sweep, joints);
+            ws mobility = place_plain(sweep, joints);
+            factor_plain(sweep, joints, &mobility);
             continue;
         }
         joint_rows rows = rows_of(joints);
@@ -146,34 +164,53 @@ static void warm_start_joints(const sn_sweep *sweep, uint32_t begin, uint32_t en
             limit_strain(sweep, joints);
             curb_torn_joints(sweep, joints);
         }
-        lane_velocity v[2] = {gather_velocity(sweep, &joints->sides[0]),
-                              gather_velocity(sweep, &joints->sides[1])};
         if (joints->plain) {
-            apply_joint_impulse(sweep, joints, v, joints->core.impulse, NULL);
+            push_joint(sweep, joints, joints->core.impulse, NULL);
         } else {
             joint_rows rows = rows_of(joints);
             lane_velocity impulse = joint_impulse(&rows);
-            apply_joint_impulse(sweep, joints, v, impulse.linear, &impulse.angular);
+            push_joint(sweep, joints, impulse.linear, &impulse.angular);
         }
     }
+}
+
+SN_INLINE bool is_beside(const wide_joints *joints, uint32_t colour) {
+    return joints->colour == colour && colour < SN_COLOURS;
 }
 
 /* Solves what is waiting, unless this bundle can be solved beside it. */
 SN_INLINE void make_way(const sn_sweep *sweep, joint_batch *batch, uint32_t bundle, bool relax) {
     if (!batch->count) return;
-    uint32_t colour = members_of(&sweep->joints, bundle).first->colour;
-    if (batch->count == BATCH_BUNDLES || colour != batch->colour || colour == SN_COLOURS)
+    if (batch->count == BATCH_BUNDLES || !is_beside(joints_at(sweep, bundle), batch->colour))
         solve_batch(sweep, batch, relax);
 }
 
 SN_INLINE const joint_solve *add_to_batch(const sn_sweep *sweep, joint_batch *batch,
                                           uint32_t bundle, const firmness *firm) {
     joint_solve *at = &batch->solves[batch->count++];
-    batch->colour = members_of(&sweep->joints, bundle).first->colour;
     at->joints = joints_at(sweep, bundle);
+    batch->colour = at->joints->colour;
     at->firm = *firm;
     EACH_SIDE (side) at->v[side] = gather_velocity(sweep, &at->joints->sides[side]);
     return at;
+}
+
+/* Solves the plain bundle `first`, and a few after it that can go beside it. Returns how many. */
+SN_INLINE uint32_t sweep_plain(const sn_sweep *sweep, uint32_t first, uint32_t end, bool relax,
+                               const firmness *firm) {
+    wide_joints *bundles[PLAIN_BUNDLES] = {joints_at(sweep, first)};
+    uint32_t count = 1;
+    for (; count < PLAIN_BUNDLES && first + count < end; count++) {
+        const wide_joints *next = bundles[count] = joints_at(sweep, first + count);
+        if (!next->plain || !is_beside(next, bundles[0]->colour)) break;
+    }
+    if (relax) {
+        ws mobilities[PLAIN_BUNDLES];
+        for (uint32_t i = 0; i < count; i++) mobilities[i] = place_plain(sweep, bundles[i]);
+        for (uint32_t i = 0; i < count; i++) factor_plain(sweep, bundles[i], &mobilities[i]);
+    }
+    solve_plain(sweep, bundles, count, relax, firm);
+    return count;
 }
 
 SN_INLINE void sweep_joints(const sn_sweep *sweep, uint32_t begin, uint32_t end, bool relax) {
@@ -189,13 +226,7 @@ SN_INLINE void sweep_joints(const sn_sweep *sweep, uint32_t begin, uint32_t end,
             if (relax) prepare_joints(sweep, joints, added->v, sweep->tick->h);
             continue;
         }
-        if (relax && joints->even)
-            prepare_even(sweep, joints);
-        else if (relax)
-            prepare_plain(sweep, joints);
-        lane_velocity v[2] = {gather_velocity(sweep, &joints->sides[0]),
-                              gather_velocity(sweep, &joints->sides[1])};
-        solve_plain(sweep, joints, v, relax, &usual);
+        i += sweep_plain(sweep, i, end, relax, &usual) - 1;
     }
     solve_batch(sweep, &batch, relax);
 }
@@ -244,9 +275,7 @@ static void tighten_joints(const sn_sweep *sweep, uint32_t begin, uint32_t end) 
             add_to_batch(sweep, &batch, i, &firm);
             continue;
         }
-        lane_velocity v[2] = {gather_velocity(sweep, &joints->sides[0]),
-                              gather_velocity(sweep, &joints->sides[1])};
-        solve_plain(sweep, joints, v, false, &firm);
+        solve_plain(sweep, &joints, 1, false, &firm);
     }
     solve_batch(sweep, &batch, false);
 }
@@ -259,7 +288,7 @@ static void relax_joints(const sn_sweep *sweep, uint32_t begin, uint32_t end) {
 /* Relaxes again the joints that are coming loose. On a heavy load each pass acts as a spring, and
  * a swing grows unless those add up to the joint's own stiffness: see tighten_contacts. A joint
  * that is fully tightened is as stiff as four passes. Its rows also turn fast, so the warm start no
- * longer fits. Reported forces leave this part out. */
+ * longer fits. */
 static void calm_joints(const sn_sweep *sweep, uint32_t begin, uint32_t end) {
     joint_batch batch;
     batch.count = 0;
@@ -273,9 +302,7 @@ static void calm_joints(const sn_sweep *sweep, uint32_t begin, uint32_t end) {
             add_to_batch(sweep, &batch, i, &firm);
             continue;
         }
-        lane_velocity v[2] = {gather_velocity(sweep, &joints->sides[0]),
-                              gather_velocity(sweep, &joints->sides[1])};
-        solve_plain(sweep, joints, v, true, &firm);
+        solve_plain(sweep, &joints, 1, true, &firm);
     }
     solve_batch(sweep, &batch, true);
 }

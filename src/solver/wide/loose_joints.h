@@ -12,6 +12,10 @@
 /* See curb_torn_joints. */
 #define TORN_PULL 0.1
 
+/* In m. That share grows to all of the bias at this gap, so that a part which has been thrown or
+ * teleported far away comes back within seconds. */
+#define LOST_GAP 20
+
 /* A force f at the lever r resists a body's turning with the stiffness f r, and a torque with its
  * own size. A warm start applies that stiffness explicitly, which is unstable if the body is too
  * light for it: if its strain, trace(I^-1 K) h^2, is large. So a loose joint keeps no more of its
@@ -75,7 +79,9 @@ static void curb_torn_joints(const sn_sweep *sweep, wide_joints *joints) {
     /* The solve and the tightening lose this share of an impulse, and add the rest of the bias. */
     double lost = (1 - sweep->tick->wide_scale) * (1 + 1.0 / MOST_TIGHTENING) / 2;
     wf upkeep = quot(times(maximum(held, zero()), lost / (1 - lost)), not_tiny(asked));
-    wf share = pick(torn, minimum(add(upkeep, splat(TORN_PULL)), one()), one());
+    wf gap = joints->plain ? root(joints->squared_gap) : detail_of(joints)->rows.errors[SN_LINEAR];
+    wf pull = maximum(splat(TORN_PULL), times(gap, 1.0 / LOST_GAP));
+    wf share = pick(torn, minimum(add(upkeep, pull), one()), one());
     joint_rows rows = joints->plain ? plain_rows_of(joints) : rows_of(joints);
     ease_joint(&rows, share);
 }
