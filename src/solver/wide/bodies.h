@@ -41,7 +41,7 @@ SN_INLINE unsigned lanes_from(uint32_t bundle, uint32_t entry) {
 
 SN_INLINE lane_rows rows_from(void *first, size_t size) {
     lane_rows at;
-    EACH_LANE (lane) at.of[lane] = (float *)((char *)first + lane * size);
+    EACH_ROW (lane) at.of[lane] = (float *)((char *)first + lane * size);
     return at;
 }
 

@@ -8,6 +8,13 @@
 /* Unrolled, so that the two bodies stay in registers. */
 #define EACH_SIDE(side) SN_UNROLL_TWO for (uint32_t side = 0; (side) < 2; (side)++)
 
+/* Unrolled, or GCC finds the addresses in a vector, from which they are slow to come back. */
+#if defined(__GNUC__) && !defined(__clang__)
+#define EACH_ROW(lane) _Pragma("GCC unroll 16") EACH_LANE (lane)
+#else
+#define EACH_ROW(lane) EACH_LANE (lane)
+#endif
+
 /* One side of a bundle of constraints. */
 typedef struct {
     uint32_t offsets[LANES]; /* of the entries, in bytes of sn_entry_velocity */
@@ -25,9 +32,9 @@ SN_INLINE uint32_t entry_in(const bundle_side *side, uint32_t lane) {
 
 SN_INLINE lane_rows rows_at(void *base, size_t size, const bundle_side *side) {
     lane_rows at;
-    EACH_LANE (lane)
-        at.of[lane] =
-            (float *)((char *)base + side->offsets[lane] * (size / sizeof(sn_entry_velocity)));
+    EACH_ROW (lane)
+        at.of[lane] = (float *)((char *)base +
+                                (size_t)side->offsets[lane] * (size / sizeof(sn_entry_velocity)));
     return at;
 }
 
@@ -88,12 +95,16 @@ SN_INLINE lane_pose gather_pose(const sn_sweep *sweep, const bundle_side *side, 
     return (lane_pose){vec_at(columns), quat_at(columns + 4)};
 }
 
-SN_INLINE lane_pose gather_place(const sn_sweep *sweep, const bundle_side *side,
-                                 body_mobility *mobility) {
+SN_INLINE ws gather_inverse_inertia(const sn_sweep *sweep, const bundle_side *side) {
     lane_rows at = ROWS_OF(sweep->places, side);
     wf columns[8];
     gather8(at.of, FLOAT_AT(sn_entry_place, inverse_inertia), columns);
-    mobility->angular = (ws){vec_at(columns), vec_at(columns + 3)};
+    return (ws){vec_at(columns), vec_at(columns + 3)};
+}
+
+SN_INLINE lane_pose gather_place(const sn_sweep *sweep, const bundle_side *side,
+                                 body_mobility *mobility) {
+    mobility->angular = gather_inverse_inertia(sweep, side);
     return gather_pose(sweep, side, &mobility->linear);
 }
 
@@ -113,7 +124,7 @@ SN_INLINE const sn_constraint *constraint_in(bundle_members members, uint32_t la
 }
 
 /* Only a tile with more than the world's substeps can be easing: see plan/easing.h. */
-SN_INLINE bool may_ease(const sn_sweep *sweep) { return sweep->tick->level > 0; }
+SN_INLINE bool may_ease(const sn_sweep *sweep) { return sweep->tick->level > 0 && sweep->easing; }
 
 SN_INLINE void load_sides(bundle_members members, bundle_side sides[2]) {
     for (int side = 0; side < 2; side++) {

@@ -152,14 +152,14 @@ static void load_joints(const sn_sweep *sweep, uint32_t begin, uint32_t end) {
         load_leaks(sweep, joints, data);
         lane_velocity v[2] = {gather_velocity(sweep, &joints->sides[0]),
                               gather_velocity(sweep, &joints->sides[1])};
-        prepare_joints(sweep, joints, v, 0);
+        build_joints(sweep, joints, v, 0);
+        factor_joints(sweep, &joints, 1);
     }
 }
 
 static void warm_start_joints(const sn_sweep *sweep, uint32_t begin, uint32_t end) {
     for (uint32_t i = begin; i < end; i++) {
         wide_joints *joints = joints_at(sweep, i);
-        prefetch_lanes(sweep, i + 2);
         if (any(joints->loose)) {
             limit_strain(sweep, joints);
             curb_torn_joints(sweep, joints);
@@ -198,14 +198,14 @@ SN_INLINE const joint_solve *add_to_batch(const sn_sweep *sweep, joint_batch *ba
 /* Solves the plain bundle `first`, and a few after it that can go beside it. Returns how many. */
 SN_INLINE uint32_t sweep_plain(const sn_sweep *sweep, uint32_t first, uint32_t end, bool relax,
                                const firmness *firm) {
-    wide_joints *bundles[PLAIN_BUNDLES] = {joints_at(sweep, first)};
+    wide_joints *bundles[BATCH_BUNDLES] = {joints_at(sweep, first)};
     uint32_t count = 1;
-    for (; count < PLAIN_BUNDLES && first + count < end; count++) {
+    for (; count < BATCH_BUNDLES && first + count < end; count++) {
         const wide_joints *next = bundles[count] = joints_at(sweep, first + count);
         if (!next->plain || !is_beside(next, bundles[0]->colour)) break;
     }
     if (relax) {
-        ws mobilities[PLAIN_BUNDLES];
+        ws mobilities[BATCH_BUNDLES];
         for (uint32_t i = 0; i < count; i++) mobilities[i] = place_plain(sweep, bundles[i]);
         for (uint32_t i = 0; i < count; i++) factor_plain(sweep, bundles[i], &mobilities[i]);
     }
@@ -223,7 +223,7 @@ SN_INLINE void sweep_joints(const sn_sweep *sweep, uint32_t begin, uint32_t end,
         make_way(sweep, &batch, i, relax);
         if (!joints->plain) {
             const joint_solve *added = add_to_batch(sweep, &batch, i, &usual);
-            if (relax) prepare_joints(sweep, joints, added->v, sweep->tick->h);
+            if (relax) build_joints(sweep, joints, added->v, sweep->tick->h);
             continue;
         }
         i += sweep_plain(sweep, i, end, relax, &usual) - 1;

@@ -70,7 +70,8 @@ typedef struct {
     const sn_tick *tick;
     sn_tally *tallies;
     uint32_t worker;
-    bool kept; /* the joints' lanes are as the last step left them */
+    bool kept;   /* the joints' lanes are as the last step left them */
+    bool easing; /* some of its bodies may be: see plan/easing.h */
 
     uint32_t counts[SN_BORDERS]; /* of bundles, by sn_list; a gear is a bundle */
     const uint32_t *slots;       /* by entry */

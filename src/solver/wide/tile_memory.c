@@ -41,6 +41,7 @@ void sn_open_tile(const sn_tiles *tiles, uint32_t index, sn_line *joint_lines, s
     sweep->counts[SN_JOINTS] = tile->joints.bundle_count;
     sweep->counts[SN_CONTACTS] = tile->contacts.bundle_count;
     sweep->counts[SN_GEARS] = tile->gears.count;
+    sweep->easing = tile->easing || tile->bordered;
     sweep->slots = tiles->slots.data + tile->first_entry;
     sweep->first_stored = index == 0 ? SN_FIXED_ENTRY + 1 : tile->first_dynamic;
     sweep->first_dynamic = tile->first_dynamic;

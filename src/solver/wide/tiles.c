@@ -45,6 +45,7 @@ static void count_members(const tiling *job) {
         sn_tile *tile = &tiles->list.data[index];
         tiles->entry_of.data[i] = tile->first_copy;
         tile->level = survey->nodes.data[i].level;
+        tile->easing |= survey->nodes.data[i].ease < 1;
         tile->first_copy += mechanism ? mechanism->bodies.count : 1;
         tile->joints.count += mechanism ? mechanism->joints.count : 0;
     }

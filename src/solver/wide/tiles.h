@@ -15,7 +15,7 @@ typedef struct {
     uint32_t first_dynamic, first_copy, first_border, entry_count;
     sn_tile_list joints, contacts;
     sn_span gears;
-    bool bordered;
+    bool bordered, easing;
 } sn_tile;
 
 /* Tile t's bundles of a list start at that list's `first` + t. */
