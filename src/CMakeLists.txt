@@ -56,7 +56,8 @@ if(CMAKE_C_COMPILER_ID STREQUAL GNU)
   include(CheckCCompilerFlag)
   check_c_compiler_flag(-mmove-max=256 SINEW_HAS_MOVE_MAX)
   if(SINEW_HAS_MOVE_MAX)
-    file(GLOB kernels CONFIGURE_DEPENDS solver/direct/direct_*.c solver/direct/chain_*.c)
+    file(GLOB kernels CONFIGURE_DEPENDS solver/direct/direct_*.c solver/direct/chain_*.c
+      solver/wide/wide_avx*.c)
     set(by_vectors vector_loop:2048:noalign,libcall:-1:noalign)
     set_property(SOURCE ${kernels} APPEND PROPERTY COMPILE_OPTIONS -mmove-max=256 -mstore-max=256
       -mmemset-strategy=${by_vectors} -mmemcpy-strategy=${by_vectors})
