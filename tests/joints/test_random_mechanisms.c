@@ -189,10 +189,10 @@ static void torn_mechanisms_do_not_run_away(void **state) {
     }
 }
 
-/* Passive joints can only lose energy. The first three once fed a ringing of small gaps, the next
+/* Passive joints can only lose energy. The first four once fed a ringing of small gaps, the next
  * five gave back more than they took when torn open, and the last two whirled a light part. */
 static void overloaded_joints_feed_no_swing(void **state) {
-    static const uint64_t seeds[] = {385, 642, 752, 174, 592, 778, 830, 1152, 251, 1943};
+    static const uint64_t seeds[] = {385, 642, 752, 3598, 174, 592, 778, 830, 1152, 251, 1943};
     for (size_t i = 0; i < COUNT_OF(seeds); i++) {
         mechanism m;
         play(&m, VARIANT(state), seeds[i]);

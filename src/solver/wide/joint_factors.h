@@ -7,8 +7,9 @@
 #define LOOSE_GAP 0.01
 #define LOOSE_ANGLE 0.1
 
-/* From this share of those errors on, a joint begins to give as a whole: see give_as_a_whole. */
-#define PARTLY_LOOSE 0.5
+/* From this share of those errors on, a joint is calmed and begins to give as a whole: see
+ * give_as_a_whole. It is where STRAINED_GAP starts to stiffen it, at the world's substep. */
+#define PARTLY_LOOSE 0.3
 
 /* At this many times those errors it is torn. */
 #define TORN_LOOSENESS 5
