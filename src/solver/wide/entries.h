@@ -8,6 +8,13 @@
 /* Unrolled, so that the two bodies stay in registers. */
 #define EACH_SIDE(side) SN_UNROLL_TWO for (uint32_t side = 0; (side) < 2; (side)++)
 
+/* Unrolled, or GCC finds the addresses in a vector, from which they are slow to come back. */
+#if defined(__GNUC__) && !defined(__clang__)
+#define EACH_ROW(lane) _Pragma("GCC unroll 16") EACH_LANE (lane)
+#else
+#define EACH_ROW(lane) EACH_LANE (lane)
+#endif
+
 /* One side of a bundle of constraints. */
 typedef struct {
     uint32_t offsets[LANES]; /* of the entries, in bytes of sn_entry_velocity */
@@ -25,22 +32,21 @@ SN_INLINE uint32_t entry_in(const bundle_side *side, uint32_t lane) {
 
 SN_INLINE lane_rows rows_at(void *base, size_t size, const bundle_side *side) {
     lane_rows at;
-    EACH_LANE (lane)
-        at.of[lane] =
-            (float *)((char *)base + side->offsets[lane] * (size / sizeof(sn_entry_velocity)));
+    EACH_ROW (lane)
+        at.of[lane] = (float *)((char *)base +
+                                (size_t)side->offsets[lane] * (size / sizeof(sn_entry_velocity)));
     return at;
 }
 
 SN_INLINE lane_velocity gather_motion(const lane_rows *at) {
-    wf columns[8];
-    gather8(at->of, 0, columns);
-    return (lane_velocity){vec_at(columns), vec_at(columns + 4)};
+    wf columns[6];
+    gather6(at->of, columns);
+    return (lane_velocity){vec_at(columns), vec_at(columns + 3)};
 }
 
 SN_INLINE void scatter_motion(const lane_rows *at, lane_velocity v) {
-    scatter8(at->of, 0,
-             (const wf[8]){v.linear.x, v.linear.y, v.linear.z, v.linear.z, v.angular.x, v.angular.y,
-                           v.angular.z, v.angular.z});
+    scatter6(at->of, (const wf[6]){v.linear.x, v.linear.y, v.linear.z, v.angular.x, v.angular.y,
+                                   v.angular.z});
 }
 
 /* The entries are velocities or travels, which are laid out alike. */
@@ -66,6 +72,21 @@ SN_INLINE void scatter_velocity(const sn_sweep *sweep, const bundle_side *side, 
     scatter_motion(&at, v);
 }
 
+/* For a change that does not depend on the velocity, which then need not be transposed. */
+SN_INLINE void add_velocity(const sn_sweep *sweep, const bundle_side *side, lane_velocity v) {
+    if (side->fixed) return;
+    const wf columns[6] = {v.linear.x,  v.linear.y,  v.linear.z,
+                           v.angular.x, v.angular.y, v.angular.z};
+    lane_rows at = ROWS_OF(sweep->velocities, side);
+    if (!side->shared) {
+        add_to_rows6(at.of, columns);
+        return;
+    }
+    float nowhere[8] = {0};
+    divert_rows(&at, side->shared, nowhere);
+    add_to_rows6(at.of, columns);
+}
+
 SN_INLINE lane_pose gather_pose(const sn_sweep *sweep, const bundle_side *side, wf *inverse_mass) {
     lane_rows at = ROWS_OF(sweep->places, side);
     wf columns[8];
@@ -74,12 +95,16 @@ SN_INLINE lane_pose gather_pose(const sn_sweep *sweep, const bundle_side *side, 
     return (lane_pose){vec_at(columns), quat_at(columns + 4)};
 }
 
-SN_INLINE lane_pose gather_place(const sn_sweep *sweep, const bundle_side *side,
-                                 body_mobility *mobility) {
+SN_INLINE ws gather_inverse_inertia(const sn_sweep *sweep, const bundle_side *side) {
     lane_rows at = ROWS_OF(sweep->places, side);
     wf columns[8];
     gather8(at.of, FLOAT_AT(sn_entry_place, inverse_inertia), columns);
-    mobility->angular = (ws){vec_at(columns), vec_at(columns + 3)};
+    return (ws){vec_at(columns), vec_at(columns + 3)};
+}
+
+SN_INLINE lane_pose gather_place(const sn_sweep *sweep, const bundle_side *side,
+                                 body_mobility *mobility) {
+    mobility->angular = gather_inverse_inertia(sweep, side);
     return gather_pose(sweep, side, &mobility->linear);
 }
 
@@ -99,7 +124,7 @@ SN_INLINE const sn_constraint *constraint_in(bundle_members members, uint32_t la
 }
 
 /* Only a tile with more than the world's substeps can be easing: see plan/easing.h. */
-SN_INLINE bool may_ease(const sn_sweep *sweep) { return sweep->tick->level > 0; }
+SN_INLINE bool may_ease(const sn_sweep *sweep) { return sweep->tick->level > 0 && sweep->easing; }
 
 SN_INLINE void load_sides(bundle_members members, bundle_side sides[2]) {
     for (int side = 0; side < 2; side++) {
@@ -173,6 +198,18 @@ SN_INLINE void exchange(lane_velocity v[2], const bundle_side sides[2],
     v[1].angular = wv_add(v[1].angular, ws_apply(bodies[1].angular, on_b));
     if (!sides[0].locked) return;
     EACH_SIDE (side) v[side].linear = without_held(&sides[side], v[side].linear);
+}
+
+/* As exchange, straight to the entries. */
+SN_INLINE void push_entries(const sn_sweep *sweep, const bundle_side sides[2],
+                            const body_mobility bodies[2], wv linear, wv on_a, wv on_b) {
+    EACH_SIDE (side) {
+        if (sides[side].fixed) continue;
+        lane_velocity change = {wv_scale(linear, side ? bodies[1].linear : neg(bodies[0].linear)),
+                                ws_apply(bodies[side].angular, side ? on_b : wv_neg(on_a))};
+        if (sides[0].locked) change.linear = without_held(&sides[side], change.linear);
+        add_velocity(sweep, &sides[side], change);
+    }
 }
 
 SN_INLINE wv relative_velocity(const lane_velocity v[2], const wv levers[2]) {

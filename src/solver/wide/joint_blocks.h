@@ -2,189 +2,41 @@
  * mobility that is left when the point is held. The bodies are read and written once. */
 #pragma once
 
-#include "solver/wide/joint_bundles.h"
+#include "solver/wide/joint_factors.h"
 
-/* A joint that is open by more than this is loose, m and rad. */
-#define LOOSE_GAP 0.01
-#define LOOSE_ANGLE 0.1
-
-SN_INLINE void measure_plain(const sn_sweep *sweep, wide_joints *joints, lane_pose a, lane_pose b) {
-    wv gap;
-    joints->squared_gap = build_plain_joint(&joints->core, &a, &b, &sweep->tick->wide, &gap);
-    if (joints->eased) joints->core.bias = wv_scale(joints->core.bias, joints->ease);
-    joints->loose = less(splat(LOOSE_GAP * LOOSE_GAP), joints->squared_gap);
+/* What the joint's impulse on B does to one side's velocity. */
+SN_INLINE lane_velocity answer_of(const wide_joints *joints, uint32_t side, wv linear,
+                                  const wv *angular) {
+    wv torque = cross(joints->core.levers[side], linear);
+    if (!angular && joints->even)
+        return (lane_velocity){wv_scale(linear, joints->even_bodies[side].inverse_mass),
+                               wv_scale(torque, joints->even_bodies[side].inverse_inertia)};
+    wv speed = wv_scale(linear, joints->bodies[side].linear);
+    if (joints->sides[0].locked) speed = without_held(&joints->sides[side], speed);
+    return (lane_velocity){
+        speed, ws_apply(joints->bodies[side].angular, angular ? wv_add(torque, *angular) : torque)};
 }
 
-/* A row that locks leave under these shares of a free body's mobility is solved as if it had ten
- * times that share. Its exact impulse would be vast, and would throw the body once the row had
- * turned a little. With much more added, the row would be a spring that rings. */
-SN_INLINE void fill_weak_rows(pair_locks *locks) {
-    const double shares[2] = {0.01, 0.1};
-    for (int part = SN_LINEAR; part <= SN_ANGULAR; part++) {
-        wf weak = times(locks->usual[part], shares[part]);
-        locks->least[part] = add(locks->least[part], only(locks->lanes, weak));
-        locks->usual[part] = times(weak, 10);
+SN_INLINE void push_joint(const sn_sweep *sweep, const wide_joints *joints, wv linear,
+                          const wv *angular) {
+    EACH_SIDE (side) {
+        lane_velocity change = answer_of(joints, side, linear, angular);
+        if (!side) change = (lane_velocity){wv_neg(change.linear), wv_neg(change.angular)};
+        add_velocity(sweep, &joints->sides[side], change);
     }
 }
 
-static void factor_locked_point(const sn_sweep *sweep, wide_joints *joints) {
-    pair_locks locks;
-    find_pair_locks(sweep, joints->sides, joints->bodies, joints->core.levers, &locks);
-    fill_weak_rows(&locks);
-    joints->point =
-        factor_mobility(&locks, false, point_mobility(joints->bodies, joints->core.levers, &locks));
-}
-
-SN_INLINE void prepare_plain(const sn_sweep *sweep, wide_joints *joints) {
-    lane_pose a = gather_place(sweep, &joints->sides[0], &joints->bodies[0]);
-    lane_pose b = gather_place(sweep, &joints->sides[1], &joints->bodies[1]);
-    measure_plain(sweep, joints, a, b);
-    if (joints->sides[0].locked)
-        factor_locked_point(sweep, joints);
-    else
-        joints->point = ws_factor(point_mobility(joints->bodies, joints->core.levers, NULL));
-}
-
-SN_INLINE ws even_lever(wf inverse_inertia, wv r) {
-    wv scaled = wv_scale(r, inverse_inertia), squares = wv_mul(r, scaled);
-    wv diagonal =
-        vec(add(squares.y, squares.z), add(squares.z, squares.x), add(squares.x, squares.y));
-    return (ws){diagonal, wv_neg(vec(mul(r.y, scaled.x), mul(r.z, scaled.x), mul(r.z, scaled.y)))};
-}
-
-/* Balls and cubes, which nets are made of, need no inertia tensor. */
-SN_INLINE void prepare_even(const sn_sweep *sweep, wide_joints *joints) {
-    lane_pose a = gather_pose(sweep, &joints->sides[0], NULL),
-              b = gather_pose(sweep, &joints->sides[1], NULL);
-    measure_plain(sweep, joints, a, b);
-    ws turning = ws_add(even_lever(joints->even_bodies[0].inverse_inertia, joints->core.levers[0]),
-                        even_lever(joints->even_bodies[1].inverse_inertia, joints->core.levers[1]));
-    joints->point = ws_factor(ws_add_identity(
-        turning, add(joints->even_bodies[0].inverse_mass, joints->even_bodies[1].inverse_mass)));
-}
-
-SN_INLINE wldl factor_group(sn_group_layout layout, const row_group *group, ws mobility,
-                            const pair_locks *locks) {
-    if (layout.rows == 1) {
-        wf own = dot(group->axes.x, ws_apply(mobility, group->axes.x));
-        if (layout.soft) own = add(own, group->compliance.diagonal.x);
-        if (locks) own = filled_row(locks, layout.angular, own);
-        return (wldl){wv_zero(), {inverse(maximum(own, splat(1e-30))), zero(), zero()}};
-    }
-    ws own = ws_project(mobility, group->axes);
-    if (layout.soft) own = ws_add(own, group->compliance);
-    own.diagonal = wv_add(own.diagonal, only_rows(wv_all(one()), ~(uint32_t)layout.rows));
-    return factor_mobility(locks, layout.angular, own);
-}
-
-/* Only the part of a bias that corrects an error is scaled. */
-static void ease_joint(const joint_rows *joint, wf ease) {
-    wm eased = less(ease, one());
-    if (!joint->layout->soft_point) joint->core->bias = wv_scale(joint->core->bias, ease);
-    for (uint32_t g = 0; g < joint->layout->group_count; g++) {
-        sn_group_layout layout = joint->layout->groups[g];
-        row_group *group = &joint->groups[g];
-        if (layout.soft || layout.type < SN_GROUP_LIMIT) continue;
-        wv bias = group->bias;
-        if (layout.type == SN_GROUP_LOCK)
-            bias = wv_plus(group->relax_bias, wv_sub(bias, group->relax_bias), ease);
-        else
-            bias =
-                vec(maximum(bias.x, mul(bias.x, ease)), minimum(bias.y, mul(bias.y, ease)), zero());
-        group->bias = wv_pick(eased, bias, group->bias);
-    }
-}
-
-/* Without locks, this also softens the joint, from the same mobility. */
-SN_INLINE void factor_joints(wide_joints *joints, const pair_locks *locks) {
-    const sn_joint_layout *layout = &detail_of(joints)->layout;
-    joint_rows rows = rows_of(joints);
-    joint_mobility *mobility = &detail_of(joints)->mobility;
-    *mobility = mobility_of(joints->bodies, joints->core.levers, locks);
-    bool softens = layout->soft && !locks;
-    if (softens && layout->soft_point) soften_groups(&rows, *mobility, NULL);
-    if (layout->point) {
-        joints->point = factor_mobility(
-            locks, false,
-            layout->soft_point ? ws_add(mobility->linear, rows.detail->point_compliance)
-                               : mobility->linear);
-        mobility->angular = mobility_about_point(mobility, joints->point);
-    }
-    if (softens && !layout->soft_point) soften_groups(&rows, *mobility, NULL);
-    for (uint32_t g = 0; g < layout->group_count; g++)
-        factors_of(joints)[g] =
-            factor_group(layout->groups[g], &rows.groups[g],
-                         layout->groups[g].angular ? mobility->angular : mobility->linear, locks);
-}
-
-/* The most mobility that holding the point takes from an angular group, over what it leaves. */
-SN_INLINE wf leverage_of_groups(wide_joints *joints) {
-    joint_rows rows = rows_of(joints);
-    ws taken = ws_sub(ws_add(joints->bodies[0].angular, joints->bodies[1].angular),
-                      detail_of(joints)->mobility.angular);
-    wf most = zero();
-    for (uint32_t g = 0; g < rows.layout->group_count; g++) {
-        sn_group_layout layout = rows.layout->groups[g];
-        if (!layout.angular) continue;
-        const wmat *axes = &rows.groups[g].axes;
-        if (layout.rows == 1) {
-            most = maximum(
-                most, mul(dot(axes->x, ws_apply(taken, axes->x)), factors_of(joints)[g].pivots.x));
-            continue;
-        }
-        ws own = ws_project(taken, *axes), mass = wldl_inverse(factors_of(joints)[g]);
-        most =
-            maximum(most, plus(dot(own.diagonal, mass.diagonal), dot(own.off, mass.off), splat(2)));
-    }
-    return most;
-}
-
-static void factor_locked_joints(const sn_sweep *sweep, wide_joints *joints) {
-    pair_locks locks;
-    find_pair_locks(sweep, joints->sides, joints->bodies, joints->core.levers, &locks);
-    joint_rows rows = rows_of(joints);
-    if (rows.layout->soft) soften_joint(&rows, joints->bodies, &locks);
-    fill_weak_rows(&locks);
-    factor_joints(joints, &locks);
-    if (rows.layout->point)
-        detail_of(joints)->locked_leverage = only(locks.some, leverage_of_groups(joints));
-}
-
-static void prepare_joints(const sn_sweep *sweep, wide_joints *joints, const lane_velocity v[2],
-                           double elapsed) {
-    wv turned = wv_scale(wv_sub(v[1].angular, v[0].angular), splat(elapsed));
-    const sn_joint_layout *layout = &detail_of(joints)->layout;
-    joint_rows rows = rows_of(joints);
-    lane_pose a = gather_place(sweep, &joints->sides[0], &joints->bodies[0]);
-    lane_pose b = gather_place(sweep, &joints->sides[1], &joints->bodies[1]);
-    joint_pose pose;
-    measure_joint(layout, &joints->core.ends, &rows.detail->axes, &a, &b, &turned, &pose);
-    build_joint(&rows, &pose, &v[0].angular, sweep->tick, &sweep->tick->wide);
-    if (joints->eased) ease_joint(&rows, joints->ease);
-    joints->loose = either(less(splat(LOOSE_GAP), rows.detail->errors[SN_LINEAR]),
-                           less(splat(LOOSE_ANGLE), rows.detail->errors[SN_ANGULAR]));
-    if (joints->sides[0].locked) {
-        factor_locked_joints(sweep, joints);
-        return;
-    }
-    factor_joints(joints, NULL);
-}
-
+/* The same for bodies whose velocities are at hand. */
 SN_INLINE void apply_joint_impulse(const sn_sweep *sweep, const wide_joints *joints,
-                                   lane_velocity v[2], wv linear, const wv *angular) {
-    wv on_a = cross(joints->core.levers[0], linear), on_b = cross(joints->core.levers[1], linear);
-    if (!angular && joints->even) {
-        v[0] =
-            (lane_velocity){wv_minus(v[0].linear, linear, joints->even_bodies[0].inverse_mass),
-                            wv_minus(v[0].angular, on_a, joints->even_bodies[0].inverse_inertia)};
-        v[1] = (lane_velocity){wv_plus(v[1].linear, linear, joints->even_bodies[1].inverse_mass),
-                               wv_plus(v[1].angular, on_b, joints->even_bodies[1].inverse_inertia)};
-    } else {
-        exchange(v, joints->sides, joints->bodies, linear, angular ? wv_add(on_a, *angular) : on_a,
-                 angular ? wv_add(on_b, *angular) : on_b);
+                                   const lane_velocity v[2], wv linear, const wv *angular) {
+    EACH_SIDE (side) {
+        lane_velocity change = answer_of(joints, side, linear, angular);
+        scatter_velocity(sweep, &joints->sides[side],
+                         side ? (lane_velocity){wv_add(v[1].linear, change.linear),
+                                                wv_add(v[1].angular, change.angular)}
+                              : (lane_velocity){wv_sub(v[0].linear, change.linear),
+                                                wv_sub(v[0].angular, change.angular)});
     }
-    scatter_velocity(sweep, &joints->sides[0], v[0]);
-    scatter_velocity(sweep, &joints->sides[1], v[1]);
 }
 
 typedef struct {
@@ -202,14 +54,24 @@ SN_INLINE wv solve_rigid_point(wide_joints *joints, wv speed, bool relax, wf sca
     return wv_sub(wv_scale(rigid, scale), core->impulse);
 }
 
-SN_INLINE void solve_plain(const sn_sweep *sweep, wide_joints *joints, lane_velocity v[2],
+SN_INLINE void solve_plain(const sn_sweep *sweep, wide_joints *const *bundles, uint32_t count,
                            bool relax, const firmness *firm) {
-    wv change = solve_rigid_point(joints, relative_velocity(v, joints->core.levers), relax,
-                                  firm->scales[SN_LINEAR]);
-    if (firm->some) change = wv_only(firm->chosen, change);
-    joints->core.impulse = wv_add(joints->core.impulse, change);
-    if (relax) joints->core.force_total = wv_add(joints->core.force_total, joints->core.impulse);
-    apply_joint_impulse(sweep, joints, v, change, NULL);
+    lane_velocity v[BATCH_BUNDLES][2];
+    wv speeds[BATCH_BUNDLES], changes[BATCH_BUNDLES];
+    for (uint32_t i = 0; i < count; i++) {
+        EACH_SIDE (side) v[i][side] = gather_velocity(sweep, &bundles[i]->sides[side]);
+        speeds[i] = relative_velocity(v[i], bundles[i]->core.levers);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        joint_core *core = &bundles[i]->core;
+        changes[i] = solve_rigid_point(bundles[i], speeds[i], relax, firm->scales[SN_LINEAR]);
+        if (firm->some) changes[i] = wv_only(firm->chosen, changes[i]);
+        core->impulse = wv_add(core->impulse, changes[i]);
+        if (relax)
+            core->force_total = wv_add(core->force_total, firm->some ? changes[i] : core->impulse);
+    }
+    for (uint32_t i = 0; i < count; i++)
+        apply_joint_impulse(sweep, bundles[i], v[i], changes[i], NULL);
 }
 
 /* Between its two biases a limit's row is free. */
@@ -251,9 +113,15 @@ SN_INLINE wv solve_group(const sn_tick *tick, sn_group_layout layout, row_group 
     if (layout.type == SN_GROUP_LIMIT)
         return vec(solve_limit(layout, group, factor->pivots.x, speed.x, relax, scale), zero(),
                    zero());
-    wv residual = wv_add(speed, relax ? group->relax_bias : group->bias);
-    if (layout.soft) residual = wv_add(residual, ws_apply(group->compliance, group->impulse));
-    wv impulse = wv_sub(group->impulse, wldl_solve(*factor, residual));
+    wv residual = wv_add(speed, relax ? group->relax_bias : group->bias), impulse;
+    if (layout.rows == 1) {
+        if (layout.soft)
+            residual.x = plus(residual.x, group->compliance.diagonal.x, group->impulse.x);
+        impulse = vec(minus(group->impulse.x, residual.x, factor->pivots.x), zero(), zero());
+    } else {
+        if (layout.soft) residual = wv_add(residual, ws_apply(group->compliance, group->impulse));
+        impulse = wv_sub(group->impulse, wldl_solve(*factor, residual));
+    }
     if (layout.type == SN_GROUP_LOCK)
         return relax || layout.soft ? impulse : wv_scale(impulse, scale);
     if (layout.type == SN_GROUP_MOTOR) impulse = leak_servo(group, impulse, leak);
@@ -275,32 +143,65 @@ SN_INLINE wf safe_share(wide_joints *joints, const joint_mobility *mobility, wf 
     return inverse(maximum(one(), mul(leverage, sub(one(), scale))));
 }
 
-/* Whether a limit had no impulse and gets none, in every lane. What follows it then need not wait
- * for its answer. */
-SN_INLINE bool is_slack(const row_group *limit, wv impulse) {
-    return !any(less(zero(), add(absolute(limit->impulse.x), absolute(impulse.x))));
-}
-
 /* A bundle that is being solved. */
 typedef struct {
     wide_joints *joints;
+    const wldl *factors;
     firmness firm;
     lane_velocity v[2];
     lane_velocity speed, change; /* across the joint, and of its impulse */
     wf share;                    /* see safe_share */
+    bool shortened;              /* whether that is under one in any lane */
+    bool whole;                  /* in any lane: see give_as_a_whole */
+    wv unmade_spin;              /* the same; set only if `whole` */
 } joint_solve;
+
+/* The point and the groups each give by their own mobility, which holds a tight joint best. But
+ * some loads then meet more stiffness than the passes of a substep have. The impulse lags behind
+ * the error, and such a joint feeds its own swing. So one that is coming loose goes over to a
+ * compliance in proportion to the mobility of its whole block, which is as stiff as the passes in
+ * every direction.
+ *
+ * With K the point's mobility and C its coupling, the point's impulse p and the torque t of the
+ * rigid groups are independent when written as p + K^-1 C t and t. So the first of those is what
+ * gives, and the rigid groups are solved against the spin that a rigid point would have left.
+ * Drives still see the real spin, or they would creep. Returns the point's new `change`. */
+static wv give_as_a_whole(joint_solve *at, wv speed, wv change) {
+    wide_joints *joints = at->joints;
+    const wide_detail *detail = detail_of(joints);
+    wv torque = wv_zero();
+    for (uint32_t g = 0; g < detail->layout.group_count; g++) {
+        sn_group_layout layout = detail->layout.groups[g];
+        const row_group *group = &groups_of(joints)[g];
+        if (is_rigid(layout) && layout.angular)
+            torque = wv_add(torque, group_to_world(group, layout.rows, group->impulse));
+    }
+    wm lanes = less(zero(), detail->wholeness);
+    wv answer = wldl_solve(joints->point, wmat_apply(detail->mobility.coupling, torque));
+    wf lost = mul(detail->wholeness, sub(one(), at->firm.scales[SN_LINEAR]));
+    change = wv_pick(lanes, wv_minus(change, answer, lost), change);
+    wv rigid = wv_neg(wldl_solve(joints->point, wv_add(speed, joints->core.bias)));
+    at->unmade_spin =
+        wv_only(lanes, wmat_project(detail->mobility.coupling,
+                                    wv_scale(wv_sub(rigid, change), detail->wholeness)));
+    return change;
+}
 
 SN_INLINE void solve_point(joint_solve *at, bool relax) {
     wide_joints *joints = at->joints;
     const wide_detail *detail = detail_of(joints);
     const sn_joint_layout *layout = &detail->layout;
     wv speed = relative_velocity(at->v, joints->core.levers), change = wv_zero();
+    at->factors = factors_of(joints);
+    at->whole = false;
     if (layout->soft_point) {
         wv bias = relax ? detail->rows.point_relax_bias : joints->core.bias;
         wv give = ws_apply(detail->rows.point_compliance, joints->core.impulse);
         change = wv_neg(wldl_solve(joints->point, wv_add(wv_add(speed, bias), give)));
     } else if (layout->point) {
         change = solve_rigid_point(joints, speed, relax, at->firm.scales[SN_LINEAR]);
+        at->whole = !relax && any(less(zero(), detail->wholeness));
+        if (at->whole) change = give_as_a_whole(at, speed, change);
     }
     if (at->firm.some) change = wv_only(at->firm.chosen, change);
     at->speed = (lane_velocity){speed, wv_add(wv_sub(at->v[1].angular, at->v[0].angular),
@@ -309,6 +210,7 @@ SN_INLINE void solve_point(joint_solve *at, bool relax) {
     at->share = relax || !layout->point || layout->soft_point
                     ? one()
                     : safe_share(joints, &detail->mobility, at->firm.scales[SN_LINEAR]);
+    at->shortened = any(less(at->share, one()));
 }
 
 SN_INLINE void solve_next_group(const sn_tick *tick, joint_solve *at, uint32_t g, bool relax) {
@@ -317,20 +219,26 @@ SN_INLINE void solve_next_group(const sn_tick *tick, joint_solve *at, uint32_t g
     sn_group_layout kind = detail->layout.groups[g];
     row_group *group = &groups_of(at->joints)[g];
     lane_velocity *speed = &at->speed, *change = &at->change;
-    wv along = group_from_world(group, kind.rows, kind.angular ? speed->angular : speed->linear);
-    wv impulse = solve_group(tick, kind, group, &factors_of(at->joints)[g], along, relax,
+    wv seen = kind.angular ? speed->angular : speed->linear;
+    if (!relax && at->whole && kind.angular && is_rigid(kind)) seen = wv_add(seen, at->unmade_spin);
+    wv along = group_from_world(group, kind.rows, seen);
+    wv impulse = solve_group(tick, kind, group, &at->factors[g], along, relax,
                              at->firm.scales[kind.angular], detail->servo_leak);
-    if (kind.type == SN_GROUP_LIMIT && is_slack(group, impulse)) return;
-    wm short_step = less(at->share, one());
-    if (any(short_step))
+    if (!relax && at->shortened)
         impulse =
-            wv_pick(short_step, wv_plus(group->impulse, wv_sub(impulse, group->impulse), at->share),
-                    impulse);
+            wv_pick(less(at->share, one()),
+                    wv_plus(group->impulse, wv_sub(impulse, group->impulse), at->share), impulse);
     if (at->firm.some) impulse = wv_pick(at->firm.chosen, impulse, group->impulse);
-    wv part = group_to_world(group, kind.rows, wv_sub(impulse, group->impulse));
-    group->impulse = impulse;
+    wv added = wv_sub(impulse, group->impulse), part = group_to_world(group, kind.rows, added);
+    if (relax && at->firm.some && kind.type < SN_GROUP_LIMIT)
+        group->total = wv_add(group->total, added);
+    if (kind.rows == 1)
+        group->impulse.x = impulse.x;
+    else
+        group->impulse = impulse;
     if (kind.angular) {
         change->angular = wv_add(change->angular, part);
+        if (g + 1 == detail->layout.group_count) return;
         speed->angular = wv_add(speed->angular, ws_apply(mobility->angular, part));
         if (!detail->layout.point)
             speed->linear = wv_add(speed->linear, wmat_apply(mobility->coupling, part));
@@ -350,19 +258,20 @@ SN_INLINE void hold_point(joint_solve *at) {
     joints->core.impulse = wv_add(joints->core.impulse, at->change.linear);
 }
 
-/* A bundle's solve is one long chain of dependent operations, which leaves the processor mostly
- * waiting. So a few bundles that share no body go through each stage together. */
-enum { BATCH_BUNDLES = 4 };
-
 typedef struct {
     joint_solve solves[BATCH_BUNDLES];
     uint32_t count, colour;
 } joint_batch;
 
-/* Leaves it empty. */
+/* Leaves it empty. The relax of whole bundles follows a move, and so factors them first. */
 static void solve_batch(const sn_sweep *sweep, joint_batch *batch, bool relax) {
     joint_solve *const end = batch->solves + batch->count;
     uint32_t groups = 0;
+    if (relax && batch->count && !batch->solves[0].firm.some) {
+        wide_joints *bundles[BATCH_BUNDLES];
+        for (uint32_t i = 0; i < batch->count; i++) bundles[i] = batch->solves[i].joints;
+        factor_joints(sweep, bundles, batch->count);
+    }
     for (joint_solve *at = batch->solves; at < end; at++) {
         uint32_t own = detail_of(at->joints)->layout.group_count;
         groups = own > groups ? own : groups;
@@ -375,7 +284,12 @@ static void solve_batch(const sn_sweep *sweep, joint_batch *batch, bool relax) {
     for (joint_solve *at = batch->solves; at < end; at++) hold_point(at);
     for (joint_solve *at = batch->solves; at < end; at++) {
         joint_rows rows = rows_of(at->joints);
-        if (relax && !at->firm.some) total_joint(&rows);
+        if (relax && at->firm.some) {
+            rows.core->force_total = wv_add(rows.core->force_total, at->change.linear);
+            rows.detail->torque_total = wv_add(rows.detail->torque_total, at->change.angular);
+        } else if (relax) {
+            total_joint(&rows);
+        }
         apply_joint_impulse(sweep, at->joints, at->v, at->change.linear, &at->change.angular);
     }
     batch->count = 0;

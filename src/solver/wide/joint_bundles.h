@@ -14,6 +14,7 @@ typedef struct {
     _Alignas(void *) bundle_side sides[2]; /* the groups that follow hold pointers */
     bool plain, even;
     bool eased; /* in any lane */
+    uint8_t colour;
 
     wm loose;
     wldl point;
@@ -32,6 +33,7 @@ typedef struct {
     joint_mobility mobility; /* for a point joint, `angular` is about the point */
     wf servo_leak;           /* see leak_servo */
     wf locked_leverage;      /* see safe_share; set only if some lane has a lock */
+    wf wholeness;            /* see give_as_a_whole */
 } wide_detail;
 
 #define EVEN_BYTES (offsetof(wide_joints, even_bodies) + 2 * sizeof(even_body))
