@@ -166,8 +166,9 @@ SN_INLINE void make_rows_with(wide_contacts *contacts, contact_rows *rows,
             point->mobility[j] = other->mobility[i] =
                 add(linear, add(dot(other->arms[0], turns[0]), dot(other->arms[1], turns[1])));
         }
-        point->mass = only(rows->present[i], inverse(point->mobility[i]));
     }
+    for (uint32_t i = 0; i < rows->count; i++)
+        contacts->points[i].mass = only(rows->present[i], inverse(contacts->points[i].mobility[i]));
     if (locks) drop_immobile_points(contacts, rows, locks);
     EACH_SIDE (side) {
         wv axis = rows->count > 1 && !contacts->sides[side].fixed
