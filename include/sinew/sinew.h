@@ -37,7 +37,7 @@ extern "C" {
 /* Basics --------------------------------------------------------------------------------------- */
 
 #define SN_VERSION_MAJOR 1
-#define SN_VERSION_MINOR 0
+#define SN_VERSION_MINOR 1
 #define SN_VERSION_PATCH 0
 
 /* The linked library's version, as major * 10000 + minor * 100 + patch. */
