@@ -16,6 +16,9 @@
 /* Both of those for a body with a joint, which opens by as far as the body is put back. */
 #define JOINTED_DEPTH 0.8f
 
+/* A shape is stout if its outer radius is within this many inner ones, as a limb's is. */
+#define STOUT 8.0f
+
 typedef struct {
     const sn_broad_phase *broad;
     sn_point origin;
@@ -23,6 +26,8 @@ typedef struct {
     sn_mover mover;
     float inner_radius;
     bool jointed;
+    bool may_stay; /* in a shape that it still overlaps at `end` */
+    sn_frame end;
     float fraction; /* of the step, at the first impact so far */
 } crossing;
 
@@ -41,6 +46,7 @@ static float try_shape(void *context, uint32_t slot) {
         &c->mover, &fixed, (c->jointed ? JOINTED_DEPTH : CROSSING_DEPTH) * c->inner_radius);
     /* What starts that deep is on its way out. */
     if (crossed <= 0 || crossed >= 1) return 1;
+    if (c->may_stay && sn_forms_overlap(c->mover.form, c->end, &form, frame)) return 1;
     float touched = c->jointed
                         ? crossed
                         : sn_time_of_impact(&c->mover, &fixed, RESTING_DEPTH * c->inner_radius);
@@ -67,7 +73,11 @@ static sn_vec3 rotation_since(const sn_motion *motion, const sn_body_data *body)
     return sn_rotation_of_quat(quat_mul(body->orientation, quat_inverse(motion->orientation)));
 }
 
-float sn_first_impact(const sn_broad_phase *broad, uint32_t body, const sn_motion *motion) {
+/* `alone` says that the body would be put back without what it is jointed to, which opens those
+ * joints. A stout shape is then better left in overlap, for the next step to solve with them. Its
+ * centre cannot cross the surface, so that contact pushes it out the way that it came. */
+static float first_impact(const sn_broad_phase *broad, uint32_t body, const sn_motion *motion,
+                          bool alone) {
     const sn_model *model = broad->model;
     if (!broad->planes.count && !broad->bvh.trees[SN_RESTING].items) return 1;
     const sn_body_data *data = &model->bodies.data[body];
@@ -96,11 +106,18 @@ float sn_first_impact(const sn_broad_phase *broad, uint32_t body, const sn_motio
                                  swung);
         if (v3_length(moved) + own_swing <= c.inner_radius) continue;
         c.shape = slot;
+        c.may_stay = alone && c.jointed && sn_form_outer_radius(&form) <= STOUT * c.inner_radius;
+        c.end = frame_mul((sn_frame){moved, data->orientation},
+                          frame_between(data->principal, shape->frame));
         c.mover =
             (sn_mover){.form = &form, .frame = frame, .translation = moved, .rotation = rotation};
         try_surroundings(&c, box_grown(sn_form_bounds(&form, frame), own_swing));
     }
     return c.fraction;
+}
+
+float sn_first_impact(const sn_broad_phase *broad, uint32_t body, const sn_motion *motion) {
+    return first_impact(broad, body, motion, false);
 }
 
 /* Of its principal frame, that far through the step. */
@@ -112,7 +129,7 @@ static sn_pose pose_at(const sn_motion *motion, const sn_body_data *body, float 
 }
 
 void sn_stop_at_first_impact(const sn_broad_phase *broad, uint32_t body, const sn_motion *motion) {
-    float fraction = sn_first_impact(broad, body, motion);
+    float fraction = first_impact(broad, body, motion, true);
     if (fraction == 1) return;
     sn_body_data *data = &broad->model->bodies.data[body];
     sn_pose back = pose_at(motion, data, fraction);
