@@ -171,6 +171,9 @@ void sn_gap_again(const sn_solid *a, const sn_solid *b, float limit, sn_witness 
             return;
         bool plain = b->kind == SN_SOLID_BOX || b->kind == SN_SOLID_CYLINDER;
         if (plain && a->kind == SN_SOLID_ROD && sn_gap_from_capsule(a, b, gap)) return;
+        if (a->kind == SN_SOLID_CYLINDER && b->kind == SN_SOLID_BOX &&
+            sn_gap_from_cylinder(a, b, gap))
+            return;
         search(a, b, limit, witness, gap);
     }
 }

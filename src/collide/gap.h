@@ -28,6 +28,9 @@ void sn_gap_between_boxes(const sn_solid *a, const sn_solid *b, float limit, sn_
 /* B is a box or a cylinder. False if A's core is in B, or nearly. */
 bool sn_gap_from_capsule(const sn_solid *a, const sn_solid *b, sn_gap *gap);
 
+/* A is a cylinder and B a box. False if they overlap deeply, and in a few other poses. */
+bool sn_gap_from_cylinder(const sn_solid *a, const sn_solid *b, sn_gap *gap);
+
 /* The distance between the two along a unit vector: never more than the true distance. */
 SN_INLINE float gap_along(const sn_solid *a, const sn_solid *b, sn_vec3 normal) {
     float depth_of_b = b->kind == SN_SOLID_PLANE ? 0 : solid_extent(b, v3_neg(normal));
