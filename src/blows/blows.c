@@ -117,11 +117,15 @@ static void start_at_impact(sn_blows *blows, const sn_pair_data *pair) {
     }
 }
 
+bool sn_jolt_may_pass(const sn_blows *blows, const sn_jolt *jolt, uint32_t body) {
+    return body != jolt->source && can_be_jolted(motion_of(blows, body));
+}
+
 void sn_pass_jolt(sn_blows *blows, const sn_jolt *jolt, const sn_motion *course,
                   const sn_contact_data *contact) {
     int side = contact->bodies[0] == jolt->body;
     const sn_motion *other = motion_of(blows, contact->bodies[side]);
-    if (contact->bodies[side] == jolt->source || !can_be_jolted(other)) return;
+    if (!sn_jolt_may_pass(blows, jolt, contact->bodies[side])) return;
     sn_overshoot over =
         sn_overshoot_at(&contact->manifold, side ? course : other, side ? other : course);
     if (over.depth > 0) strike(blows, contact, &over, side, 1 / jolt->mass);

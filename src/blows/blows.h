@@ -68,6 +68,9 @@ bool sn_list_drives(sn_blows *blows);
 void sn_jolt_driven_bodies(sn_blows *blows, float dt);
 void sn_jolt_swinging_bodies(sn_blows *blows, float dt);
 
+/* Whether a contact with that body could pass the jolt on to it. */
+bool sn_jolt_may_pass(const sn_blows *blows, const sn_jolt *jolt, uint32_t body);
+
 /* Passes a jolt on through one contact of its body, whose motion is now `course`. */
 void sn_pass_jolt(sn_blows *blows, const sn_jolt *jolt, const sn_motion *course,
                   const sn_contact_data *contact);

@@ -12,7 +12,7 @@
 typedef struct {
     sn_blows *blows;
     const sn_jolt *jolt;
-    uint32_t shape;
+    uint32_t shape, group;
     const sn_motion *course;
     bool meets_fixed;
 } search;
@@ -29,6 +29,8 @@ static float note_candidate(void *context, uint32_t slot) {
     sn_blows *blows = s->blows;
     sn_model *model = blows->narrow->model;
     const sn_shape_data *shape = &model->shapes.data[slot];
+    /* Most of what is near a link is its own chain. */
+    if (shape->body == s->jolt->body || (s->group && shape->group == s->group)) return 1;
     const sn_motion *motion = &blows->narrow->broad->motions.data[shape->body];
     if (!(motion->dynamic || s->meets_fixed) || !may_meet(s->course, motion) ||
         sn_shape_is_sensor(shape) ||
@@ -82,6 +84,9 @@ static bool meet(const search *s, uint32_t other) {
     sn_pair_data *pair = find_pair(narrow->broad, s->shape, other);
     bool linked = pair && sn_pair_is_link(pair);
     if ((linked && !sn_is_foreseen(pair)) || (pair && pair->flags & SN_PAIR_PASSING)) return true;
+    /* A pair that has its contacts is collided again only to pass the jolt on. */
+    if (linked && !sn_jolt_may_pass(s->blows, s->jolt, narrow->model->shapes.data[other].body))
+        return true;
     sn_manifold found[SN_MAX_MANIFOLDS];
     uint32_t count = collide(s, other, found);
     if (count) pass_on(s, other, found);
@@ -109,8 +114,8 @@ void sn_meet_bystanders(sn_blows *blows, const sn_jolt *jolt, const sn_motion *c
         sn_aabb box = sn_form_bounds(&form, sn_shape_place(model, shape, course->center));
         box = box_at(box_grown(box, course->round ? 0 : sn_min(course->sweep, 2 * course->reach)),
                      course->center);
-        search s = {blows, jolt, slot, course,
-                    model->bodies.data[jolt->body].first_joint != SN_NONE};
+        search s = {blows,        jolt,   slot,
+                    shape->group, course, model->bodies.data[jolt->body].first_joint != SN_NONE};
         blows->candidates.count = 0;
         for (uint32_t i = 0; i < blows->narrow->broad->planes.count; i++)
             (void)note_candidate(&s, blows->narrow->broad->planes.data[i]);
