@@ -16,10 +16,15 @@ typedef struct {
     uint32_t of[3];
 } sn_mesh_wings;
 
+#define SN_NEAR_VERTICES 16
+
 /* A child is a node's index, or a leaf: see mesh_tree.h. Unused lanes have empty boxes. */
 typedef struct {
     sn_box_lanes boxes;
     uint32_t children[SN_BOX_LANES];
+    /* For each leaf, the first of the SN_NEAR_VERTICES in a row that hold most of its corners. They
+     * are fetched along with its triangles, instead of after them. */
+    uint32_t near_vertices[SN_BOX_LANES];
 } sn_mesh_node;
 
 /* Enough to take a row of SN_MAX_VERTICES samples down to four blocks. */

@@ -64,6 +64,16 @@ static uint32_t pack_child(const draft *d, uint32_t child, sn_mesh_node *nodes, 
     return child;
 }
 
+/* Vertices are numbered in order of first use, so most of a leaf's are just below its highest. */
+static uint32_t near_vertices_of(const sn_mesh_triangle *triangles, uint32_t child) {
+    const sn_mesh_triangle *first = triangles + sn_leaf_first(child);
+    uint32_t highest = SN_NEAR_VERTICES - 1;
+    for (uint32_t i = 0; i < sn_leaf_count(child); i++)
+        for (int k = 0; k < 3; k++)
+            highest = first[i].corners[k] > highest ? first[i].corners[k] : highest;
+    return highest - (SN_NEAR_VERTICES - 1);
+}
+
 static sn_mesh *pack(sn_memory *memory, const draft *d) {
     const sn_clean_mesh *clean = &d->clean;
     const uint32_t count = clean->triangle_count, *numbers = clean->vertex_numbers;
@@ -98,6 +108,9 @@ static sn_mesh *pack(sn_memory *memory, const draft *d) {
                       .wings = wings,
                       .nodes = nodes};
     mesh->root = pack_child(d, d->node_count ? 0 : SN_DRAFT_LEAF, nodes, &mesh->bounds);
+    for (sn_mesh_node *node = nodes; node < nodes + d->node_count; node++)
+        for (uint32_t lane = 0; lane < SN_BOX_LANES; lane++)
+            node->near_vertices[lane] = near_vertices_of(triangles, node->children[lane]);
     return mesh;
 }
 

@@ -34,10 +34,14 @@ SN_INLINE void load_leaf(const sn_mesh *mesh, uint32_t leaf, sn_triangle_batch *
     }
 }
 
-SN_INLINE void fetch_child(const sn_mesh *mesh, uint32_t child) {
-    const void *triangles = mesh->triangles + sn_leaf_first(child);
-    const void *node = mesh->nodes + sn_leaf_first(child);
-    sn_prefetch_all(sn_leaf_count(child) ? triangles : node, sizeof(sn_mesh_node));
+SN_INLINE void fetch_child(const sn_mesh *mesh, const sn_mesh_node *parent, uint32_t lane) {
+    uint32_t child = parent->children[lane];
+    if (!sn_leaf_count(child)) {
+        sn_prefetch_all(mesh->nodes + child, sizeof(sn_mesh_node));
+        return;
+    }
+    sn_fetch(mesh->triangles + sn_leaf_first(child), SN_BATCH_TRIANGLES * sizeof(sn_mesh_triangle));
+    sn_fetch(mesh->vertices + parent->near_vertices[lane], SN_NEAR_VERTICES * sizeof(sn_vec3));
 }
 
 void sn_mesh_tree_follow(const sn_mesh *mesh, const sn_box_path *path, const sn_wide_path *wide,
@@ -57,7 +61,7 @@ void sn_mesh_tree_follow(const sn_mesh *mesh, const sn_box_path *path, const sn_
             open[depth].node = &mesh->nodes[child];
             open[depth].queue = queue_lanes(wide, &mesh->nodes[child].boxes, path->limit);
             SN_EACH_LANE (lane, open[depth].queue.left) {
-                fetch_child(mesh, mesh->nodes[child].children[lane]);
+                fetch_child(mesh, &mesh->nodes[child], lane);
             }
             depth += open[depth].queue.left != 0;
         }
