@@ -231,6 +231,18 @@ static void a_crowd_of_ragdolls_lands_within_the_peak_tolerance(void **state) {
     close_world(&s);
 }
 
+/* Their hands and feet are whipped into the ground, and must not be put back without them. */
+static void a_pile_of_humanoids_lands_within_the_peak_tolerance(void **state) {
+    (void)state;
+    scene s;
+    scene_open(&s, &ragdoll_pile_scene, &(scene_variant){.count = 20});
+    while (!scene_after(&s, 1.5)) {
+        run_step(&s);
+        assert_at_most(scene_worst_strain(&s).gap, 10 * MM);
+    }
+    close_world(&s);
+}
+
 /* Humanoids stand apart on their own feet, and the first is pushed in the chest. */
 static void add_standing_people(scene *s, scene_person *people, int count, sn_quat *pose) {
     for (int i = 0; i < count; i++) {
@@ -657,6 +669,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_short_budget_goes_to_the_worst_error),
         cmocka_unit_test(a_spring_or_a_break_threshold_does_not_change_a_ragdolls_work),
         cmocka_unit_test(a_crowd_of_ragdolls_lands_within_the_peak_tolerance),
+        cmocka_unit_test(a_pile_of_humanoids_lands_within_the_peak_tolerance),
         cmocka_unit_test(a_crowd_on_muscles_stands_on_the_wide_path),
         cmocka_unit_test(a_few_on_muscles_are_direct_and_stay_up_when_more_arrive),
         cmocka_unit_test(a_block_held_in_the_forearm_loads_the_wrist_with_its_weight),
