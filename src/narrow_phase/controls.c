@@ -101,10 +101,18 @@ static void control_contact(sn_narrow_phase *narrow, const sn_pair_data *pair,
         for (int side = 0; side < 2; side++) model->bodies.data[pair->bodies[side]].rest_time = 0;
 }
 
+/* A landing that was not foreseen leaves an overlap too, of up to a step's approach. */
 static bool is_inside(const sn_narrow_phase *narrow, const sn_pair_data *pair) {
-    bool was_held = !(pair->flags & SN_PAIR_PASSING) && pair->flags & SN_PAIR_TOUCHING;
-    return !was_held &&
-           sn_pair_separation(narrow->model, pair) < -ONE_WAY_DEPTH * sn_pair_margin(narrow, pair);
+    float allowed = ONE_WAY_DEPTH * sn_pair_margin(narrow, pair);
+    if (!(pair->flags & SN_PAIR_PASSING)) {
+        if (pair->flags & SN_PAIR_TOUCHING) return false;
+        const sn_motion *motions = narrow->broad->motions.data;
+        sn_vec3 way =
+            v3_sub(motions[pair->bodies[0]].translation, motions[pair->bodies[1]].translation);
+        sn_vec3 normal = narrow->model->contacts.data[pair->first_contact].manifold.normal;
+        allowed += sn_max(v3_dot(way, normal), 0);
+    }
+    return sn_pair_separation(narrow->model, pair) < -allowed;
 }
 
 static void release_controls(sn_model *model, sn_pair_data *pair) {

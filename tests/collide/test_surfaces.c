@@ -211,6 +211,28 @@ static void a_one_way_mesh_lets_a_thin_plate_up_and_holds_it(void **state) {
     close_world(&s);
 }
 
+/* Some of these land a little deeper than a contact foresaw. */
+static void small_tumbling_cubes_land_on_a_one_way_floor(void **state) {
+    uint64_t seed = 1;
+    scene s;
+    open_world(&s, VARIANT(state));
+    s.shape.group = 0;
+    enum { CUBES = 400 };
+    for (int i = 0; i < CUBES; i++) {
+        int row = i / 20;
+        dvec at = dv(0.2 * (i % 20), random_between(&seed, 0.02f, 0.1f), 0.2 * row);
+        sn_body cube = scene_box(&s, (dpose){at, dq_from(random_rotation(&seed))},
+                                 dv(0.01, 0.01, 0.01), 0.002);
+        scene_set_motion(&s, cube, dv(0, 0, 0), dv_from(random_vector(&seed, 300)));
+    }
+    s.body.type = SN_STATIC;
+    s.shape.surface.one_way.y = 1;
+    scene_box(&s, dp_at(0, -0.05, 0), dv(40, 0.1, 40), 0);
+    run_for(&s, 0.7);
+    for (int i = 0; i < CUBES; i++) assert_at_least(scene_center(&s, s.bodies[i]).y, 0);
+    close_world(&s);
+}
+
 static void point_impulses_add_up_to_the_change_of_momentum(void **state) {
     for (int bouncy = 0; bouncy < 2; bouncy++) {
         scene s;
@@ -311,6 +333,7 @@ int main(int argc, char **argv) {
         TEST_ON_BOTH(a_yielding_floor_bears_what_is_light_and_not_what_is_heavy),
         cmocka_unit_test(a_strong_yielding_mesh_holds_a_heavy_load_on_a_light_board),
         cmocka_unit_test(a_flat_point_goes_in_straight),
+        TEST_ON(small_tumbling_cubes_land_on_a_one_way_floor, auto),
         TEST_ON_BOTH(a_one_way_mesh_lets_a_thin_plate_up_and_holds_it),
         TEST_ON_BOTH(point_impulses_add_up_to_the_change_of_momentum),
         TEST_ON_BOTH(points_show_where_a_load_bears),

@@ -91,6 +91,31 @@ static void nothing_caps_a_cars_speed(void **state) {
     close_world(&s);
 }
 
+/* Nothing drives the car, and a few grams of gravel can slow it only a little. */
+static void a_car_rolls_through_gravel(void **state) {
+    uint64_t seed = 1;
+    for (int run = 0; run < 8; run++) {
+        car_spec spec = plain_car(400 + 150 * run);
+        spec.start_speed = 2 + run;
+        scene s;
+        car_parts car = put_on_plane(&s, VARIANT(state), spec, 0.9f);
+        s.shape.group = 0;
+        for (int i = 0; i < 30; i++) {
+            dvec wheel = car_wheel_center(&spec, 2 + i % 2);
+            double aside = random_between(&seed, -0.08f, 0.08f);
+            scene_sphere(&s, dv(wheel.x + aside, 0.005, wheel.z + 0.3 + 0.05 * i), 0.005, 0.002);
+        }
+        double energy = scene_energy(&s);
+        while (!scene_after(&s, 1)) {
+            run_step(&s);
+            assert_at_most(scene_energy(&s), 1.01 * energy);
+            assert_at_most(scene_worst_strain(&s).gap, 1 * MM);
+        }
+        assert_at_least(scene_velocity(&s, car.chassis).z, 0.9 * spec.start_speed);
+        close_world(&s);
+    }
+}
+
 /* Gravity is tilted instead of the ground. The slabs are 5 kg each and lie loose. */
 static double slide_on_slope(scene_variant variant, bool slabs) {
     scene s;
@@ -286,6 +311,7 @@ int main(int argc, char **argv) {
         TEST_ON(a_standing_car_is_still_and_its_hinges_share_its_weight, auto),
         TEST_ON(a_cornering_car_passes_its_side_force_through_upright_wheels, auto),
         TEST_ON(nothing_caps_a_cars_speed, auto),
+        TEST_ON(a_car_rolls_through_gravel, auto),
         TEST_ON_EXACT(a_braked_lorry_stays_on_a_slope),
         TEST_ON_EXACT(a_braked_lorry_stays_on_loose_slabs_on_a_slope),
         TEST_ON(cars_run_level_and_straight_on_every_kind_of_ground, auto),

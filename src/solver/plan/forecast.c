@@ -140,14 +140,23 @@ static bool is_crushed(const sn_forecast *forecast, const sn_member ends[2], flo
     return heaviest > SN_CRUSHING_RATIO * lightest;
 }
 
-/* Whether a loose body could be shot out from under one that would crush it. Their contact must
- * then give, even if the island is solved directly for other reasons. Once both are slow it may be
+/* A light mechanism that is tied to something fixed may be there to catch what is heavy. */
+static bool is_tied_down(const sn_forecast *forecast, uint32_t node) {
+    const sn_mechanism *mechanism = sn_node_mechanism(forecast->plan, node);
+    return mechanism && (mechanism->pattern == SN_NONE ||
+                         sn_pattern_at(&forecast->plan->patterns, mechanism->pattern).outside_ends);
+}
+
+/* Whether a node could be shot out from under one that would crush it. Their contact must then
+ * give, even if the island is solved directly for other reasons. Once both are slow it may be
  * rigid, so that the light one is not left sunk. */
-static bool could_be_shot_out(const sn_forecast *forecast, const sn_link *link,
-                              const sn_member ends[2]) {
-    int light = ends[1].inverse_mass > ends[0].inverse_mass;
-    if (ends[light].inverse_mass <= SN_CRUSHING_RATIO * ends[!light].inverse_mass ||
-        ends[!light].node == SN_NONE || sn_node_mechanism(forecast->plan, ends[light].node))
+static bool could_be_shot_out(const sn_forecast *forecast, const sn_link *link) {
+    if (link->nodes[0] == SN_NONE || link->nodes[1] == SN_NONE) return false;
+    const sn_node *nodes = forecast->survey->nodes.data;
+    float masses[2] = {nodes[link->nodes[0]].mass, nodes[link->nodes[1]].mass};
+    int light = masses[1] < masses[0];
+    if (masses[!light] <= SN_CRUSHING_RATIO * masses[light] ||
+        is_tied_down(forecast, link->nodes[light]))
         return false;
     for (int side = 0; side < 2; side++) {
         const sn_body_data *body = &forecast->model->bodies.data[link->bodies[side]];
@@ -166,7 +175,7 @@ void sn_forecast_contact(const sn_forecast *forecast, const sn_contact_data *con
             ends[side] = forecast->survey->members.data[body];
         link->nodes[side] = ends[side].node;
     }
-    link->wide_only = could_be_shot_out(forecast, link, ends);
+    link->wide_only = could_be_shot_out(forecast, link);
     if (contact->control != SN_NONE) {
         const sn_control_data *control = &forecast->model->controls.data[contact->control];
         link->wide_only |= sn_control_needs_wide(control);
