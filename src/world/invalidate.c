@@ -56,17 +56,23 @@ static void revise_pairs(sn_world *world, uint32_t body, concern edit) {
 
 static void note_body(sn_world *world, uint32_t body) {
     const sn_body_data *data = &world->model.bodies.data[body];
-    bool awake = sn_bits_has(&world->model.awake, body);
     sn_motion_reset(&world->broad.motions.data[body], data);
-    world->broad.awake_is_listed &= awake == sn_bits_has(&world->broad.tracked, body);
-    set_bit(&world->broad.tracked, body, awake);
     set_bit(&world->kinematic, body, data->type == SN_KINEMATIC);
     set_bit(&world->unsettled, body, data->unsettled);
+}
+
+/* This says which tree the body's shapes are in, so all of them must be placed next. An edit that
+ * places only some leaves it to sn_track_awake_bodies. */
+static void choose_tree(sn_world *world, uint32_t body) {
+    bool awake = sn_bits_has(&world->model.awake, body);
+    world->broad.awake_is_listed &= awake == sn_bits_has(&world->broad.tracked, body);
+    set_bit(&world->broad.tracked, body, awake);
 }
 
 void sn_world_body_changed(sn_world *world, uint32_t body) {
     revise_pairs(world, body, (concern){SN_NONE, SN_NONE, false});
     note_body(world, body);
+    choose_tree(world, body);
     sn_place_body(&world->broad, sn_broad_kernels_for(world->simd_in_use), body);
 }
 
@@ -192,8 +198,11 @@ static void note_all_bodies(sn_world *world) {
     sn_bits_clear(&world->kinematic);
     sn_bits_clear(&world->unsettled);
     world->broad.awake_is_listed = false;
-    for (uint32_t body = 0; body < world->model.bodies.slots.count; body++)
-        if (sn_slot_is_live(&world->model.bodies.slots, body)) note_body(world, body);
+    for (uint32_t body = 0; body < world->model.bodies.slots.count; body++) {
+        if (!sn_slot_is_live(&world->model.bodies.slots, body)) continue;
+        note_body(world, body);
+        choose_tree(world, body);
+    }
 }
 
 void sn_world_rebuild(sn_world *world) {

@@ -175,6 +175,100 @@ static void a_moved_compound_is_found_where_it_is(void **state) {
     sn_world_destroy(world);
 }
 
+enum { DECK = 3 * SIDE };
+
+typedef enum { ADDS, CHANGES, REMOVES, TELEPORTS, RETYPES, RELOADS, STEPS, SETS_OFF } act;
+
+static void perform(sn_world *world, sn_body deck, sn_shape spare, act what, bool by_target) {
+    sn_shape_def tile = tile_def(DECK);
+    sn_body_state now = read_state(world, deck);
+    sn_body_def def;
+    assert_ok(sn_body_get(world, deck, &def, sizeof def));
+    if (what == ADDS) sn_shape_create(world, deck, &tile);
+    if (what == CHANGES && sn_shape_exists(world, spare))
+        assert_ok(sn_shape_set(world, spare, &tile));
+    if (what == REMOVES && sn_shape_exists(world, spare)) assert_ok(sn_shape_destroy(world, spare));
+    if (what == STEPS) assert_ok(take_steps(world, 1));
+    if (what == RETYPES) {
+        def.type = def.type == SN_KINEMATIC ? SN_DYNAMIC : SN_KINEMATIC;
+        assert_ok(sn_body_set(world, deck, &def));
+    } else if (what == RELOADS) {
+        blob save = save_of(world);
+        assert_ok(sn_world_load(world, save.bytes, save.size));
+        free(save.bytes);
+    } else if (what == TELEPORTS) {
+        now.pose.p.z += 3;
+        assert_ok(sn_body_set_states(world, &deck, 1, &now));
+    } else if (what == SETS_OFF && by_target && def.type == SN_KINEMATIC) {
+        now.pose.p.z += 1;
+        assert_ok(sn_body_move_to(world, deck, &now.pose));
+    } else if (what == SETS_OFF && def.type != SN_STATIC) {
+        now.velocity.z = 60;
+        assert_ok(sn_body_set_states(world, &deck, 1, &now));
+    }
+}
+
+/* A deck of any type is new or has come to rest, and then meets any two acts with a start before,
+ * between or after them. Under SINEW_VALIDATE each step also checks which tree its shapes are in.
+ */
+static void a_compound_that_sets_off_is_found_where_it_goes(void **state) {
+    (void)state;
+    uint64_t seed = 9;
+    for (int run = 0; run < 300; run++) {
+        sn_world *world = sn_world_create(NULL);
+        sn_body deck = make_body(world, (uint32_t)run % 3, 0, 0, 0);
+        sn_shape tiles[DECK + 1];
+        for (int i = 0; i <= DECK; i++) {
+            sn_shape_def def = tile_def(i);
+            tiles[i] = sn_shape_create(world, deck, &def);
+        }
+        if (run % 2) {
+            assert_ok(take_steps(world, 1));
+            if (run % 3 == SN_DYNAMIC) assert_ok(sn_body_set_awake(world, deck, 0));
+            assert_ok(take_steps(world, 1));
+        }
+        uint64_t start = random_bits(&seed) % 3;
+        for (uint64_t i = 0; i < 3; i++)
+            perform(world, deck, tiles[DECK],
+                    i == start ? SETS_OFF : (act)(random_bits(&seed) % SETS_OFF), run % 4 < 2);
+        assert_ok(take_steps(world, 5));
+        sn_pose pose = read_state(world, deck).pose;
+        for (int i = 0; i < DECK; i++) {
+            sn_point above = sn_pose_from_frame(pose, tile_def(i).frame).p;
+            above.y += 1;
+            sn_hit hit;
+            assert_ok(sn_world_cast_ray(world, above, (sn_vec3){0, -2, 0}, NULL, &hit));
+            assert_true(hit.shape.id == tiles[i].id);
+        }
+        sn_world_destroy(world);
+    }
+}
+
+/* The ferry leaves in the step after it is built, and has sailed its own width many times over when
+ * a ball is dropped on it. */
+static void a_new_ferry_bears_a_load_with_or_without_a_save(void **state) {
+    (void)state;
+    uint64_t hashes[2];
+    for (int reloads = 0; reloads < 2; reloads++) {
+        sn_world *world = sn_world_create(NULL);
+        sn_body ferry = make_body(world, SN_KINEMATIC, -101, 0, 0);
+        for (int i = 0; i < TILES; i++) {
+            sn_shape_def def = tile_def(i);
+            sn_shape_create(world, ferry, &def);
+        }
+        perform(world, ferry, (sn_shape){0}, SETS_OFF, false);
+        assert_ok(take_steps(world, 20));
+        if (reloads) perform(world, ferry, (sn_shape){0}, RELOADS, false);
+        sn_body ball = make_solid(world, SN_SPHERE, 0, 1, read_state(world, ferry).pose.p.z + 1.5);
+        perform(world, ball, (sn_shape){0}, SETS_OFF, false);
+        assert_ok(take_steps(world, 40));
+        assert_at_least(read_state(world, ball).pose.p.y, TILE / 2);
+        hashes[reloads] = sn_world_hash(world);
+        sn_world_destroy(world);
+    }
+    assert_true(hashes[0] == hashes[1]);
+}
+
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_exact_sum_forgets_what_is_taken_out),
@@ -182,6 +276,8 @@ int main(int argc, char **argv) {
         cmocka_unit_test(what_stood_on_a_removed_shape_falls),
         cmocka_unit_test(a_load_between_edits_changes_nothing),
         cmocka_unit_test(a_moved_compound_is_found_where_it_is),
+        cmocka_unit_test(a_compound_that_sets_off_is_found_where_it_goes),
+        cmocka_unit_test(a_new_ferry_bears_a_load_with_or_without_a_save),
     };
     return RUN_TESTS(tests, argc, argv);
 }
