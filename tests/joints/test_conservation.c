@@ -103,7 +103,6 @@ static void a_welded_body_tumbles_without_losing_its_spin(void **state) {
     close_world(&s);
 }
 
-/* A motor, a spring and a limit work on a free mechanism from within. */
 /* Rods and blades on a pivot at their centres, on which nothing does work. */
 static void a_slender_body_that_tumbles_fast_gains_no_energy(void **state) {
     const double widths[] = {0.011, 0.03, 0.1}, twists[] = {150, 400, 1500};
@@ -123,6 +122,65 @@ static void a_slender_body_that_tumbles_fast_gains_no_energy(void **state) {
     }
 }
 
+static void assert_keeps_energy(scene *s, double seconds) {
+    double energy = scene_energy(s);
+    while (!scene_after(s, seconds)) {
+        run_step(s);
+        assert_within(scene_energy(s), energy, 0.01);
+    }
+}
+
+/* Without friction, a nutation neither grows nor takes anything from the spin. */
+static void a_nudged_gyroscope_keeps_its_spin_and_its_axis(void **state) {
+    const double spins[] = {200, 400}, nudge = 1;
+    for (size_t i = 0; i < COUNT_OF(spins); i++) {
+        scene s;
+        open_weightless(&s, VARIANT(state));
+        sn_body outer = scene_cube(&s, ZERO, 0.2, 0.2), inner = scene_cube(&s, ZERO, 0.2, 0.2);
+        sn_body rotor = scene_cylinder(&s, ORIGIN, 0.04, 0.15, 2);
+        scene_join(&s, SN_HINGE, SN_WORLD, outer, dp_along(ZERO, dv(0, 1, 0)));
+        scene_join(&s, SN_HINGE, outer, inner, dp_along(ZERO, dv(0, 0, 1)));
+        scene_join(&s, SN_HINGE, inner, rotor, ORIGIN);
+        assert_ok(sn_body_set_exception(s.world, outer, rotor, 1));
+        scene_set_motion(&s, outer, ZERO, dv(0, nudge, 0));
+        scene_set_motion(&s, inner, ZERO, dv(0, nudge, 0));
+        scene_set_motion(&s, rotor, ZERO, dv(spins[i], nudge, 0));
+        assert_keeps_energy(&s, 2);
+        assert_at_most(dv_length(scene_spin(&s, inner)), 1.5 * nudge);
+        close_world(&s);
+    }
+}
+
+static void a_blade_that_is_askew_on_its_hinge_keeps_its_energy(void **state) {
+    const double tilts[] = {6 * DEGREE, 84 * DEGREE};
+    for (size_t i = 0; i < COUNT_OF(tilts); i++) {
+        scene s;
+        open_weightless(&s, VARIANT(state));
+        dvec axis = dv(sin(tilts[i]), cos(tilts[i]), 0);
+        sn_body blade = scene_box(&s, ORIGIN, dv(0.8, 0.006, 0.06), 1);
+        scene_join(&s, SN_HINGE, SN_WORLD, blade, dp_along(ZERO, axis));
+        scene_set_motion(&s, blade, ZERO, dv_scale(axis, 400));
+        assert_keeps_energy(&s, 0.5);
+        close_world(&s);
+    }
+}
+
+static void a_blade_on_a_floating_body_keeps_its_energy(void **state) {
+    const double masses[] = {0.5, 2, 20};
+    for (size_t i = 0; i < COUNT_OF(masses); i++) {
+        scene s;
+        open_weightless(&s, VARIANT(state));
+        sn_body hull = scene_box(&s, ORIGIN, dv(0.4, 0.3, 0.5), masses[i]);
+        sn_body blade = scene_box(&s, ORIGIN, dv(0.8, 0.01, 0.08), 1);
+        scene_join(&s, SN_HINGE, hull, blade, dp_along(ZERO, dv(0, 1, 0)));
+        scene_set_motion(&s, hull, ZERO, dv(1, 0, 2));
+        scene_set_motion(&s, blade, ZERO, dv(1, 400, 2));
+        assert_keeps_energy(&s, 0.5);
+        close_world(&s);
+    }
+}
+
+/* A motor, a spring and a limit work on a free mechanism from within. */
 static void momentum_is_kept_whatever_the_joints_do(void **state) {
     scene s;
     open_weightless(&s, VARIANT(state));
@@ -311,6 +369,9 @@ int main(int argc, char **argv) {
         TEST_ON_EXACT(a_ball_whirled_on_a_long_arm_keeps_its_speed),
         TEST_ON_EXACT(a_welded_body_tumbles_without_losing_its_spin),
         TEST_ON_BOTH(a_slender_body_that_tumbles_fast_gains_no_energy),
+        TEST_ON_EXACT(a_nudged_gyroscope_keeps_its_spin_and_its_axis),
+        TEST_ON_EXACT(a_blade_that_is_askew_on_its_hinge_keeps_its_energy),
+        TEST_ON_EXACT(a_blade_on_a_floating_body_keeps_its_energy),
         TEST_ON_ALL(momentum_is_kept_whatever_the_joints_do),
         TEST_ON_BOTH(a_force_on_a_turning_needle_does_not_twist_it),
         TEST_ON_ALL(a_changing_step_length_shakes_no_joint),

@@ -174,11 +174,11 @@ enum { MOST_PROJECTIONS = 3 };
  * impulse is also stable up to the second. */
 #define PREDICTED_SWING 0.5
 #define PREDICTED_SPIN 1.5
+#define PREDICTED_TILT 0.1
 
 /* The share by which the gyroscopic impulse may raise a body's energy in a second. Smaller errors
  * come and go, and to cut off only their gains would brake the body. */
 #define GYROSCOPIC_GAIN 0.02
-#define PREDICTED_TILT 0.1
 
 /* A wheel has this share of the square of its spin about its hinge, and turns about that this many
  * times as fast as its carrier. */

@@ -2,7 +2,36 @@
  * be the one for the spin that it moved with: that keeps energy and angular momentum. */
 #pragma once
 
-#include "solver/direct/block.h"
+#include "solver/direct/passes.h"
+
+SN_INLINE bool is_rigid_hinge(sn_group_layout layout) {
+    return is_hinge_lock(layout) && !layout.soft;
+}
+
+/* A fast twist is made as a turn of its own because a free body's light axis cannot bear the errors
+ * of its gyroscopic term (see tumbling.h). A hinge passes those on to its other body, and lets the
+ * two turn only about its own axis, so that a turn about another would fight it and lose energy.
+ * So a hinged body may twist as fast as if it had the other's least moment about its length. */
+static void hold_twists(pass *at, uint32_t begin, uint32_t end) {
+    const block *self = at->self;
+    for (uint32_t place = begin; place < end; place++) {
+        member *body = &self->members[place];
+        for (uint32_t e = self->joint_ends.first[place]; e != SN_NONE;
+             e = self->joint_ends.next[e]) {
+            const block_joint *joint = &self->joints[e / 2];
+            uint32_t other = joint->link->bodies[!(e % 2)];
+            for (uint32_t g = 0; g < group_count(joint); g++) {
+                if (!is_rigid_hinge(joint->layout.groups[g])) continue;
+                wf harmless = other < self->size
+                                  ? quot(splat(HARMLESS_TWIST * self->tick->inverse_h),
+                                         mul(wv_largest(body->moments),
+                                             wv_largest(self->members[other].inverse_moments)))
+                                  : splat(HUGE_VALUE);
+                body->twisting.harmless = maximum(body->twisting.harmless, harmless);
+            }
+        }
+    }
+}
 
 SN_INLINE wv tame_spin_of(const member *body, wv in_world) {
     return tame_spin(&body->twisting, wmat_project(body->axes, in_world));
@@ -37,15 +66,16 @@ SN_INLINE wv start_gyroscopic(member *body, double h) {
     return wmat_apply(body->axes, body->gyroscopic);
 }
 
-/* The gyroscopic impulse of half a substep at the body's present spin, less that at `half_spin`,
- * for which it was found. It is left out for a spin that is too fast. */
+/* The gyroscopic impulse of half a substep at `spin`, less the first half as it stands. Nothing of
+ * the first guess may remain: it looks only at the start of the substep, and what is not the same
+ * forwards and backwards in time makes a gyroscope's nutation grow. The error is left out for a
+ * spin that is too fast. */
 SN_INLINE wv gyroscopic_error(const member *body, wv spin, double h) {
     wv guess = body->half_spin;
-    wv change = wv_sub(cross(wv_mul(body->moments, spin), spin),
-                       cross(wv_mul(body->moments, guess), guess));
+    wv half = wv_scale(cross(wv_mul(body->moments, spin), spin), splat(0.5 * h));
     wm slow = less(times(maximum(dot(spin, spin), dot(guess, guess)), h * h),
                    splat(PREDICTED_SPIN * PREDICTED_SPIN));
-    return wv_only(both(slow, body->precesses), wv_scale(change, splat(0.5 * h)));
+    return wv_only(both(slow, body->precesses), wv_sub(half, body->gyroscopic));
 }
 
 /* Makes the first half's impulse the one for the spin `in_world`. */

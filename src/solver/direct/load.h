@@ -2,6 +2,7 @@
 #pragma once
 
 #include "solver/direct/build.h"
+#include "solver/direct/gyroscopic.h"
 #include "solver/direct/load_contacts.h"
 #include "solver/direct/load_joints.h"
 #include "solver/direct/stiffness.h"
@@ -50,5 +51,6 @@ static void load_block(block *self, const sn_direct *direct, const sn_batch *bat
     if (GENERAL) list_rows(self);
     build_block(self, 0);
     for (uint32_t i = 0; i < gear_count(self); i++) weigh_gear(self, &self->gears[i]);
+    if (GENERAL && self->hinged) over_members(&at, hold_twists);
     start_stiffness(self);
 }

@@ -5,10 +5,6 @@
 
 #include "solver/direct/arcs.h"
 
-SN_INLINE bool is_rigid_hinge(sn_group_layout layout) {
-    return is_hinge_lock(layout) && !layout.soft;
-}
-
 /* A point that keeps its spin falls inwards by half its centripetal acceleration. */
 SN_INLINE void predict_point(block_joint *joint, wv a, wv b, double h) {
     wv inwards = wv_sub(cross(b, cross(b, joint->core.levers[1])),

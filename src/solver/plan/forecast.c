@@ -347,8 +347,30 @@ static float limit_demand(const sn_forecast *forecast, const sn_mechanism *mecha
     return most > least ? sn_min(most, SN_MOST_FOLDING) : 0;
 }
 
+/* The squared rate that counts for a body that wobbles, with `spin` in its principal axes. A
+ * nutation is as fast as the spin however small it is, so a share of that always counts. A rotor
+ * that is not round, such as a blade, also turns its inertia and shakes what it is joined to. That
+ * counts by the difference of its moments across the spin, over the other body's least moment. */
+static float squared_wobbling(const sn_model *model, uint32_t slot, sn_vec3 spin) {
+    sn_vec3 moments = model->bodies.data[slot].inertia;
+    sn_vec3 uneven = v3(spin.x * (moments.y - moments.z), spin.y * (moments.z - moments.x),
+                        spin.z * (moments.x - moments.y));
+    float whole = v3_dot(spin, spin), most = squared(SN_MOST_TURN / SN_MOST_WOBBLING_TURN) * whole;
+    SN_EACH_END (end, model, slot) {
+        const sn_joint_data *joint = &model->joints.data[end / 2];
+        uint32_t other = joint->bodies[!(end % 2)];
+        if (joint->flags & SN_JOINT_OFF || other == SN_NONE ||
+            !sn_body_is_dynamic(&model->bodies.data[other]))
+            continue;
+        sn_vec3 carrier = model->bodies.data[other].inertia;
+        sn_vec3 shaking = v3_scale(uneven, 1 / sn_min(carrier.x, sn_min(carrier.y, carrier.z)));
+        most = sn_max(v3_dot(shaking, shaking), most);
+    }
+    return sn_min(most, whole);
+}
+
 /* The squared rate at which a body's spin turns the levers of its joints, or its own angular
- * momentum. A balanced wheel on its hinge does neither. */
+ * momentum. A balanced wheel on a steady hinge does neither. */
 static float squared_turning(const sn_model *model, uint32_t slot) {
     const sn_body_data *body = &model->bodies.data[slot];
     sn_vec3 spin = quat_rotate(quat_inverse(body->orientation), body->spin),
@@ -356,6 +378,8 @@ static float squared_turning(const sn_model *model, uint32_t slot) {
     sn_vec3 momentum = v3(moments.x * spin.x, moments.y * spin.y, moments.z * spin.z);
     sn_vec3 swept = v3_cross(spin, momentum);
     float most = sn_max(v3_dot(swept, swept) / v3_dot(momentum, momentum), 0);
+    if (most > squared(SN_LEAST_WOBBLE) * v3_dot(spin, spin))
+        most = sn_max(squared_wobbling(model, slot, spin), most);
     float shortest = squared(SN_SHORT_LEVER) * (moments.x + moments.y + moments.z) / body->mass;
     spin = quat_rotate(body->principal.q, spin);
     SN_EACH_END (end, model, slot) {

@@ -173,6 +173,12 @@ enum {
 /* In radians a substep. Rows are linear, and a mechanism whose levers turn further loses power. */
 #define SN_MOST_TURN 0.2f
 
+/* A body wobbles if its spin is further from its angular momentum than the first angle, which is
+ * well above rounding. It may then turn by the second in a substep: the direct path finds its
+ * gyroscopic impulse only up to 1.5 rad, and past that the wobble grows. */
+#define SN_LEAST_WOBBLE 1e-4f
+#define SN_MOST_WOBBLING_TURN 1.0f
+
 /* An anchor nearer to the axis of spin than this share of its body's radius of gyration counts only
  * in part, so that one which is on the axis but for rounding counts for nothing. */
 #define SN_SHORT_LEVER 0.1f
