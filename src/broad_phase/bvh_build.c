@@ -22,8 +22,13 @@ typedef struct {
     bool packed;         /* cut by count alone: worse boxes, but the fewest nodes */
 } builder;
 
-static sn_vec3 twice_center(const sn_bvh *bvh, uint64_t key) {
-    sn_aabb box = bvh->describe(bvh->context, key & ITEM_MASK).box;
+/* `from_leaves` says that the items' places still hold their boxes. In the order of the old tree
+ * those lie side by side in memory, while the items themselves may be anywhere. */
+static sn_vec3 twice_center(const sn_bvh *bvh, uint64_t key, bool from_leaves) {
+    uint32_t item = key & ITEM_MASK, place = from_leaves ? bvh->places.data[item] : SN_NONE;
+    sn_aabb box = place == SN_NONE
+                      ? bvh->describe(bvh->context, item).box
+                      : lanes_get(&bvh->nodes.data[place / LANES].boxes, place % LANES);
     return v3_add(box.lower, box.upper);
 }
 
@@ -36,16 +41,17 @@ static uint64_t spread(float cell) {
     return (x | x << 2) & 0x1249249249u;
 }
 
-static void sort_along_curve(const sn_bvh *bvh, run items) {
+static void sort_along_curve(const sn_bvh *bvh, run items, bool from_leaves) {
     sn_aabb bounds = sn_aabb_empty();
     for (uint32_t i = 0; i < items.count; i++) {
-        sn_vec3 center = twice_center(bvh, items.keys[i]);
+        sn_vec3 center = twice_center(bvh, items.keys[i], from_leaves);
         bounds = sn_aabb_with(bounds, center);
     }
     sn_vec3 edges = v3_sub(bounds.upper, bounds.lower);
     float scale = (1 << AXIS_BITS) / sn_max(sn_max(edges.x, edges.y), sn_max(edges.z, 1e-6f));
     for (uint32_t i = 0; i < items.count; i++) {
-        sn_vec3 cell = v3_scale(v3_sub(twice_center(bvh, items.keys[i]), bounds.lower), scale);
+        sn_vec3 cell =
+            v3_scale(v3_sub(twice_center(bvh, items.keys[i], from_leaves), bounds.lower), scale);
         uint64_t code = spread(cell.x) << 2 | spread(cell.z) << 1 | spread(cell.y);
         items.keys[i] = code << ITEM_BITS | (items.keys[i] & ITEM_MASK);
     }
@@ -83,12 +89,16 @@ static uint32_t divide_by_count(run items, sn_node_part parts[LANES]) {
     return count;
 }
 
+/* All are described first, so that their reads of memory overlap. */
 static void add_items(sn_bvh *bvh, uint32_t node, run items) {
+    SN_ASSERT(items.count <= LANES);
+    sn_lane lanes[LANES];
     for (uint32_t i = 0; i < items.count; i++) {
         uint32_t item = items.keys[i] & ITEM_MASK;
-        sn_lane lane = {bvh->describe(bvh->context, item), item, false};
-        sn_node_write(bvh, node, bvh->nodes.data[node].count, &lane);
+        lanes[i] = (sn_lane){bvh->describe(bvh->context, item), item, false};
     }
+    for (uint32_t i = 0; i < items.count; i++)
+        sn_node_write(bvh, node, bvh->nodes.data[node].count, &lanes[i]);
 }
 
 /* Gives back a subtree's nodes, last first so that they are taken again in the same order, and puts
@@ -114,7 +124,7 @@ static uint32_t build(const builder *b, run items, uint32_t depth) {
     sn_node_part parts[LANES] = {{0, items.count}};
     if (items.count > LANES) {
         if (!differing_code_bits(items) && !b->packed && depth < DEEPEST_CODING)
-            sort_along_curve(bvh, items);
+            sort_along_curve(bvh, items, false);
         count = b->packed ? divide_by_count(items, parts)
                           : sn_divide_among_lanes(parts[0], cut_in_space, &items, parts);
         inlined = sn_inlined_parts(parts, count);
@@ -135,7 +145,7 @@ static uint32_t build(const builder *b, run items, uint32_t depth) {
     return node;
 }
 
-/* The items' numbers are the first `count` keys. */
+/* The items are the first `count` keys, sorted or with no codes. */
 static void plant(sn_bvh *bvh, uint32_t tree, uint32_t count) {
     builder b = {bvh, tree, bvh->live_nodes + count / 3 + SN_NODE_ALLOWANCE, false};
     if (b.most_nodes > sn_usable_nodes(bvh)) b.most_nodes = sn_usable_nodes(bvh);
@@ -153,6 +163,7 @@ void sn_tree_rebuild(sn_bvh *bvh, uint32_t tree, uint32_t extra) {
     sn_tree old = bvh->trees[tree];
     if (old.root != SN_NONE) (void)dismantle(bvh, old.root, bvh->keys.data + old.items);
     if (extra != SN_NONE) bvh->keys.data[old.items++] = extra;
+    if (old.items > LANES) sort_along_curve(bvh, (run){bvh->keys.data, old.items}, true);
     plant(bvh, tree, old.items);
 }
 
