@@ -1,6 +1,7 @@
 #include "collide/manifold.h"
 
 #include "collide/mesh_touch.h"
+#include "collide/pivots.h"
 #include "collide/separation_ray.h"
 #include "collide/touch.h"
 
@@ -19,6 +20,12 @@ SN_INLINE void flatten_ground(const sn_mover *a, const sn_mover *b, const sn_sol
     solid_make_plane(box, v3_add_scaled(box->center, normal, height), normal);
 }
 
+SN_INLINE uint32_t touch_and_pivot(const sn_encounter *encounter, sn_manifold *out) {
+    if (!sn_touch(encounter, out)) return 0;
+    return encounter->a->solid.kind == SN_SOLID_HULL ? 1 + sn_find_pivots(encounter, out, out + 1)
+                                                     : 1;
+}
+
 static uint32_t collide_convex(const sn_mover *a, const sn_mover *b, float margin, sn_vec3 pressed,
                                sn_pair_cache *cache, sn_manifold *out) {
     sn_path path_a, path_b;
@@ -29,7 +36,7 @@ static uint32_t collide_convex(const sn_mover *a, const sn_mover *b, float margi
     paths_set_motion(a, b, &path_a, &path_b);
     sn_encounter encounter = {
         .a = &path_a, .b = &path_b, .margin = margin, .slop = slop, .pressed = pressed};
-    if (path_b.solid.kind == SN_SOLID_PLANE) return sn_touch(&encounter, out);
+    if (path_b.solid.kind == SN_SOLID_PLANE) return touch_and_pivot(&encounter, out);
 
     /* What parted the two last time usually still does. */
     sn_witness witness =
@@ -42,9 +49,9 @@ static uint32_t collide_convex(const sn_mover *a, const sn_mover *b, float margi
         }
     }
     encounter.witness = &witness;
-    bool touches = sn_touch(&encounter, out);
+    uint32_t count = touch_and_pivot(&encounter, out);
     cache_witness(cache, &witness);
-    return touches;
+    return count;
 }
 
 static uint32_t collide_in_order(const sn_triangle_kernels *kernels, const sn_mover *a,

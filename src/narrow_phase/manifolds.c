@@ -1,5 +1,6 @@
 #include "narrow_phase/manifolds.h"
 
+#include "collide/pivots.h"
 #include "model/spindle.h"
 #include "narrow_phase/contacts.h"
 
@@ -46,15 +47,36 @@ static sn_vec3 pressed_normal(const sn_model *model, const sn_pair_data *pair) {
     return v3_scale(contact->manifold.normal, (float)(contact->impulse > 0));
 }
 
+/* Whether sn_find_pivots might add to a manifold, which the lanes do not. */
+static bool may_pivot(const sn_narrow_phase *narrow, const sn_pair_data *pair,
+                      const sn_manifold *manifold) {
+    const sn_motion *a = &narrow->broad->motions.data[pair->bodies[0]];
+    const sn_motion *b = &narrow->broad->motions.data[pair->bodies[1]];
+    if (!manifold->count) return false;
+    float closing =
+        v3_dot(v3_sub(a->translation, b->translation), manifold->normal) + a->sweep + b->sweep;
+    if (closing - sn_max(sn_least_separation(manifold), 0) <=
+        SN_MISSED_DEPTH * sn_search_margin(a, b))
+        return false;
+    float radii[2];
+    for (int side = 0; side < 2; side++) {
+        sn_form form =
+            sn_shape_form(narrow->model, &narrow->model->shapes.data[pair->shapes[side]]);
+        radii[side] = form.type == SN_HULL ? form.hull->outer_radius : sn_form_outer_radius(&form);
+    }
+    return sn_is_ground_for(sn_max(radii[0], radii[1]), sn_min(radii[0], radii[1]));
+}
+
 /* `takers` and `swaps` have a bit for each pair that the kernel takes, and takes the other way
  * round. */
 static SN_NOINLINE void collide_in_lanes(const batch *b, sn_manifold_kernel *kernel,
-                                         uint64_t takers, uint64_t swaps, bool heeds_loads,
+                                         uint64_t takers, uint64_t swaps, uint32_t route,
                                          general_queue *general) {
     const sn_model *model = b->narrow->model;
     sn_couple couples[SN_KERNEL_BATCH];
     sn_manifold found[SN_KERNEL_BATCH];
     uint32_t count = 0;
+    bool heeds_loads = route == BOXES || route == HULLS;
     for (uint64_t bits = takers; bits; bits &= bits - 1) {
         const sn_pair_data *pair = b->pairs[sn_lowest_bit(bits)];
         bool swapped = swaps >> sn_lowest_bit(bits) & 1;
@@ -68,11 +90,12 @@ static SN_NOINLINE void collide_in_lanes(const batch *b, sn_manifold_kernel *ker
     uint64_t left = kernel(model, b->narrow->broad->motions.data, couples, count, found);
     for (uint32_t i = 0; i < count; i++, takers &= takers - 1) {
         uint32_t index = sn_lowest_bit(takers);
-        if (left >> i & 1) {
+        bool done = !(left >> i & 1);
+        if (done && swaps >> index & 1) sn_swap_sides(&found[i]);
+        if (!done || (route == HULLS && may_pivot(b->narrow, b->pairs[index], &found[i]))) {
             queue_general(general, index, &couples[i].cache);
             continue;
         }
-        if (swaps >> index & 1) sn_swap_sides(&found[i]);
         sn_cache_clearance(&couples[i].cache, found[i].count ? 0 : couples[i].clearance);
         b->sink(b->context, index, &couples[i].cache, &found[i], found[i].count > 0);
     }
@@ -185,7 +208,6 @@ void sn_find_manifolds(const sn_narrow_phase *narrow, const sn_pair_data *const 
         queue_general(&general, sn_lowest_bit(left), &pairs[sn_lowest_bit(left)]->cache);
     for (uint32_t route = 0; route < GENERAL; route++)
         if (takers[route])
-            collide_in_lanes(&b, kernels[route], takers[route], swaps,
-                             route == BOXES || route == HULLS, &general);
+            collide_in_lanes(&b, kernels[route], takers[route], swaps, route, &general);
     for (uint32_t i = 0; i < general.count; i += PLACED_AT_ONCE) collide_singly(&b, &general, i);
 }

@@ -147,6 +147,43 @@ static void a_tumbling_box_stays_above_waves(void **state) {
     throw_boxes_down(0.1);
 }
 
+enum { RIM = 17 };
+
+/* A prism 1.6 m across and 0.6 m thick. */
+static sn_body add_drum(scene *s, dpose pose, sn_vec3 corners[2 * RIM]) {
+    for (int i = 0; i < 2 * RIM; i++) {
+        dquat turn = dq_about(dv(0, 6.283185307 * (i % RIM) / RIM, 0));
+        corners[i] = dv_narrow(dq_rotate(turn, dv(0.8, i < RIM ? -0.3 : 0.3, 0)));
+    }
+    s->shape.type = SN_HULL;
+    s->shape.geometry = sn_hull_create(s->world, corners, 2 * RIM, 0, 0);
+    sn_body drum = scene_body(s, pose);
+    scene_shape(s, drum, 0);
+    return drum;
+}
+
+/* The four nearest corners are side by side on its rim, and the blow swings the far side down. A
+ * blow of under three margins gets no further points, which sets the bound. */
+static void a_thrown_hull_is_stopped_at_the_corners_that_it_swings_on_to(void **state) {
+    (void)state;
+    uint64_t seed = 5;
+    for (int i = 0; i < case_count(150); i++) {
+        scene s;
+        open_contact_world(&s, plain, 0.3);
+        add_ground(&s, (ground_kind)(i % 3), dp_at(0, 0, 0), 20, 20);
+        sn_vec3 corners[2 * RIM];
+        dvec at = dv(0, random_between(&seed, 1, 2), 0);
+        sn_body drum = add_drum(&s, (dpose){at, dq_from(random_rotation(&seed))}, corners);
+        scene_set_motion(&s, drum, dv(0, -20, 0), dv_from(random_vector(&seed, 5)));
+        while (s.time < 0.25) {
+            run_step(&s);
+            for (int k = 0; k < 2 * RIM; k++)
+                assert_at_least(dp_point(scene_pose(&s, drum), dv_from(corners[k])).y, -60 * MM);
+        }
+        close_world(&s);
+    }
+}
+
 /* Its centre is behind the planes of the far slopes, and so is its tip behind the near one's. */
 static void a_plank_that_is_stuck_into_the_waves_comes_out_on_top(void **state) {
     (void)state;
@@ -260,6 +297,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_ball_slides_over_the_seams_of_closed_meshes),
         cmocka_unit_test(a_tumbling_box_stays_above_a_fine_flat_field),
         cmocka_unit_test(a_tumbling_box_stays_above_waves),
+        cmocka_unit_test(a_thrown_hull_is_stopped_at_the_corners_that_it_swings_on_to),
         cmocka_unit_test(a_plank_that_is_stuck_into_the_waves_comes_out_on_top),
         cmocka_unit_test(a_box_that_rocks_on_the_waves_goes_to_sleep),
         cmocka_unit_test(a_level_plate_stays_on_a_mesh),

@@ -2,6 +2,8 @@
 #include "support/scenes.h"
 #include "support/specimens.h"
 
+#include "collide/pivots.h"
+
 #define MARGIN 0.02f
 #define SLOP 1e-3
 
@@ -168,7 +170,8 @@ static void check_impact(uint64_t *seed, specimen a, specimen b) {
     /* The solver's straight-line tracking must reach zero between first touch and a deep one. */
     sn_manifold out[SN_MAX_MANIFOLDS];
     assert_in_range(sn_collide(&mover_a, &mover_b, MARGIN, v3_zero(), &(sn_pair_cache){{0}}, out),
-                    1, 2);
+                    1,
+                    a.form.type == SN_HULL || b.form.type == SN_HULL ? 2 + SN_PIVOT_MANIFOLDS : 2);
     double at_touch = INFINITY, at_depth = INFINITY;
     for (uint32_t i = 0; i < out->count; i++) {
         const sn_manifold_point *p = &out->points[i];
