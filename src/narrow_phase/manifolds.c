@@ -62,7 +62,7 @@ static bool may_pivot(const sn_narrow_phase *narrow, const sn_pair_data *pair,
     for (int side = 0; side < 2; side++) {
         sn_form form =
             sn_shape_form(narrow->model, &narrow->model->shapes.data[pair->shapes[side]]);
-        radii[side] = form.type == SN_HULL ? form.hull->outer_radius : sn_form_outer_radius(&form);
+        radii[side] = form.hull ? form.hull->outer_radius : sn_form_outer_radius(&form);
     }
     return sn_is_ground_for(sn_max(radii[0], radii[1]), sn_min(radii[0], radii[1]));
 }
