@@ -181,6 +181,30 @@ static void a_blade_on_a_floating_body_keeps_its_energy(void **state) {
 }
 
 /* A motor, a spring and a limit work on a free mechanism from within. */
+/* With no budget these turn by radians in a substep. They may lose power, but not gain it. */
+static void a_fast_blade_on_a_light_floating_body_gains_no_energy(void **state) {
+    uint64_t seed = 1;
+    for (int i = 0; i < 12; i++) {
+        scene s;
+        open_weightless(&s, VARIANT(state));
+        sn_world_def def;
+        assert_ok(sn_world_get(s.world, &def, sizeof def));
+        def.budget = 0;
+        assert_ok(sn_world_set(s.world, &def));
+        sn_body hull = scene_box(&s, ORIGIN, dv(0.4, 0.3, 0.5), random_between(&seed, 0.1f, 2));
+        sn_body blade = scene_box(&s, ORIGIN, dv(0.8, 0.02, 0.06), 1);
+        dvec axis = dv_unit(dv(random_between(&seed, 0, 2), 1, 0));
+        scene_join(&s, SN_HINGE, hull, blade, dp_along(ZERO, axis));
+        scene_set_motion(&s, blade, ZERO, dv_scale(axis, 150 + 40 * i));
+        double energy = scene_energy(&s);
+        while (!scene_after(&s, 1)) {
+            run_step(&s);
+            assert_at_most(scene_energy(&s), 1.1 * energy);
+        }
+        close_world(&s);
+    }
+}
+
 static void momentum_is_kept_whatever_the_joints_do(void **state) {
     scene s;
     open_weightless(&s, VARIANT(state));
@@ -372,6 +396,7 @@ int main(int argc, char **argv) {
         TEST_ON_EXACT(a_nudged_gyroscope_keeps_its_spin_and_its_axis),
         TEST_ON_EXACT(a_blade_that_is_askew_on_its_hinge_keeps_its_energy),
         TEST_ON_EXACT(a_blade_on_a_floating_body_keeps_its_energy),
+        TEST_ON(a_fast_blade_on_a_light_floating_body_gains_no_energy, direct),
         TEST_ON_ALL(momentum_is_kept_whatever_the_joints_do),
         TEST_ON_BOTH(a_force_on_a_turning_needle_does_not_twist_it),
         TEST_ON_ALL(a_changing_step_length_shakes_no_joint),

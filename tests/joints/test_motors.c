@@ -207,8 +207,31 @@ static void a_radial_motor_winches_a_load(void **state) {
     close_world(&s);
 }
 
+/* A servo presses an arm on a stop that is a part of its own mechanism. */
+static void a_servo_that_stalls_on_its_own_frame_stands_still(void **state) {
+    scene s;
+    open_weightless(&s, VARIANT(state));
+    s.shape.group = 0;
+    sn_body stop = scene_cube(&s, dv(0.05, 0.02, 0), 0.02, 1);
+    scene_join(&s, SN_WELD, SN_WORLD, stop, ORIGIN);
+    sn_body arm = scene_box(&s, dp_at(0.04, 0, 0), dv(0.08, 0.02, 0.02), 0.1);
+    sn_joint_def def = scene_joint_def(&s, SN_HINGE, stop, arm, dp_along(ZERO, dv(0, 0, 1)));
+    def.collide = 1;
+    def.angular.target.x = 0.5f;
+    def.angular.servo_gain = 20;
+    def.angular.motor_cap = 1;
+    scene_add_joint(&s, def);
+    run_for(&s, 0.5);
+    while (!scene_after(&s, 1)) {
+        run_step(&s);
+        assert_at_most(dv_length(scene_spin(&s, arm)), 0.001);
+    }
+    close_world(&s);
+}
+
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
+        TEST_ON_EXACT(a_servo_that_stalls_on_its_own_frame_stands_still),
         TEST_ON_ALL(a_cap_is_the_same_at_any_step_rate),
         TEST_ON_BOTH(a_loaded_motor_turns_evenly),
         TEST_ON_ALL(springs_and_servos_give_way_at_their_caps),

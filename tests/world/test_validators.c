@@ -57,12 +57,12 @@ static void expect_fault(const char *fault, const char *words) {
 
 static void check_damage(const char *(*validator)(void), void *field, const void *value,
                          size_t size, const char *words) {
-    uint64_t old;
+    unsigned char old[sizeof(sn_node)];
     assert_null(validator());
-    memcpy(&old, field, size);
+    memcpy(old, field, size);
     memcpy(field, value, size);
     const char *fault = validator();
-    memcpy(field, &old, size);
+    memcpy(field, old, size);
     expect_fault(fault, words);
 }
 
@@ -164,7 +164,9 @@ static void damaged_trees_are_caught(void **state) {
     TREES(root->children[lane], tree->root, "link back");
     TREES(root->children[lane], bvh->nodes.count, "no node");
     DAMAGE(of_trees, float, *top, *top - 0.01f, "does not enclose");
-    DAMAGE(of_trees, uint8_t, child->count, child->count - 1, "lanes");
+    sn_node shorter = *child;
+    shorter.count--;
+    check_damage(of_trees, child, &shorter, sizeof shorter, "lanes");
     DAMAGE(of_trees, uint8_t, child->staged[0], 1, "await a refit");
     TREES(root->groups[lane], 77, "a branch's filter");
     TREES(tree->items, tree->items + 1, "miscounts its leaves");

@@ -54,8 +54,10 @@ SN_INLINE wf area_of(wv a, wv b, wv c) {
     return minus(mul(sub(b.x, a.x), sub(c.y, a.y)), sub(b.y, a.y), sub(c.x, a.x));
 }
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): a declaration cannot have them. */
 #define EACH_CANDIDATE(c, list)                                                                    \
     for (candidate *c = (list)->all, *end = (c) + (list)->count; (c) < end; (c)++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 typedef struct {
     wf count, least; /* the second: of the places' last parts */

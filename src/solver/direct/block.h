@@ -319,7 +319,8 @@ typedef struct {
     wm relaxes;          /* see substep.h */
     wm floating, leaked; /* see momentum.h */
     wv lost_momentum;
-    wm strained; /* lanes with geometric stiffness */
+    wf lost_energy; /* twice, as `energy` */
+    wm strained;    /* lanes with geometric stiffness */
     wf mass;
     wf approach;   /* the speed of its fastest point, as the substep began */
     wf usual_load; /* see find_usual_load */

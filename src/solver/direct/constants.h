@@ -110,6 +110,10 @@ enum { SPRING_STEPS = 5 };
 /* Times the estimate of a contact's error in wedge_allowance. */
 #define WEDGE_MARGIN 1.5
 
+/* Without any turning, such a contact may close at this share of its slip, up to CREEP. At rest it
+ * must hold, or it would creep in and be pushed out for ever. */
+#define WEDGE_SLOPE 0.02
+
 /* A bounce may change a body's speed by this many times the most that the landing changed any. */
 #define MOST_LEVERAGE 2
 
@@ -150,6 +154,10 @@ enum { MOST_PROJECTIONS = 3 };
 /* A substep is solved afresh if it gains this share more energy than was put in. That is looked for
  * only where a solve was rough or the error grew by one. */
 #define NOTABLE_GAIN 0.01
+
+/* Giving back angular momentum may raise a block's energy by this share in a second, beyond what
+ * the step took from it. A projection changes the one without the other. */
+#define RETURN_GAIN 0.05
 
 /* Arcs ----------------------------------------------------------------------------------------- */
 

@@ -81,7 +81,8 @@ static wf wedge_allowance(const block *self, const block_contact *contact, uint3
     wf slip = length(wv_sub(velocity_at(*b, levers[1]), velocity_at(*a, levers[0])));
     wf turning = minimum(length(cross(a->angular, normal)), length(cross(b->angular, normal)));
     wf time = add(contact->age, splat(2 * self->tick->h));
-    return only(contact->own, plus(splat(CREEP), mul(slip, turning), times(time, WEDGE_MARGIN)));
+    wf rounding = minimum(times(slip, WEDGE_SLOPE), splat(CREEP));
+    return only(contact->own, plus(rounding, mul(slip, turning), times(time, WEDGE_MARGIN)));
 }
 
 /* Redundant contacts share a change of load by their gains. If each had a gain for its own load,

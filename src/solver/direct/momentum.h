@@ -3,7 +3,7 @@
  * the whole, which no joint resists. */
 #pragma once
 
-#include "solver/direct/passes.h"
+#include "solver/direct/energy.h"
 
 SN_INLINE wv position_of(const member *body) { return wv_add(body->offset, body->pose.moved); }
 
@@ -35,6 +35,9 @@ static void note_momentum_after(block *self) {
     self->lost_momentum =
         wv_sub(self->lost_momentum, sum_over_members(&(pass){.self = self}, add_momenta));
     self->leaked = either(self->leaked, self->strained);
+    if (!any(both(self->floating, self->leaked))) return;
+    wf lost = sub(plus(self->energy, work_put_in(self), splat(2)), kinetic_energy(self));
+    self->lost_energy = add(self->lost_energy, only(self->leaked, lost));
 }
 
 /* A floating block, taken as one rigid body. */
@@ -63,17 +66,33 @@ SN_INLINE wv spin_of_block(const whole_block *whole, wv momentum) {
     return wldl_solve(whole->inertia, wv_plus(momentum, spin, whole->padding));
 }
 
+/* About its centre. */
+static wv own_momentum(const block *self, const whole_block *whole) {
+    wv moment = wv_zero();
+    for (const member *body = self->members; body < self->members + self->size; body++) {
+        wv own = wv_minus(angular_momentum(body, body->v), cross(whole->center, body->v.linear),
+                          body->mass);
+        moment = wv_add(moment, wv_only(less(zero(), body->mass), own));
+    }
+    return moment;
+}
+
 /* The spin that a floating block would have as one rigid body. Zero in the other lanes. */
 static wv mean_spin(const block *self) {
     if (!any(self->floating)) return wv_zero();
     whole_block whole = weigh_block(self);
-    wv moment = wv_zero();
-    for (const member *body = self->members; body < self->members + self->size; body++) {
-        wv own = wv_minus(angular_momentum(body, body->v), cross(whole.center, body->v.linear),
-                          body->mass);
-        moment = wv_add(moment, wv_only(less(zero(), body->mass), own));
-    }
-    return wv_only(self->floating, spin_of_block(&whole, moment));
+    return wv_only(self->floating, spin_of_block(&whole, own_momentum(self, &whole)));
+}
+
+/* What seems lost may be only the error of rows that turned too far, and to give that back step
+ * after step would pump the block. A share s of the `spin` adds twice the energy 2 s l + s^2 q.
+ * Returns the most that the energy which was lost can pay for. */
+static wf affordable_return(block *self, const whole_block *whole, wv spin) {
+    wf l = dot(spin, own_momentum(self, whole)), q = dot(spin, self->lost_momentum);
+    wf allowed = plus(maximum(self->lost_energy, zero()), kinetic_energy(self),
+                      splat(RETURN_GAIN * self->tick->h * self->tick->count));
+    wf share = quot(sub(root(plus(square(l), maximum(q, zero()), allowed)), l), not_tiny(q));
+    return pick(less(allowed, plus(q, l, splat(2))), clamp(share, zero(), one()), one());
 }
 
 static void return_momentum(block *self) {
@@ -81,6 +100,7 @@ static void return_momentum(block *self) {
     if (!any(lanes)) return;
     whole_block whole = weigh_block(self);
     wv spin = spin_of_block(&whole, self->lost_momentum);
+    spin = wv_scale(spin, affordable_return(self, &whole, spin));
     for (member *body = self->members; body < self->members + self->size; body++) {
         body->v.linear = wv_add(
             body->v.linear, wv_only(lanes, cross(spin, wv_sub(position_of(body), whole.center))));
