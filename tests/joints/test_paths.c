@@ -238,12 +238,12 @@ static void a_steady_step_allocates_nothing(void **state) {
 }
 
 /* A weight on a wide joint sags by x = a / omega^2 while that is under 10 mm. Past that the
- * compliance is 10 mm / x of what it was, so x^2 = 10 mm * a / omega^2, down to a third. The share
+ * compliance is 10 mm / x of what it was, so x^2 = 10 mm * a / omega^2, down to a half. The share
  * of the impulse that is kept then rises from 0.9 towards 1, which takes up to a tenth more off. */
 static void an_overloaded_wide_joint_stiffens(void **state) {
     (void)state;
-    const double omega = 2 * PI * 60, free_sags[] = {5 * MM, 40 * MM, 180 * MM},
-                 sags[] = {5 * MM, 20 * MM, 60 * MM};
+    const double omega = 2 * PI * 60, free_sags[] = {5 * MM, 22.5 * MM, 120 * MM},
+                 sags[] = {5 * MM, 15 * MM, 60 * MM};
     for (size_t i = 0; i < COUNT_OF(sags); i++) {
         scene s;
         open_weightless(&s, on_wide);

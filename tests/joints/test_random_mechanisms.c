@@ -180,7 +180,7 @@ static void seeds_that_once_failed_hold(void **state) {
 
 /* These hang weights from bodies thousands of times lighter, and tear on the wide path. */
 static void torn_mechanisms_do_not_run_away(void **state) {
-    static const uint64_t seeds[] = {163, 365, 536, 1128, 1141};
+    static const uint64_t seeds[] = {163, 365, 536, 1128, 1141, 204914};
     for (size_t i = 0; i < COUNT_OF(seeds); i++) {
         mechanism m;
         play(&m, VARIANT(state), seeds[i]);
@@ -190,9 +190,11 @@ static void torn_mechanisms_do_not_run_away(void **state) {
 }
 
 /* Passive joints can only lose energy. The first four once fed a ringing of small gaps, the next
- * five gave back more than they took when torn open, and the last two whirled a light part. */
+ * five gave back more than they took when torn open, the next two whirled a light part, and the
+ * last rang under a load too heavy for one. */
 static void overloaded_joints_feed_no_swing(void **state) {
-    static const uint64_t seeds[] = {385, 642, 752, 3598, 174, 592, 778, 830, 1152, 251, 1943};
+    static const uint64_t seeds[] = {385, 642, 752,  3598, 174,  592,
+                                     778, 830, 1152, 251,  1943, 102336};
     for (size_t i = 0; i < COUNT_OF(seeds); i++) {
         mechanism m;
         play(&m, VARIANT(state), seeds[i]);

@@ -4,10 +4,10 @@
 #include "solver/wide/joint_blocks.h"
 
 /* Any stiffer, and an overloaded mechanism would ring. */
-#define MOST_TIGHTENING 3
+#define MOST_TIGHTENING 2
 
-/* See limit_strain. Below this, the passes that a loose joint gets keep up with its turning. */
-#define MOST_STRAIN 16
+/* See limit_strain. An explicit step of a stiffness is stable up to (h w)^2 = 4. */
+#define MOST_STRAIN 4
 
 /* See curb_torn_joints. */
 #define TORN_PULL 0.1
