@@ -195,6 +195,21 @@ void sn_stop_lump_at_first_impact(const sn_broad_phase *broad, uint32_t body, sn
     sn_bits_clear(members);
 }
 
+/* Twice its energy of turning. */
+static float spin_energy(const sn_body_data *body) {
+    sn_vec3 spin = quat_unrotate(body->orientation, body->spin);
+    return v3_dot(spin, v3_mul(body->inertia, spin));
+}
+
+/* Taking a locked axis out of a slender body's twist leaves a swing, which holds far more energy.
+ */
+static void obey_locks_without_gain(sn_body_data *body) {
+    float before = spin_energy(body);
+    sn_obey_locks(body);
+    float after = spin_energy(body);
+    if (after > before) body->spin = v3_scale(body->spin, sqrtf(before / after));
+}
+
 void sn_put_body_back(sn_body_data *body, sn_point center, sn_quat orientation) {
     if (sn_has_fixed_axis(body->locks)) orientation = sn_reachable_orientation(body, orientation);
     body->spin = quat_rotate(orientation, quat_unrotate(body->orientation, body->spin));
@@ -203,6 +218,6 @@ void sn_put_body_back(sn_body_data *body, sn_point center, sn_quat orientation) 
     /* What stopped it may be a fast kinematic body's far rim. */
     sn_vec3 fastest = v3(SN_MAX_SPEED, SN_MAX_SPEED, SN_MAX_SPEED);
     body->velocity = v3_min(v3_max(body->velocity, v3_neg(fastest)), fastest);
-    sn_obey_locks(body);
+    obey_locks_without_gain(body);
     sn_body_derive_pose(body);
 }

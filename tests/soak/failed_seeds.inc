@@ -29,3 +29,6 @@
 /* A rod was left sunk under a block that rested on the floor over it. */
 7100197,
 7800034,
+
+/* A needle with a spin lock was put back, and the lock made a swing of its twist. */
+1002204569,
